@@ -1,0 +1,87 @@
+//! The commands. Each one's own flags are declared beside its code.
+
+use clap::{Parser, Subcommand};
+
+use super::commands::{check, compare, count, encode, explain, generate, merge, solve, stages};
+
+const EXAMPLES: &str = "\
+Examples:
+  gavotte solve layout.txt                   cut a grid of pips into its bones
+  gavotte solve --magic 6 --sum 13           find a domino magic square
+  gavotte count queens.dlx                   count the solutions of any exact-cover problem
+  gavotte compare layout.txt                 race exact cover against backtracking
+  gavotte generate --set 4 | gavotte explain make a puzzle, and have it solved step by step
+
+Exit status:
+  0 done, 1 no solution, wrong answer or engines disagree, 2 bad input or a failed read or write,
+  3 time limit, 130 interrupted";
+
+/// Solves domino puzzles and any exact-cover problem
+#[derive(Debug, Parser)]
+#[command(name = "gavotte", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Print one solution of each puzzle, or more
+    #[command(
+        after_help = "Examples:\n  gavotte solve layout.txt --all\n  gavotte solve --magic 7 --sum 24 --output svg > square.svg"
+    )]
+    Solve(solve::Args),
+    /// Print the number of solutions of each puzzle
+    #[command(
+        after_help = "Examples:\n  gavotte count --magic 4 --sum 12\n  gavotte count big.dlx --checkpoint big.checkpoint\n  gavotte count big.dlx --shard 3/8 > shard-3.json"
+    )]
+    Count(count::Args),
+    /// Run every engine on the same puzzles, one thread each, and verify that they agree
+    #[command(
+        after_help = "Examples:\n  gavotte compare layout.txt\n  gavotte compare --magic 6 --sum 13 --first"
+    )]
+    Compare(compare::Args),
+    /// Print a puzzle's exact-cover matrix
+    #[command(
+        after_help = "Examples:\n  gavotte encode layout.txt --output table\n  gavotte encode --magic 4 --sum 6 | gavotte count"
+    )]
+    Encode(encode::Args),
+    /// Solve as a person would, one reason a step
+    #[command(after_help = "Example:\n  gavotte explain layout.txt")]
+    Explain(explain::Args),
+    /// Solve a magic square of upright bones in stages, and show each
+    #[command(
+        after_help = "Example:\n  gavotte stages --magic 6 --sum 13 --grouping \"067 166 247 256 337 445\""
+    )]
+    Stages(stages::Args),
+    /// Accept an answer, or name the first rule that it breaks
+    #[command(
+        override_usage = "gavotte check [OPTIONS] <SOURCE>... <ANSWER>",
+        after_help = "ANSWER is a bone map, or the JSON that `solve` prints.\n\nExamples:\n  gavotte check layout.txt map.txt\n  gavotte check --magic 6 --sum 13 --tiling vertical square.txt"
+    )]
+    Check(check::Args),
+    /// Make puzzles that have exactly one solution
+    #[command(
+        after_help = "Examples:\n  gavotte generate --set 9 --difficulty hard --seed 1\n  gavotte generate --kind pips | gavotte solve"
+    )]
+    Generate(generate::Args),
+    /// Add up the shards of one count
+    #[command(after_help = "Example:\n  gavotte merge shard-*.json")]
+    Merge(merge::Args),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  gavotte completions bash > ~/.local/share/bash-completion/completions/gavotte"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(after_help = "Example:\n  gavotte man | man -l -")]
+    Man,
+}
+
+#[test]
+fn the_flags_are_consistent() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

@@ -1,0 +1,160 @@
+//! Runs a command over a stream of puzzles on all cores, with the output in order.
+//!
+//! Puzzles are tried side by side, each on one thread with its output held back. One that takes long or
+//! prints much is done again in its turn, with every thread. Both ways print the same.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::mpsc::sync_channel;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::console::Console;
+use super::failure::{Failure, Status};
+use super::search::{signals, with_time_left};
+use super::source::{Numbered, SourceArgs};
+use crate::solver::Settings;
+
+const LONGEST_TRY: Duration = Duration::from_millis(100);
+const MOST_BYTES_HELD: usize = 1 << 20;
+const LARGEST_BATCH: usize = 1024;
+
+/// Where the work on one puzzle writes.
+pub enum Output<'a> {
+    Direct(&'a Console),
+    Held { text: String, notes: Vec<String> },
+}
+
+impl Output<'_> {
+    pub fn print(&mut self, result: &str) -> io::Result<()> {
+        match self {
+            Self::Direct(console) => console.print(result),
+            Self::Held { text, .. } if text.len() > MOST_BYTES_HELD => Err(io::ErrorKind::OutOfMemory.into()),
+            Self::Held { text, .. } => {
+                text.push_str(result);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn note(&mut self, note: Option<String>) {
+        match self {
+            Self::Direct(console) => note.iter().for_each(|note| console.note(note)),
+            Self::Held { notes, .. } => notes.extend(note),
+        }
+    }
+}
+
+/// The work on one puzzle.
+pub type Job<'a> = &'a (dyn Fn(&Numbered, Settings, &mut Output) -> Result<Status, Failure> + Sync);
+
+struct Batch<'a> {
+    console: &'a Console,
+    settings: Settings<'a>,
+    job: Job<'a>,
+    status: Status,
+}
+
+pub fn run(
+    source: &SourceArgs,
+    settings: Settings,
+    console: &'static Console,
+    job: Job,
+) -> Result<Status, Failure> {
+    if settings.threads == 1 {
+        return run_in_turn(source, settings, console, job);
+    }
+    let mut batch = Batch { console, settings, job, status: Status::Done };
+    let outcome = batch.run_in_parallel(source.clone(), console);
+    batch.conclude(outcome)
+}
+
+/// Runs the job exactly once for each puzzle, one puzzle at a time.
+pub fn run_in_turn(
+    source: &SourceArgs,
+    settings: Settings,
+    console: &Console,
+    job: Job,
+) -> Result<Status, Failure> {
+    let mut batch = Batch { console, settings, job, status: Status::Done };
+    let outcome = source.try_for_each(console, |puzzle| batch.run_alone(&puzzle));
+    batch.conclude(outcome)
+}
+
+impl Batch<'_> {
+    fn conclude(&self, outcome: Result<(), Failure>) -> Result<Status, Failure> {
+        match outcome {
+            // The job has said what it found before it was stopped.
+            Err(Failure::Stopped(_)) if self.status.is_stopped() => Ok(self.status),
+            outcome => outcome.map(|()| self.status),
+        }
+    }
+
+    fn run_alone(&mut self, puzzle: &Numbered) -> Result<(), Failure> {
+        // Very short searches never look at the clock, and there may be millions of them.
+        if puzzle.0 > 1 {
+            signals(self.console).check()?;
+        }
+        let settings =
+            Settings { progress: self.console.bar.begin(), ..with_time_left(&self.settings, self.console) };
+        let status = (self.job)(puzzle, settings, &mut Output::Direct(self.console));
+        self.console.bar.clear();
+        self.status = self.status.max(status?);
+        if self.status.is_stopped() { Err(Failure::Stopped(crate::Stop::Visitor)) } else { Ok(()) }
+    }
+
+    fn run_in_parallel(&mut self, source: SourceArgs, console: &'static Console) -> Result<(), Failure> {
+        let (sender, puzzles) = sync_channel(LARGEST_BATCH);
+        // Not scoped: it may be waiting for input when the command is over.
+        let reader = std::thread::spawn(move || {
+            source.for_each(console, |puzzle| {
+                sender.send(puzzle).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            })
+        });
+        let threads = self.settings.threads;
+        let pool =
+            std::cell::LazyCell::new(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok());
+        let mut size = 2 * threads;
+        while let Ok(first) = puzzles.recv() {
+            let (batch, started): (Vec<_>, _) =
+                ([first].into_iter().chain(puzzles.try_iter()).take(size).collect(), Instant::now());
+            match (batch.len() > 1).then(|| pool.as_ref()).flatten() {
+                Some(pool) => self.run_side_by_side(&batch, pool)?,
+                None => batch.iter().try_for_each(|puzzle| self.run_alone(puzzle))?,
+            }
+            size = if started.elapsed() < LONGEST_TRY { (2 * size).min(LARGEST_BATCH) } else { size / 2 }
+                .max(2 * threads);
+        }
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn run_side_by_side(&mut self, batch: &[Numbered], pool: &rayon::ThreadPool) -> Result<(), Failure> {
+        let (job, console, all) = (self.job, self.console, self.settings);
+        let attempt = |puzzle: &Numbered| {
+            signals(console).check().ok()?;
+            let settings = Settings {
+                threads: 1,
+                time_limit: Some(LONGEST_TRY),
+                memory: all.memory / all.threads,
+                ..all
+            };
+            let (mut output, started) =
+                (Output::Held { text: String::new(), notes: Vec::new() }, Instant::now());
+            let status = job(puzzle, settings, &mut output).ok()?;
+            // Even a job that is content may have cut a glance short, and then printed something else.
+            (!status.is_stopped() && started.elapsed() < LONGEST_TRY).then_some((status, output))
+        };
+        let attempts: Vec<_> = pool.install(|| batch.par_iter().map(attempt).collect());
+        for (puzzle, attempt) in batch.iter().zip(attempts) {
+            let Some((status, Output::Held { text, notes })) = attempt else {
+                self.run_alone(puzzle)?;
+                continue;
+            };
+            console.print(&text)?;
+            notes.iter().for_each(|note| console.note(note));
+            self.status = self.status.max(status);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! `gavotte check`.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::source::SourceArgs;
+use crate::format::files::{Input, answer};
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("files", |files| files.help("The puzzles, unless --magic gives one, and last the answer; `-` reads standard input").required(true)))]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
+    let mut source = args.source.clone();
+    let Some(path) = source.files.pop().filter(|_| source.magic.is_some() || !source.files.is_empty()) else {
+        return Err(Failure::usage(
+            "a puzzle and an answer are both needed",
+            "write `gavotte check SOURCE ANSWER`, with `-` for standard input",
+        ));
+    };
+    let mut puzzles = BTreeMap::new();
+    source.try_for_each(console, |(number, puzzle)| {
+        puzzles.insert(number, puzzle);
+        Ok(())
+    })?;
+    let claims = Input::open(&path).and_then(|mut input| answer::read(&input.rest()?, &puzzles));
+    let claims = claims.map_err(Failure::in_file(&Input::name_of(&path)))?;
+
+    let (totals, mut seen, mut status) =
+        (claims.iter().counts_by(|claim| claim.0), BTreeMap::new(), Status::Done);
+    for (number, claim) in &claims {
+        let answers = *seen.entry(number).and_modify(|answers| *answers += 1).or_insert(1);
+        let subject = if totals[number] > 1 {
+            format!("Puzzle {number}, answer {answers}")
+        } else {
+            format!("Puzzle {number}")
+        };
+        match super::check(&puzzles[number], claim) {
+            Ok(()) => console.print(&format!("{subject}: right.\n"))?,
+            Err(error) => {
+                console.print(&format!("{subject}: wrong: {error}.\n"))?;
+                status = Status::Negative;
+            }
+        }
+    }
+    Ok(status)
+}

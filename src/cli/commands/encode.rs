@@ -1,0 +1,64 @@
+//! `gavotte encode`.
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::source::SourceArgs;
+use crate::format::files::Puzzle;
+use crate::render::matrix::Matrix;
+use crate::render::svg;
+use crate::solver::{Settings, Stamina};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// How to print the matrix
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "dlx", ignore_case = true)]
+    output: Style,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Style {
+    /// Knuth's format, which every command reads back
+    Dlx,
+    /// Named rows and columns, with a solution marked
+    Table,
+    /// The same as a picture
+    Svg,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
+    let mut tables = 0;
+    match args.output {
+        Style::Table => args.source.try_for_each(console, |(_, puzzle)| {
+            tables += 1;
+            Ok(console.print(&format!(
+                "{}{}",
+                if tables > 1 { "\n" } else { "" },
+                encoded(&puzzle, args.output)
+            ))?)
+        })?,
+        // Two problems or two pictures in one file could not be read back.
+        _ => console.print(&encoded(&args.source.only(console, "this output")?.1, args.output))?,
+    }
+    Ok(Status::Done)
+}
+
+fn encoded(puzzle: &Puzzle, style: Style) -> String {
+    let mut encoding = None;
+    let problem = match puzzle {
+        Puzzle::Board(board) => &encoding.insert(board.encode()).problem().clone(),
+        Puzzle::Matrix(problem) => &**problem,
+    };
+    let matrix = Matrix { problem, encoding: encoding.as_ref(), solution: None };
+    if style == Style::Dlx {
+        return format!("| Exact cover: {}\n{problem}", matrix.summary());
+    }
+    let solution = Settings { stamina: Stamina::Brief, ..Settings::on_threads(1) }
+        .solver(problem)
+        .first()
+        .ok()
+        .flatten();
+    let matrix = Matrix { solution: solution.as_deref(), ..matrix };
+    if style == Style::Table { matrix.table() } else { svg::matrix::draw(&matrix) }
+}

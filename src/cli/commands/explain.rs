@@ -1,0 +1,64 @@
+//! `gavotte explain`.
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::search::{SearchArgs, signals, with_time_left};
+use crate::cli::source::SourceArgs;
+use crate::domino::{Board, Encoding};
+use crate::engine::sparse::Index;
+use crate::engine::{Halt, Run};
+use crate::format::files::Puzzle;
+use crate::problem::Problem;
+use crate::render::explanation::Narrator;
+use crate::solver::{Deducer, Settings};
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("memory", |flag| flag.hide(true)), mut_arg("stats", |flag| flag.hide(true)))]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
+    let (settings, mut gap) = (args.search.start(console), "");
+    args.source.try_for_each(console, |(number, puzzle)| {
+        console.print(&format!("{}Puzzle {number}\n", std::mem::replace(&mut gap, "\n")))?;
+        let settings = with_time_left(&settings, console);
+        match &puzzle {
+            Puzzle::Matrix(problem) => explain(problem, None, settings, console),
+            Puzzle::Board(board) => {
+                let encoding = board.encode();
+                explain(encoding.problem(), Some((board, &encoding)), settings, console)
+            }
+        }
+    })?;
+    Ok(Status::Done)
+}
+
+fn explain(
+    problem: &Problem,
+    board: Option<(&Board, &Encoding)>,
+    settings: Settings,
+    console: &Console,
+) -> Result<(), Failure> {
+    let mut narrator = Narrator::new(problem, board, console.has_colour);
+    console.print(&narrator.opening())?;
+    if let Some(reason) = board.and_then(|(board, _)| board.obstacle()) {
+        return Ok(console.print(&format!("Contradiction: {reason}. So there is no solution.\n"))?);
+    }
+    let solution = settings.solver(problem).first().map_err(Failure::Stopped)?;
+    let (index, signals, mut written) = (Index::new(problem), signals(console), Ok(()));
+    let flow = Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), |step| {
+        written = console.print(&narrator.tell(&step));
+        if written.is_ok() { Ok(()) } else { Err(Halt::Enough) }
+    });
+    written?;
+    flow?;
+    Ok(console.print(if solution.is_none() {
+        "That contradiction rests on no guess, so there is no solution.\n"
+    } else {
+        ""
+    })?)
+}

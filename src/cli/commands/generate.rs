@@ -1,0 +1,125 @@
+//! `gavotte generate`.
+
+use std::hash::BuildHasher;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::search::{seconds, signals, thread_count};
+use crate::domino::Board;
+use crate::domino::generate::{layout, pips_board, random};
+use crate::format::files::pips;
+use crate::solver::{Depth, Settings};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What to make
+    #[arg(long, value_enum, default_value = "layout", ignore_case = true)]
+    kind: Kind,
+    /// Use the double-K set
+    #[arg(long, value_name = "K", default_value_t = 6, value_parser = clap::value_parser!(u8).range(2..=40))]
+    set: u8,
+    /// How many to make
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: usize,
+    /// The same seed makes the same puzzles [default: a new one, noted on stderr]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// For layouts: the deepest reason that `explain` needs [default: any]
+    #[arg(long, value_enum, ignore_case = true)]
+    difficulty: Option<Difficulty>,
+    /// For Pips: the bones in the tray [default: 10]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(5..=20))]
+    bones: Option<usize>,
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// A grid of pips that hides a full set
+    Layout,
+    /// A board with regions and a tray, as a Pips level
+    Pips,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Difficulty {
+    /// Only bones with one place and cells with one partner
+    Easy,
+    /// Also "every place for this bone covers that cell", and the like
+    Medium,
+    /// Also "a bone here would leave that one no place"
+    Hard,
+    /// At least one guess
+    Expert,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
+    match (args.kind, args.difficulty, args.bones) {
+        (Kind::Pips, Some(_), _) => {
+            return Err(Failure::usage("--difficulty is for layouts", "use --bones to size a Pips board"));
+        }
+        (Kind::Layout, _, Some(_)) => {
+            return Err(Failure::usage(
+                "--bones is for Pips",
+                "add --kind pips, or use --set to size a layout",
+            ));
+        }
+        _ => console.limit_time(args.time_limit),
+    }
+    let seed = args.seed.unwrap_or_else(|| {
+        let seed = std::hash::RandomState::new().hash_one(()) % 1_000_000_000;
+        console.note(&format!("made with --seed {seed}"));
+        seed
+    });
+    let threads = args.threads.unwrap_or_else(|| Settings::default().threads);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| {
+        Failure::usage(format!("threads could not be started: {error}"), "lower --threads")
+    })?;
+    for batch in &(0..args.count).chunks(8 * threads) {
+        let batch = batch.collect_vec();
+        let made: Vec<_> =
+            pool.install(|| batch.par_iter().map(|&index| make(args, seed, index, console)).collect());
+        made.into_iter().try_for_each(|text| Ok::<_, Failure>(console.print(&text?)?))?;
+    }
+    Ok(Status::Done)
+}
+
+fn make(args: &Args, seed: u64, index: usize, console: &Console) -> Result<String, Failure> {
+    let (random, signals) = (&mut random(seed, index), &signals(console));
+    let depth = args.difficulty.map(|difficulty| match difficulty {
+        Difficulty::Easy => Depth::Forced,
+        Difficulty::Medium => Depth::Shared,
+        Difficulty::Hard => Depth::Blocked,
+        Difficulty::Expert => Depth::Guess,
+    });
+    let text = match args.kind {
+        Kind::Layout => layout(args.set, depth, random, signals)?
+            .map(|board| format!("{}{}", if index > 0 { "\n" } else { "" }, grid(&board))),
+        Kind::Pips => {
+            pips_board(args.set, args.bones.unwrap_or(10), random, signals)?.map(|board| pips::write(&board))
+        }
+    };
+    text.ok_or_else(|| {
+        Failure::usage(
+            format!("no such puzzle turned up with the double-{} set", args.set),
+            "try a larger --set, or ask for less",
+        )
+    })
+}
+
+fn grid(board: &Board) -> String {
+    let width = board.highest_pips().to_string().len();
+    let pips = board.cells().filter_map(|cell| board.given(cell)).map(|pips| format!("{pips:width$}"));
+    pips.chunks(board.columns()).into_iter().map(|mut row| row.join(" ") + "\n").collect()
+}

@@ -1,0 +1,80 @@
+//! One file for each command.
+
+pub mod check;
+pub mod compare;
+pub mod count;
+pub mod encode;
+pub mod explain;
+pub mod generate;
+pub mod manual;
+pub mod merge;
+mod resume;
+pub mod solve;
+pub mod stages;
+
+use std::ops::ControlFlow;
+
+use crate::domino::Placement;
+use crate::error::Error;
+use crate::format::files::Puzzle;
+use crate::format::files::answer::Claim;
+use crate::problem::OptionId;
+use crate::render::counted;
+use crate::solver::{Report, Settings, Stop};
+
+/// A solution of either kind of puzzle.
+#[derive(Clone, Copy, Hash)]
+enum Solution<'a> {
+    Bones(&'a [Placement]),
+    Options(&'a [OptionId]),
+}
+
+impl Solution<'_> {
+    fn to_claim(self) -> Claim {
+        match self {
+            Self::Bones(bones) => Claim::Bones(bones.to_vec()),
+            Self::Options(options) => Claim::Options(options.to_vec()),
+        }
+    }
+}
+
+fn for_each_solution(
+    puzzle: &Puzzle,
+    settings: Settings,
+    mut visit: impl FnMut(Solution) -> ControlFlow<()>,
+) -> Report {
+    match puzzle {
+        Puzzle::Board(board) => settings.solver(board).for_each(|bones| visit(Solution::Bones(bones))),
+        Puzzle::Matrix(problem) => {
+            settings.solver(&**problem).for_each(|options| visit(Solution::Options(options)))
+        }
+    }
+}
+
+/// Asks the checker, which shares no code with the engines.
+fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Error> {
+    match (puzzle, claim) {
+        (Puzzle::Board(board), Claim::Bones(bones)) => board.check(bones),
+        (Puzzle::Matrix(problem), Claim::Options(options)) => problem.check(options),
+        (_, Claim::Broken(error)) => Err(error.clone()),
+        _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
+    }
+}
+
+/// What to tell the user beside the results: that a search was cut short, or why it found nothing.
+fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
+    match (report.stop(), puzzle) {
+        (Some(stop @ (Stop::TimeLimit | Stop::Interrupt)), _) => Some(format!(
+            "puzzle {number}: {stop}; the partial count is {}",
+            counted(report.found(), "solution")
+        )),
+        (None, _) if !report.found().is_zero() => None,
+        (None, Puzzle::Board(board)) => {
+            board.why_unsolvable().map(|reason| format!("puzzle {number} has no solution: {reason}"))
+        }
+        (None, Puzzle::Matrix(problem)) => problem.item_short_of_options().map(|item| {
+            format!("puzzle {number} has no solution: too few options cover `{}`", problem.item_name(item))
+        }),
+        (Some(Stop::Visitor), _) => None,
+    }
+}

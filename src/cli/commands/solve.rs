@@ -1,0 +1,236 @@
+//! `gavotte solve`.
+
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Solution, for_each_solution, remark};
+use crate::cli::batch::{self, Output};
+use crate::cli::console::Console;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::search::SearchArgs;
+use crate::cli::source::{Numbered, SourceArgs};
+use crate::format::files::Puzzle;
+use crate::render::matrix::Matrix;
+use crate::render::svg::sheet::Sheet;
+use crate::render::{board, counted, json, uva};
+use crate::solver::{Report, Settings, Stamina};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Print every solution
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Print up to N solutions [default: 1]
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroU64>,
+    /// How to print them
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "board", ignore_case = true)]
+    output: Style,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Style {
+    /// For people: the bones' outlines, or the options chosen
+    Board,
+    /// What the judge of UVa 211 expects: 7×8 layouts, all solutions
+    Uva,
+    /// JSON Lines
+    Json,
+    /// One sheet of pictures
+    Svg,
+}
+
+/// A sheet is held in memory, and nobody can look at more.
+const MOST_PICTURES: usize = 1000;
+
+pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
+    let (settings, mut source) = (args.search.start(console), args.source.clone());
+    source.as_judge = args.output == Style::Uva;
+    let job = |puzzle: &Numbered, settings: Settings, out: &mut Output| match args.output {
+        Style::Uva => args.for_the_judge(puzzle, settings, out),
+        Style::Json => args.as_json(puzzle, settings, out),
+        _ => args.for_people(puzzle, settings, out, console.has_colour),
+    };
+    match args.output {
+        Style::Svg => args.as_pictures(settings, console),
+        _ => batch::run(&source, settings, console, &job),
+    }
+}
+
+impl Args {
+    fn limit(&self) -> u64 {
+        if self.all { u64::MAX } else { self.limit.map_or(1, u64::from) }
+    }
+
+    /// Prints what `show` makes of each solution, up to `limit`.
+    fn list(
+        &self,
+        puzzle: &Puzzle,
+        settings: Settings,
+        limit: u64,
+        mut show: impl FnMut(u64, Solution) -> std::io::Result<()>,
+    ) -> Result<Report, Failure> {
+        let (mut shown, mut written) = (0, Ok(()));
+        let report = for_each_solution(puzzle, settings, |solution| {
+            shown += 1;
+            written = show(shown, solution);
+            if written.is_ok() && shown < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        Ok(written.map(|()| report)?)
+    }
+
+    fn conclude(&self, (number, puzzle): &Numbered, report: &Report, out: &mut Output) -> Status {
+        out.note(remark(*number, puzzle, report));
+        out.note(self.search.stats_of(*number, report));
+        if report.total().is_some_and(|total| total.is_zero()) {
+            Status::Negative
+        } else {
+            Status::of_stop(report.stop())
+        }
+    }
+
+    fn as_json(&self, numbered: &Numbered, settings: Settings, out: &mut Output) -> Result<Status, Failure> {
+        let (number, puzzle) = (numbered.0, &numbered.1);
+        let report = self.list(puzzle, settings, self.limit(), |shown, solution| match solution {
+            Solution::Bones(bones) => out.print(&json::bones(number, shown, bones)),
+            Solution::Options(options) => out.print(&json::options(number, shown, options)),
+        })?;
+        out.print(&json::closing(number, report.method(), &report))?;
+        Ok(self.conclude(numbered, &report, out))
+    }
+
+    fn for_people(
+        &self,
+        numbered: &Numbered,
+        settings: Settings,
+        out: &mut Output,
+        has_colour: bool,
+    ) -> Result<Status, Failure> {
+        let (number, puzzle, limit) = (numbered.0, &numbered.1, self.limit());
+        let settings =
+            Settings { stamina: if limit == 1 { Stamina::Glance } else { Stamina::Full }, ..settings };
+        let report = self.list(puzzle, settings, limit.max(2), |shown, solution| {
+            if shown > limit {
+                return Ok(());
+            }
+            let body = match (puzzle, solution) {
+                (Puzzle::Board(board), Solution::Bones(bones)) => board::draw(board, bones, has_colour, true),
+                (Puzzle::Matrix(problem), Solution::Options(options)) => {
+                    let digits = problem.options().len().to_string().len() + 2;
+                    options
+                        .iter()
+                        .map(|&option| {
+                            format!("{:digits$}: {}\n", option.index() + 1, problem.describe(option))
+                        })
+                        .collect()
+                }
+                _ => String::new(),
+            };
+            out.print(&format!(
+                "{}Puzzle {number}, solution {shown}\n{body}",
+                if (number, shown) == (1, 1) { "" } else { "\n" }
+            ))
+        })?;
+        let found = report.found().to_u64().unwrap_or(u64::MAX);
+        out.print(&match (report.total().is_some(), found) {
+            (true, 0) => format!("{}Puzzle {number}: no solution.\n", if number == 1 { "" } else { "\n" }),
+            (true, 1) => "This is the only solution: it is unique.\n".to_owned(),
+            (true, _) => format!("That is all: {}.\n", counted(found, "solution")),
+            (false, _) if found > limit => "There is more than one solution; --all prints them.\n".to_owned(),
+            (false, _) => String::new(),
+        })?;
+        if found >= limit {
+            // What was asked for is printed, whatever became of the look for a second.
+            out.note(self.search.stats_of(number, &report));
+            return Ok(Status::Done);
+        }
+        Ok(self.conclude(numbered, &report, out))
+    }
+
+    fn for_the_judge(
+        &self,
+        numbered: &Numbered,
+        settings: Settings,
+        out: &mut Output,
+    ) -> Result<Status, Failure> {
+        let board = match &numbered.1 {
+            Puzzle::Board(board) if board.is_layout() && board.set().is_some() => board,
+            _ => {
+                return Err(Failure::usage(
+                    "--output uva is only for layouts",
+                    "use --output board, json or svg",
+                ));
+            }
+        };
+        let mut solutions = Vec::new();
+        let report = settings.solver(board).for_each(|bones| {
+            solutions.push(bones.to_vec());
+            ControlFlow::Continue(())
+        });
+        if report.total().is_none() {
+            return Ok(self.conclude(numbered, &report, out));
+        }
+        out.print(&uva::case(numbered.0, board, &mut solutions))?;
+        out.note(self.search.stats_of(numbered.0, &report));
+        Ok(Status::Done)
+    }
+
+    fn as_pictures(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
+        let sheet = Mutex::new(Sheet::default());
+        console.wait_for_saving();
+        // One at a time, since a job that is run twice would add its pictures twice.
+        let status = batch::run_in_turn(&self.source, settings, console, &|numbered, settings, out| {
+            self.add_pictures(
+                numbered,
+                settings,
+                out,
+                &mut sheet.lock().unwrap_or_else(PoisonError::into_inner),
+            )
+        });
+        let sheet = sheet.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if sheet.len() > 0 {
+            console.print(&sheet.finish())?;
+        }
+        status
+    }
+
+    fn add_pictures(
+        &self,
+        numbered: &Numbered,
+        settings: Settings,
+        out: &mut Output,
+        sheet: &mut Sheet,
+    ) -> Result<Status, Failure> {
+        let (number, puzzle) = (numbered.0, &numbered.1);
+        let room = MOST_PICTURES.saturating_sub(sheet.len()) as u64;
+        let report = self.list(puzzle, settings, self.limit().min(room + 1), |shown, solution| {
+            let caption = format!("Puzzle {number}, solution {shown}");
+            match (puzzle, solution) {
+                _ if shown > room => {}
+                (Puzzle::Board(board), Solution::Bones(bones)) => sheet.add(&caption, board, bones),
+                (Puzzle::Matrix(problem), Solution::Options(options)) => {
+                    sheet.add_matrix(&Matrix { problem, encoding: None, solution: Some(options) })
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        if report.found().to_u64().is_none_or(|found| found > room) {
+            return Err(Failure::usage(
+                format!("a sheet holds {MOST_PICTURES} pictures, and the rest are left out"),
+                "use --limit, --puzzle or --output json",
+            ));
+        }
+        match puzzle {
+            _ if !report.total().is_some_and(|total| total.is_zero()) || room == 0 => {}
+            Puzzle::Board(board) => sheet.add(&format!("Puzzle {number}: no solution"), board, &[]),
+            Puzzle::Matrix(problem) => sheet.add_matrix(&Matrix { problem, encoding: None, solution: None }),
+        }
+        Ok(self.conclude(numbered, &report, out))
+    }
+}

@@ -1,0 +1,135 @@
+//! Standard output and error, Ctrl-C, and the watch that is kept while a command runs.
+//!
+//! Output is buffered and only ever added in whole results, so however the process ends, none is torn.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::failure::{Failure, Status};
+use super::progress::Bar;
+use crate::solver::Stop;
+
+const TICK: Duration = Duration::from_millis(100);
+/// Searches stop by themselves. Reading and setting up do not, and are cut off after this long.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub struct Console {
+    out: Mutex<BufWriter<Stdout>>,
+    pub has_colour: bool,
+    pub bar: Bar,
+    pub interrupt: AtomicBool,
+    started: Instant,
+    deadline: OnceLock<Instant>,
+    /// Set by a command that has something to save when it is stopped, and so is not cut off.
+    is_saving: AtomicBool,
+}
+
+impl Console {
+    pub fn start() -> &'static Self {
+        static CONSOLE: LazyLock<Console> = LazyLock::new(|| Console {
+            out: Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            has_colour: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+            bar: Bar::new(),
+            interrupt: AtomicBool::new(false),
+            started: Instant::now(),
+            deadline: OnceLock::new(),
+            is_saving: AtomicBool::new(false),
+        });
+        let console = &*CONSOLE;
+        // Without a handler or a watch the command still works, and Ctrl-C ends it the usual way.
+        let _ = ctrlc::set_handler(|| console.on_interrupt());
+        let _ = thread::Builder::new().spawn(|| console.watch());
+        console
+    }
+
+    fn on_interrupt(&self) {
+        let is_second = self.interrupt.swap(true, Relaxed);
+        thread::sleep(GRACE);
+        if is_second || !self.is_saving.load(Relaxed) {
+            self.cut_off(Stop::Interrupt);
+        }
+    }
+
+    fn watch(&self) {
+        loop {
+            thread::sleep(TICK);
+            // A failure stays in the buffer, for the command to meet.
+            let _ = self.flush();
+            self.bar.tick();
+            if self.deadline.get().is_some_and(|deadline| deadline.elapsed() > GRACE)
+                && !self.is_saving.load(Relaxed)
+            {
+                self.cut_off(Stop::TimeLimit);
+            }
+        }
+    }
+
+    fn cut_off(&self, stop: Stop) {
+        // Holding the lock keeps a result from being half written; a reader that has stalled is not waited for.
+        let attempts = (0..20).map(|_| self.out.try_lock().inspect_err(|_| thread::sleep(TICK / 20)));
+        let _held = attempts.flatten().next();
+        self.bar.clear();
+        let _ = writeln!(io::stderr(), "{stop}");
+        std::process::exit(Status::of_stop(Some(stop)).code().into());
+    }
+
+    /// Limits the whole run, from the start of the process.
+    pub fn limit_time(&self, limit: Option<Duration>) {
+        if let Some(deadline) = limit.and_then(|limit| self.started.checked_add(limit)) {
+            self.deadline.get_or_init(|| deadline);
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline.get().copied()
+    }
+
+    pub fn wait_for_saving(&self) {
+        self.is_saving.store(true, Relaxed);
+    }
+
+    fn out(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
+        self.out.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        let mut out = self.out();
+        if out.buffer().is_empty() { Ok(()) } else { self.bar.hidden(|| out.flush()) }
+    }
+
+    /// Adds a whole result to standard output.
+    pub fn print(&self, text: &str) -> io::Result<()> {
+        let mut out = self.out();
+        let spills = out.buffer().len() + text.len() >= out.capacity();
+        if spills {
+            self.bar.hidden(|| out.write_all(text.as_bytes()))
+        } else {
+            out.write_all(text.as_bytes())
+        }
+    }
+
+    /// Writes a line to standard error, after the results so far.
+    pub fn note(&self, line: &str) {
+        let _ = self.flush();
+        let _ = self.bar.hidden(|| writeln!(anstream::stderr(), "{line}"));
+    }
+
+    /// Writes out what is left, reports a failure, and gives the exit status.
+    pub fn finish(&self, outcome: Result<Status, Failure>) -> Status {
+        self.wait_for_saving();
+        self.bar.clear();
+        let flushed = match outcome {
+            Err(Failure::Unwritten(_)) => Ok(()),
+            _ => self.flush().and_then(|()| io::stdout().flush()),
+        };
+        let status = *outcome.as_ref().unwrap_or(&Status::Done);
+        let failures = outcome.err().into_iter().chain(flushed.err().map(Failure::from));
+        failures.fold(status, |status, failure| {
+            failure.message().inspect(|message| self.note(message));
+            status.max(failure.status())
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! The `gavotte` command: the only part that prints. It is no part of the library's interface.
+
+mod args;
+mod batch;
+mod commands;
+mod console;
+mod failure;
+#[cfg(fuzzing)]
+pub mod fuzz;
+mod progress;
+mod search;
+mod source;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use clap::Parser;
+use console::Console;
+use failure::{Failure, Status};
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let console = Console::start();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli.command, console),
+        Err(error) if error.use_stderr() => {
+            let _ = error.print();
+            Ok(Status::BadInput)
+        }
+        Err(help) => help.print().map(|()| Status::Done).map_err(Failure::from),
+    };
+    console.finish(outcome).into()
+}
+
+fn run(command: Command, console: &'static Console) -> Result<Status, Failure> {
+    match command {
+        Command::Solve(args) => commands::solve::run(&args, console),
+        Command::Count(args) => commands::count::run(&args, console),
+        Command::Compare(args) => commands::compare::run(&args, console),
+        Command::Encode(args) => commands::encode::run(&args, console),
+        Command::Explain(args) => commands::explain::run(&args, console),
+        Command::Stages(args) => commands::stages::run(&args, console),
+        Command::Check(args) => commands::check::run(&args, console),
+        Command::Generate(args) => commands::generate::run(&args, console),
+        Command::Merge(args) => commands::merge::run(&args, console),
+        Command::Completions { shell } => commands::manual::completions(shell, console),
+        Command::Man => commands::manual::man_page(console),
+    }
+}

@@ -1,0 +1,98 @@
+//! Checks a claimed solution straight from the rules. It shares nothing with the encoder or the engines.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::{Board, Cell, Placement, Region, Rule};
+use crate::error::{Error, Result};
+
+impl Board {
+    /// Accepts a solution, or names the first rule that it breaks, and its cells.
+    pub fn check(&self, solution: &[Placement]) -> Result<()> {
+        let pips = self.check_cover(solution).map_err(Error::wrong_answer)?;
+        self.check_bones(solution).and_then(|()| self.check_regions(&pips)).map_err(Error::wrong_answer)
+    }
+
+    fn check_cover(&self, solution: &[Placement]) -> std::result::Result<BTreeMap<Cell, u8>, String> {
+        let mut laid = BTreeMap::new();
+        for &placement in solution {
+            let [one, other] = placement.cells();
+            if !one.touches(other) {
+                return Err(format!("{placement}: the cells are not neighbours"));
+            }
+            if !self.tiling.allows(placement.is_upright()) {
+                return Err(format!(
+                    "{placement} must not lie {}",
+                    if placement.is_upright() { "upright" } else { "flat" }
+                ));
+            }
+            for (cell, pips) in placement.ends() {
+                if !self.has(cell) {
+                    return Err(format!("{placement}: {cell} is not on the board"));
+                }
+                if let Some(given) = self.given(cell).filter(|&given| given != pips) {
+                    return Err(format!("{placement}: {cell} is given as {given}, not {pips}"));
+                }
+                if laid.insert(cell, pips).is_some() {
+                    return Err(format!("{cell} is covered twice"));
+                }
+            }
+        }
+        match self.cells().find(|cell| !laid.contains_key(cell)) {
+            Some(cell) => Err(format!("{cell} is not covered")),
+            None => Ok(laid),
+        }
+    }
+
+    fn check_bones(&self, solution: &[Placement]) -> std::result::Result<(), String> {
+        let mut left: BTreeMap<_, _> = self.bones.iter().copied().collect();
+        for placement in solution {
+            let bone = placement.bone();
+            match left.get_mut(&bone) {
+                None => return Err(format!("{placement}: there is no such bone")),
+                Some(0) => {
+                    let mut uses = solution
+                        .iter()
+                        .filter(|other| other.bone() == bone)
+                        .map(|other| other.cells().iter().join(" "));
+                    return Err(format!("{bone} is used too often: on {}", uses.join(" and on ")));
+                }
+                Some(copies) => *copies -= 1,
+            }
+        }
+        if let Some((bone, _)) = left.iter().find(|&(_, &copies)| self.uses_all_bones && copies > 0) {
+            return Err(format!("{bone} is left over"));
+        }
+        self.placed
+            .iter()
+            .find(|placed| !solution.contains(placed))
+            .map_or(Ok(()), |placed| Err(format!("{placed} was moved")))
+    }
+
+    fn check_regions(&self, laid: &BTreeMap<Cell, u8>) -> std::result::Result<(), String> {
+        let mut shared = BTreeMap::new();
+        for Region { place, cells, rule } in &self.regions {
+            let pips = cells.iter().map(|cell| laid[cell]).collect_vec();
+            let total: i64 = pips.iter().copied().map(i64::from).sum();
+            let adds_up =
+                |holds: bool, wanted: String| (!holds).then(|| format!("adds up to {total}, {wanted}"));
+            let has = |holds: bool| (!holds).then(|| format!("has {}, not {rule}", pips.iter().join(" ")));
+            let fault = match *rule {
+                Rule::Sum(target) => adds_up(total == target, format!("not {target}")),
+                Rule::Less(target) => adds_up(total < target, format!("not {rule}")),
+                Rule::Greater(target) => adds_up(total > target, format!("not {rule}")),
+                Rule::Equal => has(pips.iter().all_equal()),
+                Rule::Different => has(pips.iter().all_unique()),
+                Rule::SharedSum(group) => {
+                    let (first, sum) = *shared.entry(group).or_insert((place, total));
+                    adds_up(total == sum, format!("but {first} to {sum}"))
+                }
+            };
+            if let Some(fault) = fault {
+                return Err(format!("{place} ({}) {fault}", cells.iter().join(" ")));
+            }
+        }
+        Ok(())
+    }
+}

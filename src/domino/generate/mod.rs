@@ -1,0 +1,37 @@
+//! Makes puzzles with exactly one solution. The same seed gives the same puzzles on every machine.
+//!
+//! A puzzle starts from a planted solution. While the solver finds another, the puzzle is changed where
+//! the two differ, and nowhere else.
+
+mod layouts;
+mod pips;
+
+use std::ops::ControlFlow;
+
+pub use layouts::layout;
+pub use pips::pips_board;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{Board, Placement};
+use crate::engine::{Flow, Signals};
+use crate::scramble::noise;
+use crate::solver::{Engine, Settings};
+
+pub type Random = Xoshiro256PlusPlus;
+
+/// A generator of its own for each puzzle, so that threads cannot change the output.
+pub fn random(seed: u64, puzzle: usize) -> Random {
+    Random::seed_from_u64(noise(seed, puzzle))
+}
+
+/// Some bones of another solution that are not in `planted`; none if the solver proves there is no other.
+fn ambiguity(board: &Board, planted: &[Placement], signals: &Signals) -> Flow<Vec<Placement>> {
+    let (mut planted, mut others) = (planted.to_vec(), Vec::new());
+    planted.sort_unstable();
+    Settings::within(signals, Engine::Auto).solver(board).for_each(|bones| {
+        others.extend(bones.iter().filter(|bone| planted.binary_search(bone).is_err()));
+        if others.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    signals.check().map(|()| others)
+}

@@ -1,0 +1,112 @@
+//! Groups of cells, and the rules that their pips obey.
+
+use std::fmt;
+
+use super::Cell;
+
+/// What the pips in a region must do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Add up to exactly this.
+    Sum(i64),
+    /// Add up to less than this.
+    Less(i64),
+    /// Add up to more than this.
+    Greater(i64),
+    /// All be equal.
+    Equal,
+    /// All be different.
+    Different,
+    /// Add up to the same as every other region whose rule has this number.
+    SharedSum(u32),
+}
+
+impl Rule {
+    /// The totals that the rule allows, if it fixes them, out of those from 0 to `most`.
+    pub(crate) fn totals(self, most: i64) -> Option<(i64, i64)> {
+        let (low, high) = match self {
+            Self::Sum(target) => (target, target),
+            Self::Less(target) => (0, target.saturating_sub(1)),
+            Self::Greater(target) => (target.saturating_add(1), most),
+            Self::Equal | Self::Different | Self::SharedSum(_) => return None,
+        };
+        // A rule that nothing satisfies becomes a total just out of reach.
+        Some(if low > most || high < 0 { (most + 1, most + 1) } else { (low.max(0), high.min(most)) })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sum(target) => write!(out, "sum {target}"),
+            Self::Less(target) => write!(out, "less than {target}"),
+            Self::Greater(target) => write!(out, "more than {target}"),
+            Self::Equal => write!(out, "all equal"),
+            Self::Different => write!(out, "all different"),
+            Self::SharedSum(group) => write!(out, "shared sum no. {}", u64::from(*group) + 1),
+        }
+    }
+}
+
+/// What a region is called. Pictures show the totals of lines in the margin.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Row(usize),
+    Column(usize),
+    Diagonal,
+    Antidiagonal,
+    Lettered(String),
+}
+
+impl Place {
+    /// The cells of this line across a rectangle; none if it is no line.
+    pub fn line(&self, rows: usize, columns: usize) -> Vec<Cell> {
+        let diagonal = 0..rows.min(columns);
+        match *self {
+            Self::Row(row) => (0..columns).map(|column| Cell::new(row, column)).collect(),
+            Self::Column(column) => (0..rows).map(|row| Cell::new(row, column)).collect(),
+            Self::Diagonal => diagonal.map(|step| Cell::new(step, step)).collect(),
+            Self::Antidiagonal => diagonal.map(|step| Cell::new(step, columns - 1 - step)).collect(),
+            Self::Lettered(_) => Vec::new(),
+        }
+    }
+
+    /// A, B … Z, AA, AB and so on.
+    pub fn nth_lettered(index: usize) -> Self {
+        let digits = std::iter::successors(Some(index), |rest| (rest / 26).checked_sub(1));
+        let letters: Vec<_> = digits.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+        Self::Lettered(letters.iter().rev().collect())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Row(row) => write!(out, "row {}", row + 1),
+            Self::Column(column) => write!(out, "column {}", column + 1),
+            Self::Diagonal => write!(out, "diagonal"),
+            Self::Antidiagonal => write!(out, "antidiagonal"),
+            Self::Lettered(letters) => write!(out, "region {letters}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub place: Place,
+    /// Distinct cells of the board, in reading order; never empty.
+    pub cells: Vec<Cell>,
+    pub rule: Rule,
+}
+
+impl Region {
+    /// The most that its pips can add up to, if no end has more than `highest`.
+    pub fn most(&self, highest: u8) -> i64 {
+        self.cells.len() as i64 * i64::from(highest)
+    }
+
+    pub fn totals(&self, highest: u8) -> Option<(i64, i64)> {
+        self.rule.totals(self.most(highest))
+    }
+}

@@ -1,0 +1,223 @@
+//! Boards on every engine, against brute force with the rule checker.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::generate::{layout, pips_board, random};
+use super::stages::{Listed, Stages};
+use super::*;
+use crate::engine::sparse::Index;
+use crate::engine::{Budget, Run, Signals};
+use crate::solver::tests::seeded;
+use crate::solver::{Deducer, Depth, Step};
+use crate::{Count, Engine, Solver};
+
+/// Every way to put any pips and any pairing on the cells, sifted by the checker.
+fn brute_force(board: &Board, free: &[Cell], laid: &mut Vec<Placement>, found: &mut Vec<Vec<Placement>>) {
+    let Some((&cell, rest)) = free.split_first() else {
+        return found.extend(board.check(laid).is_ok().then(|| laid.clone()));
+    };
+    let pips = |cell| board.given(cell).map_or(0..=board.highest_pips(), |pips| pips..=pips);
+    for &mate in rest.iter().filter(|mate| mate.touches(cell)) {
+        for (one, other) in pips(cell).cartesian_product(pips(mate)) {
+            laid.push(Placement::new([cell, mate], [one, other]));
+            brute_force(
+                board,
+                &rest.iter().copied().filter(|&other| other != mate).collect_vec(),
+                laid,
+                found,
+            );
+            laid.pop();
+        }
+    }
+}
+
+fn assert_engines_match_brute_force(board: &Board) {
+    let mut wanted = Vec::new();
+    brute_force(board, &board.cells().collect_vec(), &mut Vec::new(), &mut wanted);
+    wanted.sort();
+    for &engine in Engine::ALL {
+        let (solver, mut found) = (Solver::new(board).engine(engine).threads(1), Vec::new());
+        solver.for_each(|bones| {
+            found.push(bones.to_vec());
+            ControlFlow::Continue(())
+        });
+        found.sort();
+        assert_eq!(found, wanted, "{engine} on {board:?}");
+        assert_eq!(solver.count().total(), Some(&Count::from(wanted.len() as u64)), "{engine} on {board:?}");
+    }
+    assert!(wanted.is_empty() || board.why_unsolvable().is_none());
+    let reread: crate::Problem = board.encode().problem().to_string().parse().unwrap();
+    assert_eq!(Solver::new(&reread).count().total(), Some(&Count::from(wanted.len() as u64)), "{board:?}");
+}
+
+fn random_board(seed: u64) -> Board {
+    let random = &mut random(seed, 0);
+    let (rows, columns) = *[(2, 2), (2, 3), (3, 2), (1, 4), (3, 3)].choose(random).unwrap();
+    let mut cells =
+        (0..rows).cartesian_product(0..columns).map(|(row, column)| Cell::new(row, column)).collect_vec();
+    let mut builder = Board::builder(rows, columns);
+    while cells.len() > 6 {
+        builder = builder.hole(cells.remove(random.random_range(0..cells.len())));
+    }
+    let spare = random.random_range(0..3);
+    builder = builder.bones(
+        (0..cells.len() / 2 + spare).map(|_| Bone::new(random.random_range(0..3), random.random_range(0..3))),
+    );
+    if spare > 0 {
+        builder = builder.allow_spare_bones();
+    }
+    builder = match random.random_range(0..8) {
+        0 => builder.tiling(Tiling::Vertical),
+        1 => builder.tiling(Tiling::Horizontal),
+        2 => builder.given(cells[1], 1),
+        3 if cells[0].touches(cells[1]) => builder.placed(Placement::new([cells[1], cells[0]], [0, 1])),
+        _ => builder,
+    };
+    for _ in 0..random.random_range(0..4) {
+        let (size, target) = (random.random_range(1..4), random.random_range(-1..5));
+        let rules = [
+            Rule::Sum(target),
+            Rule::Less(target),
+            Rule::Greater(target),
+            Rule::Equal,
+            Rule::Different,
+            Rule::SharedSum(0),
+            Rule::SharedSum(0),
+        ];
+        builder = builder.region(cells.iter().copied().sample(random, size), *rules.choose(random).unwrap());
+    }
+    builder.build().unwrap()
+}
+
+fn explained(board: &Board) -> Vec<Step> {
+    let (encoding, signals, mut steps) = (board.encode(), Signals::default(), Vec::new());
+    let (index, solution) =
+        (Index::new(encoding.problem()), Solver::new(encoding.problem()).first().unwrap());
+    let show = |step| {
+        steps.push(step);
+        Ok(())
+    };
+    Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), show).unwrap();
+    assert_eq!(steps.last().unwrap().is_contradiction(), solution.is_none(), "{board:?}");
+    steps
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn boards_with_rules_match_brute_force(seed: u64) {
+        let board = random_board(seed);
+        assert_engines_match_brute_force(&board);
+        explained(&board);
+    }
+
+    #[test]
+    fn layouts_match_brute_force(seed: u64, top in 1..4_u8, swapped in 0..12_usize) {
+        let board = layout(top.max(2), None, &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
+        let mut pips = board.cells().filter_map(|cell| board.given(cell)).collect_vec();
+        pips.swap(0, swapped);
+        assert_engines_match_brute_force(&Board::layout(&pips.chunks(board.columns()).collect_vec()).unwrap());
+    }
+}
+
+#[test]
+fn the_staged_count_agrees_with_the_plain_engines() {
+    let squares = [
+        (2, 6, None),
+        (4, 3, None),
+        (4, 4, None),
+        (4, 6, Some(5)),
+        (4, 6, Some(8)),
+        (4, 7, Some(6)),
+        (4, 8, Some(27)),
+    ];
+    for ((side, top, sum), diagonals, tiling) in
+        itertools::iproduct!(squares, [true, false], [Tiling::Vertical, Tiling::Horizontal])
+    {
+        let board =
+            MagicSquare { sum, ..MagicSquare::new(side).set(top).tiling(tiling).diagonals(diagonals) }
+                .board()
+                .unwrap();
+        let (staged, plain) = (Solver::new(&board).count(), Solver::new(&board).engine(Engine::Bits).count());
+        assert_eq!((staged.method(), staged.total()), ("stages", plain.total()), "{:?}", board.square);
+    }
+}
+
+#[test]
+fn the_stages_of_the_classic_square() {
+    let signals = Signals::default();
+    let stages = Stages { side: 6, sum: 13, set: 6, signals: &signals };
+    let sets = Listed::collect(10, 10, |visit| stages.weight_sets(visit)).unwrap().kept;
+    let groupings = |weights: &Vec<i64>| {
+        Listed::collect(0, 99, |visit| stages.groupings(weights, Budget::Unlimited, visit)).unwrap().count
+    };
+    assert_eq!(
+        (stages.least_total(), sets.iter().map(groupings).sorted().collect_vec()),
+        (76, vec![2, 3, 5, 7])
+    );
+
+    let grouping = [[0, 6, 7], [1, 6, 6], [2, 4, 7], [2, 5, 6], [3, 3, 7], [4, 4, 5]].map(Vec::from).to_vec();
+    assert_eq!(Listed::collect(0, 99, |visit| stages.band_orders(&grouping, visit)).unwrap().count, 42);
+}
+
+#[test]
+fn the_stages_end_in_a_magic_square_if_there_is_one() {
+    let signals = Signals::default();
+    for (side, set, sum) in
+        [(2, 6, 4), (4, 6, 4), (4, 6, 5), (4, 6, 12), (6, 6, 12), (6, 6, 13), (6, 6, 18), (8, 7, 28)]
+    {
+        let board = MagicSquare::new(side).set(set).sum(sum).tiling(Tiling::Vertical).board().unwrap();
+        let Some(worked) = (Stages { side, sum, set, signals: &signals }).work(None).unwrap() else {
+            assert_eq!(Solver::new(&board).first(), Ok(None));
+            continue;
+        };
+        let upper =
+            (0..side).step_by(2).cartesian_product(0..side).map(|(row, column)| Cell::new(row, column));
+        let pips = |cell: Cell| worked.square[cell.row()][cell.column()];
+        let bones = upper
+            .map(|cell| Placement::new([cell, cell.below()], [pips(cell), pips(cell.below())]))
+            .collect_vec();
+        board.check(&bones).unwrap();
+    }
+}
+
+#[test]
+fn a_layouts_difficulty_is_the_deepest_reason_that_explains_it() {
+    for (seed, depth) in
+        (0..3).cartesian_product([Depth::Forced, Depth::Shared, Depth::Blocked, Depth::Guess])
+    {
+        let board = layout(6, Some(depth), &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
+        assert_eq!(Solver::new(&board).engine(Engine::Links).count().total(), Some(&Count::ONE));
+        assert_eq!(explained(&board).iter().map(Step::depth).max(), Some(depth));
+    }
+}
+
+#[test]
+fn generated_pips_boards_have_one_solution() {
+    for seed in 0..12 {
+        let board =
+            pips_board(6, 5 + seed as usize / 2, &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
+        assert_eq!(Solver::new(&board).engine(Engine::Backtrack).count().total(), Some(&Count::ONE));
+    }
+}
+
+#[test]
+fn impossible_boards_say_why() {
+    let reason = |board: Board| board.why_unsolvable().unwrap();
+    assert_eq!(
+        reason(MagicSquare::new(6).sum(12).board().unwrap()),
+        "12 a line needs 72 pips; the 18 lightest bones carry 76"
+    );
+    assert_eq!(reason(MagicSquare::new(8).board().unwrap()), "64 cells take 32 bones, but the set has 28");
+    assert_eq!(reason(Board::layout(&[[0, 0, 0], [0, 1, 1]]).unwrap()), "four 0s, but the set has three");
+    assert_eq!(reason(Board::layout(&[[0, 1, 0], [1, 0, 1]]).unwrap()), "0-0 fits nowhere");
+    let mutilated =
+        Board::builder(8, 8).set(9).allow_spare_bones().hole(Cell::new(0, 0)).hole(Cell::new(7, 7));
+    assert!(reason(mutilated.build().unwrap()).contains("30 cells of one and 32 of the other"));
+}

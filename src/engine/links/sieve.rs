@@ -1,0 +1,121 @@
+//! The sum filter applied to dancing links: unlinks what it strikes, and links it back in reverse.
+
+use dlx::{Dance, Uint};
+use itertools::Itertools;
+
+use crate::engine::sets::Word;
+use crate::engine::sums::Filter;
+use crate::problem::OptionId;
+
+pub struct Sieve<'a> {
+    filter: Filter<'a>,
+    owners: &'a [Option<OptionId>],
+    seed: Option<u64>,
+    live: Vec<u64>,
+    /// For each live option, one of its nodes in an open item's list.
+    handles: Vec<Uint>,
+    struck: Vec<Word>,
+    /// The nodes unlinked at each level.
+    unlinked: Vec<Vec<Uint>>,
+    /// Each reordered list as it was, its item first.
+    orders: Vec<Vec<Uint>>,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(
+        filter: Filter<'a>,
+        owners: &'a [Option<OptionId>],
+        options: usize,
+        seed: Option<u64>,
+    ) -> Self {
+        let (live, handles) = (vec![0; options.div_ceil(64)], vec![0; options]);
+        Self {
+            filter,
+            owners,
+            seed,
+            live,
+            handles,
+            struck: Vec::new(),
+            unlinked: Vec::new(),
+            orders: Vec::new(),
+        }
+    }
+
+    pub fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.filter.steps)
+    }
+
+    /// Books an option and unlinks those that no longer fit. False if some sum cannot hold.
+    pub fn sift(&mut self, links: &mut impl Dance, option: Option<OptionId>) -> bool {
+        option.into_iter().for_each(|option| self.filter.choose(option));
+        self.live.fill(0);
+        let mut item = *links.rlink(0);
+        while item != 0 {
+            for (node, option) in
+                list(links, item).filter_map(|node| Some((node, self.owners[node as usize]?)))
+            {
+                let word = Word::of(option);
+                self.live[word.at] |= word.bits;
+                self.handles[option.index()] = node;
+                self.filter.steps += 1;
+            }
+            item = *links.rlink(item);
+        }
+        let holds = self.filter.prune(&mut self.live, &mut self.struck).is_ok();
+        let struck = self.struck.drain(..).filter(|_| holds).flat_map(Word::options);
+        let nodes = struck.map(|option| self.handles[option.index()]).collect_vec();
+        for &node in &nodes {
+            links.hide(node);
+            let (above, below, item) = (*links.ulink(node), *links.dlink(node), *links.top(node));
+            join(links, above, below);
+            *links.len(item as Uint) -= 1;
+        }
+        self.unlinked.push(nodes);
+        holds
+    }
+
+    pub fn unsift(&mut self, links: &mut impl Dance, option: Option<OptionId>) {
+        for node in self.unlinked.pop().into_iter().flatten().rev() {
+            let (above, below, item) = (*links.ulink(node), *links.dlink(node), *links.top(node));
+            join(links, above, node);
+            join(links, node, below);
+            *links.len(item as Uint) += 1;
+            links.unhide(node);
+        }
+        option.into_iter().for_each(|option| self.filter.unchoose(option));
+    }
+
+    /// Relinks an item's options with those that suit the sums best first.
+    pub fn reorder(&mut self, links: &mut impl Dance, item: Uint) {
+        let Some(seed) = self.seed else { return };
+        let before = std::iter::once(item).chain(list(links, item)).collect_vec();
+        let mut after = before.clone();
+        let misfit = |node: &Uint| {
+            self.owners[*node as usize].map(|option| self.filter.misfit(option, seed).to_bits())
+        };
+        after[1..].sort_by_cached_key(misfit);
+        relink(links, &after);
+        self.orders.push(before);
+    }
+
+    /// Nodes hidden earlier remember their neighbours, so the order must be put back before they return.
+    pub fn restore_order(&mut self, links: &mut impl Dance) {
+        if let Some(order) = self.orders.pop() {
+            relink(links, &order);
+        }
+    }
+}
+
+fn list(links: &mut impl Dance, item: Uint) -> impl Iterator<Item = Uint> {
+    let first = *links.dlink(item);
+    std::iter::successors(Some(first), |&node| Some(*links.dlink(node))).take_while(move |&node| node != item)
+}
+
+fn join(links: &mut impl Dance, above: Uint, below: Uint) {
+    *links.dlink(above) = below;
+    *links.ulink(below) = above;
+}
+
+fn relink(links: &mut impl Dance, ring: &[Uint]) {
+    ring.iter().circular_tuple_windows().for_each(|(&above, &below)| join(links, above, below));
+}

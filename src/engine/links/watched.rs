@@ -1,0 +1,151 @@
+//! A problem of the `dlx` crate, wrapped so that its solver reports each step.
+
+use dlx::choose::{Choose, mrv_chooser, no_tiebreak, prefer_any};
+use dlx::{Dance, Int, Solve, Uint};
+
+use super::sieve::Sieve;
+use crate::engine::{Flow, Run};
+use crate::problem::OptionId;
+
+pub struct Watched<'a, 'r, P> {
+    links: P,
+    owners: &'a [Option<OptionId>],
+    sieve: Option<Sieve<'a>>,
+    run: &'a mut Run<'r>,
+    chosen: Vec<OptionId>,
+    /// A sum cannot hold at the current node, so no item has a branch.
+    is_dead: bool,
+    /// Once this is an error, every step is refused and the solver unwinds.
+    flow: Flow,
+}
+
+/// Takes the item with the fewest branches, and lets the sieve order its options.
+struct Chooser<C>(C);
+
+impl<'a, 'r, P: Solve, C: Choose<P>> Choose<Watched<'a, 'r, P>> for Chooser<C> {
+    fn choose(&mut self, watched: &mut Watched<'a, 'r, P>) -> Uint {
+        let item = self.0.choose(&mut watched.links);
+        if watched.branch_degree(item) != 0
+            && let Some(sieve) = &mut watched.sieve
+        {
+            sieve.reorder(&mut watched.links, item);
+        }
+        item
+    }
+}
+
+impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
+    pub fn new(
+        links: P,
+        owners: &'a [Option<OptionId>],
+        sieve: Option<Sieve<'a>>,
+        run: &'a mut Run<'r>,
+    ) -> Self {
+        Self { links, owners, sieve, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
+    }
+
+    pub fn solve(mut self) -> Flow {
+        self.arrive(None);
+        let mut chooser = Chooser(mrv_chooser(prefer_any(), no_tiebreak()));
+        let mut solver = dlx::Solver::new(&mut self);
+        // `arrive` reports the solutions, since only it knows whether the sums hold.
+        while solver.next_solution(&mut chooser) {}
+        self.flow
+    }
+
+    /// Called after the links have taken an option, or closed an item.
+    #[inline]
+    fn arrive(&mut self, option: Option<OptionId>) {
+        if let Some(option) = option {
+            self.run.node(self.chosen.len());
+            self.chosen.push(option);
+        }
+        // Choosing an item looks at every open one, which the crate does not count as updates.
+        let mut steps =
+            std::mem::take(self.links.updates()) as u64 + u64::from(dlx::Items::primary(self.links.items()));
+        if let Some(sieve) = &mut self.sieve {
+            self.is_dead = !sieve.sift(&mut self.links, option);
+            steps += sieve.take_steps();
+        }
+        self.flow = self.run.pace(steps);
+        if self.flow.is_ok() && !self.is_dead && *self.links.rlink(0) == 0 {
+            self.flow = self.run.solution(&self.chosen);
+        }
+    }
+
+    fn restore_order(&mut self) {
+        if let Some(sieve) = &mut self.sieve {
+            sieve.restore_order(&mut self.links);
+        }
+    }
+}
+
+/// Hands methods to the wrapped problem unchanged.
+macro_rules! delegate {
+    ($($method:ident($($argument:ident),*) $(-> $result:ty)?;)+) => {$(
+        #[inline]
+        fn $method(&mut self, $($argument: Uint),*) $(-> $result)? {
+            self.links.$method($($argument),*)
+        }
+    )+};
+}
+
+impl<P: Solve> Dance for Watched<'_, '_, P> {
+    type I = P::I;
+    type O = P::O;
+
+    delegate! {
+        items() -> &mut P::I;
+        opts() -> &mut P::O;
+        updates() -> &mut isize;
+        cover(item);
+        uncover(item);
+        commit(node, item);
+        uncommit(node, item);
+        hide(node);
+        unhide(node);
+    }
+
+    #[inline]
+    fn branch_degree(&mut self, item: Uint) -> Int {
+        if self.is_dead || self.flow.is_err() { 0 } else { self.links.branch_degree(item).max(0) }
+    }
+}
+
+impl<P: Solve> Solve for Watched<'_, '_, P> {
+    delegate! {
+        enter_level(item, level, node);
+        prepare_to_branch(item, level, node);
+    }
+
+    #[inline]
+    fn try_item(&mut self, item: Uint, level: Uint, node: Uint) -> bool {
+        let taken = self.links.try_item(item, level, node);
+        if taken {
+            self.arrive(self.owners[node as usize]);
+        }
+        taken
+    }
+
+    #[inline]
+    fn try_again(&mut self, item: Uint, level: Uint, node: &mut Uint) -> bool {
+        if self.flow.is_err() {
+            return false;
+        }
+        let option = self.owners[*node as usize].and_then(|_| self.chosen.pop());
+        if let Some(sieve) = &mut self.sieve {
+            sieve.unsift(&mut self.links, option);
+        }
+        let taken = self.links.try_again(item, level, node);
+        match taken {
+            true => self.arrive(self.owners[*node as usize]),
+            false => self.restore_order(),
+        }
+        taken
+    }
+
+    fn restore_item(&mut self, item: Uint, level: Uint, node: Uint) {
+        self.links.restore_item(item, level, node);
+        self.restore_order();
+    }
+}

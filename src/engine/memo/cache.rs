@@ -1,0 +1,120 @@
+//! Counts of residual problems, shared by all threads, in bounded memory.
+//!
+//! When a shelf is full, the half that was cheapest to compute goes. Survivors age, because newcomers
+//! start from the worth of the last entries dropped.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::keys::Key;
+use crate::count::Count;
+
+/// The solutions below a node, and the nodes that a search without a cache would spend there.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub count: Count,
+    pub size: f32,
+}
+
+#[derive(Debug)]
+struct Entry {
+    count: Count,
+    size: f32,
+    worth: f32,
+}
+
+/// A key in a form that needs no padding.
+type Label = [u64; 2];
+
+#[derive(Debug, Default)]
+struct Shelf {
+    entries: FxHashMap<Label, Entry>,
+    heap_bytes: usize,
+    floor: f32,
+}
+
+const SHELVES: usize = 64;
+/// A table keeps one control byte per entry, and an eighth of its places free.
+const BYTES_PER_ENTRY: usize = (size_of::<(Label, Entry)>() + 1) * 8 / 7;
+
+#[derive(Debug)]
+pub struct Cache {
+    shelves: Vec<Mutex<Shelf>>,
+    bytes_per_shelf: usize,
+}
+
+impl Cache {
+    pub fn new(bytes: usize) -> Self {
+        // The reserve covers a shelf being rebuilt and what the allocator holds back.
+        Self {
+            shelves: (0..SHELVES).map(|_| Mutex::default()).collect(),
+            bytes_per_shelf: bytes / (SHELVES + 8),
+        }
+    }
+
+    pub fn get(&self, key: Key) -> Option<Tally> {
+        let (shelf, label) = self.shelf(key);
+        shelf.entries.get(&label).map(|entry| Tally { count: entry.count.clone(), size: entry.size })
+    }
+
+    /// Remembers a tally that took `steps` to find.
+    pub fn put(&self, key: Key, tally: &Tally, steps: u64) {
+        let (mut shelf, label) = self.shelf(key);
+        let heap_bytes = tally.count.heap_bytes();
+        while shelf.bytes_after_insertion() + heap_bytes > self.bytes_per_shelf {
+            if shelf.entries.is_empty() {
+                return;
+            }
+            shelf.halve();
+        }
+        let entry = Entry { count: tally.count.clone(), size: tally.size, worth: shelf.floor + steps as f32 };
+        if shelf.entries.insert(label, entry).is_none() {
+            shelf.heap_bytes += heap_bytes;
+        }
+    }
+
+    fn shelf(&self, key: Key) -> (MutexGuard<'_, Shelf>, Label) {
+        let shelf =
+            self.shelves[(key >> 96) as usize % SHELVES].lock().unwrap_or_else(PoisonError::into_inner);
+        (shelf, [key as u64, (key >> 64) as u64])
+    }
+}
+
+impl Shelf {
+    fn bytes_after_insertion(&self) -> usize {
+        let capacity = self.entries.capacity();
+        let places = if self.entries.len() < capacity { capacity } else { 2 * capacity + 3 };
+        places * BYTES_PER_ENTRY + self.heap_bytes
+    }
+
+    fn halve(&mut self) {
+        let mut entries: Vec<_> = self.entries.drain().collect();
+        let (dropped, room) = (entries.len().div_ceil(2), entries.len());
+        self.floor =
+            entries.select_nth_unstable_by(dropped - 1, |a, b| a.1.worth.total_cmp(&b.1.worth)).1.1.worth;
+        if self.entries.capacity() > 2 * room {
+            self.entries = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
+        }
+        self.entries.extend(entries.drain(dropped..));
+        self.heap_bytes = self.entries.values().map(|entry| entry.count.heap_bytes()).sum();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scramble::noise;
+
+    #[test]
+    fn a_full_cache_stays_within_its_bytes_and_keeps_what_was_dear() {
+        let (cache, bytes) = (Cache::new(1 << 20), 1 << 20);
+        let key = |index| Key::from(noise(1, index)) << 64 | Key::from(noise(2, index));
+        cache.put(key(0), &Tally { count: 7.into(), size: 1.0 }, 1 << 30);
+        (1..200_000).for_each(|index| cache.put(key(index), &Tally::default(), 10));
+        let places: usize = cache.shelves.iter().map(|shelf| shelf.lock().unwrap().entries.capacity()).sum();
+        assert!(places * BYTES_PER_ENTRY <= bytes);
+        assert_eq!(cache.get(key(0)).unwrap().count, 7.into());
+        assert!(cache.get(key(199_999)).is_some());
+    }
+}

@@ -1,0 +1,14 @@
+//! Counting without visiting: residual problems are counted once, and independent parts are multiplied.
+
+mod cache;
+mod counter;
+mod keys;
+mod parts;
+mod survey;
+mod sweep;
+
+pub use cache::Cache;
+pub use counter::Counter;
+pub use keys::Keys;
+pub use survey::estimate_nodes;
+pub use sweep::Sweep;

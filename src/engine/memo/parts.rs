@@ -1,0 +1,87 @@
+//! Finds the parts of a residual problem that cannot affect each other.
+
+use crate::engine::sets::Word;
+use crate::engine::sparse::State;
+use crate::problem::{ItemId, Problem};
+
+/// Looking costs time in proportion to the whole residual problem, so it is rationed: the longer it has
+/// found nothing, the more searching must be done before it looks again.
+#[derive(Debug)]
+pub struct PartFinder {
+    is_reached: Vec<bool>,
+    /// Options, as a bitset.
+    is_crossed: Vec<u64>,
+    /// Steps of searching to wait for each step of looking.
+    patience: f32,
+    next_look: u64,
+}
+
+const LEAST_PATIENCE: f32 = 1.0 / 64.0;
+const MOST_PATIENCE: f32 = 16.0;
+
+impl PartFinder {
+    pub fn new(problem: &Problem) -> Self {
+        Self {
+            is_reached: vec![false; problem.items().len()],
+            is_crossed: vec![0; problem.options().len().div_ceil(64)],
+            patience: LEAST_PATIENCE,
+            // A sum ties together every option that adds to it.
+            next_look: if problem.has_sums() { u64::MAX } else { 0 },
+        }
+    }
+
+    /// The open items of all the parts in scope but the largest, smallest first.
+    pub fn minor_parts(&mut self, state: &mut State, steps: u64) -> Vec<Vec<ItemId>> {
+        if steps < self.next_look {
+            return Vec::new();
+        }
+        let (mut parts, mut reached, mut cost) = (Vec::new(), Vec::new(), 0);
+        for seed in state.scope() {
+            if !self.is_reached[seed.index()] {
+                let first = reached.len();
+                cost += self.flood(state, seed, &mut reached);
+                let is_primary = |item: &ItemId| state.index.problem.item(*item).primary;
+                parts.push(reached[first..].iter().copied().filter(is_primary).collect::<Vec<_>>());
+            }
+        }
+        for item in reached {
+            self.is_reached[item.index()] = false;
+            state.index.column(item).iter().for_each(|word| self.is_crossed[word.at] = 0);
+        }
+        parts.sort_by_key(Vec::len);
+        parts.pop();
+        self.patience =
+            (self.patience * if parts.is_empty() { 1.5 } else { 0.1 }).clamp(LEAST_PATIENCE, MOST_PATIENCE);
+        self.next_look = steps + (cost as f32 * self.patience) as u64;
+        parts
+    }
+
+    /// Appends the items that live options link to `seed`, and returns the steps that took.
+    fn flood(&mut self, state: &State, seed: ItemId, reached: &mut Vec<ItemId>) -> usize {
+        let (index, mut next, mut cost) = (state.index, reached.len(), 0);
+        self.is_reached[seed.index()] = true;
+        reached.push(seed);
+        while let Some(&item) = reached.get(next) {
+            next += 1;
+            cost += 8 + index.column(item).len();
+            for word in index.column(item) {
+                let fresh =
+                    Word { bits: word.within(state.live()).bits & !self.is_crossed[word.at], ..*word };
+                self.is_crossed[word.at] |= fresh.bits;
+                for &entry in fresh.options().flat_map(|option| index.problem.entries(option)) {
+                    cost += 2;
+                    // An item whose live options all agree on a colour links nothing.
+                    let links = || {
+                        entry.shade == 0
+                            || index.rivals(entry).any(|word| word.within(state.live()).bits != 0)
+                    };
+                    if !self.is_reached[entry.item.index()] && links() {
+                        self.is_reached[entry.item.index()] = true;
+                        reached.push(entry.item);
+                    }
+                }
+            }
+        }
+        cost
+    }
+}

@@ -1,0 +1,17 @@
+//! The searches. Each takes a valid problem and reports to a [`Run`]; none starts a thread.
+//!
+//! `sparse` and `dense` are the two halves of the `bits` engine and walk the same tree in the same order:
+//! forced options first, then the item with the fewest branches (the earliest on a tie), its options
+//! in ascending order. That is what lets threads share a search without changing its output.
+
+pub mod backtrack;
+pub mod dense;
+pub mod links;
+pub mod memo;
+mod run;
+pub mod search;
+mod sets;
+pub mod sparse;
+pub mod sums;
+
+pub use run::{Budget, Flow, Halt, Run, Signals, Visitor, Work};

@@ -1,0 +1,123 @@
+//! What the live options can still add to one sum, and which of them no longer fit.
+
+use super::ledger::{Ledger, SCALE};
+use crate::engine::sets::Word;
+
+/// The least and the most that a sum can still gain, scaled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    pub least: i128,
+    pub most: i128,
+    /// How many more times its carriers must be covered.
+    pub covers: u64,
+}
+
+impl Reach {
+    /// The whole numbers in this reach.
+    pub fn whole(self) -> (i128, i128) {
+        let scale = i128::from(SCALE);
+        (-(-self.least).div_euclid(scale), self.most.div_euclid(scale))
+    }
+}
+
+/// What one more cover of a carrier adds, at least and at most.
+#[derive(Clone, Copy, Debug)]
+struct Share {
+    least: i64,
+    most: i64,
+}
+
+/// A group with live options, and the first and last of its classes that have some.
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    group: usize,
+    first: usize,
+    last: usize,
+}
+
+/// The working of [`Self::reach`], which [`Self::strike`] goes on from.
+#[derive(Clone, Debug, Default)]
+pub struct Worksheet {
+    shares: Vec<Share>,
+    spans: Vec<Span>,
+}
+
+impl Worksheet {
+    /// `None` if a carrier that must still be covered has no live option.
+    pub fn reach(&mut self, ledger: &Ledger, live: &[u64], covers: &[u32]) -> Option<Reach> {
+        let is_full = |place: u32| {
+            let carrier = ledger.carriers[place as usize];
+            covers[carrier.item.index()] >= carrier.high
+        };
+        self.shares.clear();
+        self.shares.extend(ledger.carriers.iter().map(|carrier| match carrier.loose {
+            true => Share { least: 0, most: 0 },
+            false => Share { least: i64::MAX, most: i64::MIN },
+        }));
+        self.spans.clear();
+        for (group, members) in ledger.members.rows().enumerate() {
+            if members.iter().any(|&place| is_full(place)) {
+                continue;
+            }
+            let is_live =
+                |class: &usize| ledger.options[*class].iter().any(|word| word.within(live).bits != 0);
+            let mut classes = ledger.groups[group].classes.clone();
+            let Some(first) = classes.find(is_live) else { continue };
+            let last = classes.rfind(is_live).unwrap_or(first);
+            self.spans.push(Span { group, first, last });
+            for &place in members {
+                let share = &mut self.shares[place as usize];
+                share.least = share.least.min(ledger.classes[first].share_down);
+                share.most = share.most.max(ledger.classes[last].share_up);
+            }
+        }
+
+        let mut reach = Reach::default();
+        for (carrier, share) in ledger.carriers.iter().zip(&mut self.shares) {
+            let covered = covers[carrier.item.index()];
+            let (need, room) = (carrier.low.saturating_sub(covered), carrier.high.saturating_sub(covered));
+            if share.least > share.most {
+                if need > 0 {
+                    return None;
+                }
+                continue;
+            }
+            reach.least += i128::from(share.least) * i128::from(if share.least < 0 { room } else { need });
+            reach.most += i128::from(share.most) * i128::from(if share.most > 0 { room } else { need });
+            reach.covers += u64::from(need);
+            if need == 0 {
+                *share = Share { least: share.least.min(0), most: share.most.max(0) };
+            }
+        }
+        Some(reach)
+    }
+
+    /// Removes from `live`, and lists in `struck`, the options that would raise the least reach by more
+    /// than `headroom` or lower the most by more than `surplus`.
+    pub fn strike(
+        &self,
+        ledger: &Ledger,
+        headroom: i128,
+        surplus: i128,
+        live: &mut [u64],
+        struck: &mut Vec<Word>,
+    ) {
+        for span in &self.spans {
+            let shares = ledger.members[span.group].iter().map(|&place| self.shares[place as usize]);
+            let (lowest, highest) = shares.fold((-surplus, headroom), |(lowest, highest), share| {
+                (lowest + i128::from(share.most), highest + i128::from(share.least))
+            });
+            let amount = |class: usize| i128::from(ledger.classes[class].amount);
+            let classes = span.first..span.last + 1;
+            let too_small = classes.clone().take_while(|&class| amount(class) < lowest);
+            let too_large = classes.rev().take_while(|&class| amount(class) > highest);
+            for word in too_small.chain(too_large).flat_map(|class| &ledger.options[class]) {
+                let word = word.within(live);
+                if word.bits != 0 {
+                    live[word.at] &= !word.bits;
+                    struck.push(word);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Lays each sum out over the items that carry it, so that the filter can bound it item by item.
+//!
+//! A *ledger* picks *carriers*: items such that every option with an amount covers at least one. An
+//! option's amount is shared evenly among the carriers it covers. Any choice of carriers is sound; a
+//! good one gives tight bounds.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::engine::sets::{Word, sparse};
+use crate::jagged::Jagged;
+use crate::problem::{ItemId, OptionId, Problem, SumId};
+
+/// Shares are kept in twelfths, so that halves, thirds and quarters are exact.
+pub const SCALE: i64 = 12;
+
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    pub sum: SumId,
+    pub carriers: Vec<Carrier>,
+    pub groups: Vec<Group>,
+    /// The carriers of each group, as places in `carriers`.
+    pub members: Jagged<u32>,
+    pub classes: Vec<Class>,
+    /// The options of each class.
+    pub options: Jagged<Word>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Carrier {
+    pub item: ItemId,
+    pub low: u32,
+    pub high: u32,
+    /// Few of its options add to the sum. The rest are not listed, and taken to be available.
+    pub loose: bool,
+}
+
+/// The options that cover the same carriers.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// In ascending order of amount.
+    pub classes: Range<usize>,
+}
+
+/// The options of a group that add the same amount. All three numbers are scaled.
+#[derive(Clone, Copy, Debug)]
+pub struct Class {
+    pub amount: i64,
+    pub share_down: i64,
+    pub share_up: i64,
+}
+
+/// What the options of one item add to the sum at hand.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    mentions: usize,
+    least: i64,
+    most: i64,
+}
+
+/// Plans ledgers one sum after another, in time that follows the size of each.
+pub struct Planner<'a> {
+    problem: &'a Problem,
+    columns: &'a Jagged<OptionId>,
+    coloured: Vec<bool>,
+    tallies: Vec<Tally>,
+    amounts: Vec<i64>,
+    places: Vec<Option<u32>>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(problem: &'a Problem, columns: &'a Jagged<OptionId>) -> Self {
+        let items = problem.items().len();
+        let mut coloured = vec![false; items];
+        for entry in problem.usable_options().flat_map(|option| problem.entries(option)) {
+            coloured[entry.item.index()] |= entry.shade != 0;
+        }
+        let (tallies, places) = (vec![Tally::default(); items], vec![None; items]);
+        Self { problem, columns, coloured, tallies, amounts: vec![0; problem.options().len()], places }
+    }
+
+    /// Two ledgers for the sum that these options mention, or one if the two would be the same.
+    ///
+    /// The first is carried by the items most devoted to the sum, such as the cells of a row. The second
+    /// is carried by the items that fix the amount best, such as the bones for a total of pips.
+    pub fn ledgers(&mut self, sum: SumId, mentions: &[(OptionId, i64)]) -> Vec<Ledger> {
+        let mut touched = Vec::new();
+        for &(option, amount) in mentions {
+            self.amounts[option.index()] = amount;
+            for item in self.problem.items_of(option).filter(|item| !self.coloured[item.index()]) {
+                let tally = &mut self.tallies[item.index()];
+                if tally.mentions == 0 {
+                    touched.push(item);
+                    (tally.least, tally.most) = (amount, amount);
+                }
+                *tally = Tally {
+                    mentions: tally.mentions + 1,
+                    least: tally.least.min(amount),
+                    most: tally.most.max(amount),
+                };
+            }
+        }
+        let options = mentions.iter().map(|&(option, _)| option);
+        let candidates = |option| self.problem.items_of(option).filter(|item| !self.coloured[item.index()]);
+        let primary = |item: &ItemId| self.problem.item(*item).primary;
+
+        let best_devotion = |option| candidates(option).filter(primary).map(|item| self.devotion(item)).max();
+        let needed = options.clone().filter_map(best_devotion).min().unwrap_or(0);
+        let devoted = touched.iter().copied().filter(primary).filter(|&item| self.devotion(item) >= needed);
+        let steadiest =
+            |option| candidates(option).min_by_key(|&item| (self.spread(item), Reverse(self.devotion(item))));
+        let steady = options.clone().filter_map(steadiest).sorted_unstable().dedup().collect_vec();
+
+        let plans = [devoted.sorted_unstable().collect_vec(), steady];
+        let ledgers = plans.iter().dedup().map(|items| self.ledger(sum, items, options.clone())).collect();
+        touched.iter().for_each(|item| self.tallies[item.index()] = Tally::default());
+        options.for_each(|option| self.amounts[option.index()] = 0);
+        ledgers
+    }
+
+    /// The share of an item's options that mention the sum, in fixed point.
+    fn devotion(&self, item: ItemId) -> u64 {
+        ((self.tallies[item.index()].mentions as u64) << 32) / self.columns[item.index()].len() as u64
+    }
+
+    fn spread(&self, item: ItemId) -> i64 {
+        let Tally { mentions, least, most } = self.tallies[item.index()];
+        if mentions < self.columns[item.index()].len() { most.max(0) - least.min(0) } else { most - least }
+    }
+
+    fn carrier(&self, item: ItemId) -> Carrier {
+        let (bounds, options) = (self.problem.item(item), self.columns[item.index()].len());
+        let loose = options > 16 * self.tallies[item.index()].mentions + 64;
+        Carrier { item, low: bounds.low, high: bounds.high.min(options as u32), loose }
+    }
+
+    fn ledger(&mut self, sum: SumId, items: &[ItemId], mentions: impl Iterator<Item = OptionId>) -> Ledger {
+        let carriers = items.iter().map(|&item| self.carrier(item)).collect_vec();
+        items.iter().zip(0..).for_each(|(item, place)| self.places[item.index()] = Some(place));
+        let tight = carriers.iter().filter(|carrier| !carrier.loose);
+        let listed = tight.flat_map(|carrier| &self.columns[carrier.item.index()]).copied().chain(mentions);
+        let listed = listed.sorted().dedup().collect_vec();
+        let mut covered = Jagged::with_capacity(listed.len(), 2 * listed.len());
+        for &option in &listed {
+            covered.push(self.problem.items_of(option).filter_map(|item| self.places[item.index()]));
+        }
+        items.iter().for_each(|item| self.places[item.index()] = None);
+
+        let rows = covered
+            .rows()
+            .zip(listed)
+            .map(|(members, option)| (members, self.amounts[option.index()], option));
+        let (mut groups, mut classes) = (Vec::new(), Vec::new());
+        let (mut members, mut options) = (Jagged::default(), Jagged::default());
+        for group in rows.sorted_unstable().collect_vec().chunk_by(|a, b| a.0 == b.0) {
+            let (first, sharers) = (classes.len(), group[0].0.len() as i64);
+            for class in group.chunk_by(|a, b| a.1 == b.1) {
+                let amount = class[0].1 * SCALE;
+                let (share_down, share_up) = (amount.div_euclid(sharers), -(-amount).div_euclid(sharers));
+                classes.push(Class { amount, share_down, share_up });
+                options.push(sparse(class.iter().map(|row| row.2)));
+            }
+            members.push(group[0].0.iter().copied());
+            groups.push(Group { classes: first..classes.len() });
+        }
+        Ledger { sum, carriers, groups, members, classes, options }
+    }
+}

@@ -1,0 +1,92 @@
+//! Why a problem or a board was refused.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+/// Why a problem, a board or a claimed solution was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}", .0.position.map(|(line, column)| format!("{line}:{column}: ")).unwrap_or_default(), .0.message)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    remedy: String,
+    position: Option<(usize, usize)>,
+    /// The line at `position`, and the bytes of it that are wrong.
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input breaks a rule of its format or contradicts itself.
+    Invalid,
+    /// The input is past a stated limit.
+    TooLarge,
+    /// A claimed solution breaks a rule of its puzzle.
+    WrongAnswer,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl Display, remedy: impl Display) -> Self {
+        let (message, remedy) = (message.to_string(), remedy.to_string());
+        Self(Box::new(Details { kind, message, remedy, position: None, excerpt: None }))
+    }
+
+    pub(crate) fn invalid(message: impl Display, remedy: impl Display) -> Self {
+        Self::new(ErrorKind::Invalid, message, remedy)
+    }
+
+    pub(crate) fn too_large(what: impl Display, limit: impl Display) -> Self {
+        Self::new(ErrorKind::TooLarge, format!("{what} is past the limit of {limit}"), "use a smaller one")
+    }
+
+    pub(crate) fn wrong_answer(message: impl Display) -> Self {
+        Self::new(ErrorKind::WrongAnswer, message, "")
+    }
+
+    pub(crate) fn at(mut self, line: usize, column: usize) -> Self {
+        self.0.position = Some((line, column));
+        self
+    }
+
+    pub(crate) fn quoting(mut self, line: &str, wrong: Range<usize>) -> Self {
+        self.0.excerpt = Some((line.to_owned(), wrong));
+        self
+    }
+
+    /// Adds to the remedy.
+    pub(crate) fn advising(mut self, advice: &str) -> Self {
+        self.0.remedy = format!("{}; {advice}", self.0.remedy);
+        self
+    }
+
+    pub(crate) fn excerpt(&self) -> Option<&(String, Range<usize>)> {
+        self.0.excerpt.as_ref()
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What is wrong, without the position.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, where there is something to suggest.
+    pub fn remedy(&self) -> Option<&str> {
+        Some(&*self.0.remedy).filter(|remedy| !remedy.is_empty())
+    }
+
+    /// The line and column, both from 1, if the error is in a text.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.0.position
+    }
+}

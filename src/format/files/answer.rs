@@ -1,0 +1,181 @@
+//! Claimed solutions: the JSON that `solve` prints, or maps drawn as grids.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Puzzle, Size, grid, json, row};
+use crate::domino::{Board, Bone, Cell, Placement};
+use crate::error::{Error, Result};
+use crate::format::text::{Line, lines, locate_in};
+use crate::problem::OptionId;
+
+/// A bone in JSON: rows and columns from 0, pips in the order of the cells.
+#[derive(Deserialize, Serialize)]
+pub struct LaidBone {
+    cells: [[usize; 2]; 2],
+    pips: [u8; 2],
+}
+
+impl From<Placement> for LaidBone {
+    fn from(placement: Placement) -> Self {
+        Self { cells: placement.cells().map(|cell| [cell.row(), cell.column()]), pips: placement.pips() }
+    }
+}
+
+#[derive(Deserialize)]
+struct Record {
+    puzzle: Option<usize>,
+    bones: Option<Vec<LaidBone>>,
+    options: Option<Vec<std::num::NonZeroU32>>,
+}
+
+pub enum Claim {
+    Bones(Vec<Placement>),
+    Options(Vec<OptionId>),
+    /// A map that is wrong before any rule is looked at.
+    Broken(Error),
+}
+
+/// The claims in a text, each with the number of its puzzle. With one puzzle, all are for that.
+pub fn read(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+    let is_json =
+        text.trim_start().strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with('"'));
+    let claims = if is_json { read_json(text, puzzles)? } else { read_maps(text, puzzles)? };
+    match puzzles.keys().find(|&number| claims.iter().all(|(claimed, _)| claimed != number)) {
+        Some(number) => {
+            let remedy = "give a bone map or the JSON of `solve` for each puzzle, or pick one with --puzzle";
+            Err(Error::invalid(format!("there is no answer to puzzle {number}"), remedy)
+                .at(lines(text).count().max(1), 1))
+        }
+        None => Ok(claims),
+    }
+}
+
+fn read_json(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+    let (remedy, mut claims) = ("give what `solve --output json` prints for the same source", Vec::new());
+    for record in json::values::<Record>(text, remedy) {
+        let (start, record) = record?;
+        let number = puzzles.keys().exactly_one().ok().copied().or(record.puzzle).unwrap_or(1);
+        let placement = |bone: LaidBone| {
+            Placement::new(bone.cells.map(|[row, column]| Cell::new(row, column)), bone.pips)
+        };
+        let option = |number: std::num::NonZeroU32| OptionId::new(number.get() as usize - 1);
+        claims.push(match (puzzles.get(&number), record.bones, record.options) {
+            (_, None, None) => continue,
+            (Some(Puzzle::Board(_)), Some(bones), _) => {
+                (number, Claim::Bones(bones.into_iter().map(placement).collect()))
+            }
+            (Some(Puzzle::Matrix(_)), _, Some(options)) => {
+                (number, Claim::Options(options.into_iter().map(option).collect()))
+            }
+            _ => {
+                return Err(locate_in(
+                    text,
+                    Error::invalid("this answers a puzzle that is not in the source", remedy),
+                    start..start + 1,
+                ));
+            }
+        });
+    }
+    Ok(claims)
+}
+
+/// A row of a map, and the line that it is on.
+type MapRow<'a> = (Line<'a>, Vec<&'a str>);
+
+fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+    let (mut claims, mut lines) = (Vec::new(), lines(text));
+    let turns = puzzles.iter().cycle().take(if puzzles.len() == 1 { usize::MAX } else { puzzles.len() });
+    for (&number, puzzle) in turns {
+        let Puzzle::Board(board) = puzzle else {
+            return Err(Error::invalid(
+                "a map cannot answer a matrix",
+                r#"give JSON such as {"options": [1, 4]}"#,
+            )
+            .at(1, 1));
+        };
+        let mut rows: Vec<MapRow> = Vec::new();
+        while rows.len() < board.rows()
+            && let Some(line) = lines.next()
+        {
+            let is_size = rows.is_empty() && Size::of_line(line.text).is_some_and(|size| size.is_of(board));
+            // Labels may be letters, so a line as wide as the board is never a title.
+            let words = row::words(line.text).collect_vec();
+            match words.len() == board.columns()
+                && words
+                    .iter()
+                    .all(|word| word.len() <= 5 && word.contains(|c: char| c.is_alphanumeric() || c == '.'))
+            {
+                _ if is_size => {}
+                true => rows.push((line, words)),
+                false => rows.extend(row::rows(line.text).map(|text| (line, row::entries(text).collect()))),
+            }
+        }
+        if rows.is_empty() {
+            return Ok(claims);
+        }
+        claims.push((number, map(board, &rows)?));
+    }
+    match lines.find(|line| row::rows(line.text).next().is_some()) {
+        Some(line) => Err(line.locate(
+            Error::invalid("there are more maps than puzzles", "give one map for each"),
+            line.text.trim(),
+        )),
+        None => Ok(claims),
+    }
+}
+
+fn map(board: &Board, rows: &[MapRow]) -> Result<Claim> {
+    let (first_line, columns) = (rows[0].0, rows[0].1.len());
+    if let Some((line, entries)) = rows.iter().find(|(_, entries)| entries.len() != columns) {
+        return Err(row::ragged(*line, entries.len(), first_line.number, columns));
+    }
+    let mut bones = BTreeMap::<String, Vec<(Cell, u8)>>::new();
+    for (row, (line, entries)) in rows.iter().enumerate() {
+        for (column, &word) in entries.iter().enumerate().filter(|&(_, &word)| word != ".") {
+            let cell = Cell::new(row, column);
+            let (label, pips) =
+                label_and_pips(board, cell, word).map_err(|error| line.locate(error, word))?;
+            bones.entry(label).or_default().push((cell, pips));
+        }
+    }
+    let first_number = usize::from(!bones.contains_key("0"));
+    let laid = bones.iter().sorted_by_key(|(_, ends)| ends[0].0).map(|(label, ends)| {
+        let &[(one, pips), (other, other_pips)] = &ends[..] else {
+            return Err(format!("`{label}` marks {}, not two cells", ends.iter().map(|end| end.0).join(" ")));
+        };
+        let placement = Placement::new([one, other], [pips, other_pips]);
+        let wanted = board
+            .set()
+            .and_then(|top| Bone::place_in_set(placement.bone(), top))
+            .map(|place| place + first_number);
+        match label.parse::<usize>().ok().zip(wanted) {
+            Some((number, wanted)) if number != wanted => {
+                Err(format!("{placement} is marked {number}, but it is bone {wanted}"))
+            }
+            _ => Ok(placement),
+        }
+    });
+    Ok(laid.try_collect().map_or_else(|fault| Claim::Broken(Error::wrong_answer(fault)), Claim::Bones))
+}
+
+/// On a layout a word is a label. Elsewhere it is pips and a label, as in `6a`, or pips alone if the
+/// board has only one tiling.
+fn label_and_pips(board: &Board, cell: Cell, word: &str) -> Result<(String, u8)> {
+    if board.is_layout() {
+        return Ok((word.to_lowercase(), board.given(cell).unwrap_or(0)));
+    }
+    let (digits, label) = word.split_at(word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len()));
+    let label = if label.is_empty() {
+        board.first_of_only_pair(cell).map(|first| first.to_string())
+    } else {
+        Some(label.to_lowercase())
+    };
+    let remedy = "write each cell as its pips and a letter that it shares with its partner, as in `6a`, or give the JSON of `solve`";
+    let label = label
+        .filter(|_| !digits.is_empty())
+        .ok_or_else(|| Error::invalid(format!("`{word}` does not give both pips and partner"), remedy))?;
+    Ok((label, grid::pips(digits)?))
+}

@@ -1,0 +1,26 @@
+//! The largest inputs that are accepted. `docs/formats.md` states them for users.
+//!
+//! Engines rely on these: item numbers fit in 24 bits, option numbers in 27, and no sum overflows.
+
+/// Items in a problem; also sums, and colours.
+pub const ITEMS: usize = 10_000_000;
+/// Options in a problem.
+pub const OPTIONS: usize = 50_000_000;
+/// Items and amounts in all the options together.
+pub const TERMS: usize = 500_000_000;
+/// How often an item may be covered.
+pub const MULTIPLICITY: u32 = 100_000_000;
+/// The size of a sum's bounds, and of all its amounts added without their signs.
+pub const SUM: i64 = 100_000_000_000_000_000;
+/// Rows or columns of a board.
+pub const SIDE: usize = 256;
+/// Pips on one end of a bone.
+pub const PIPS: u8 = 254;
+/// Bytes in a line of a file, and in a whole JSON or TOML file.
+pub const TEXT: usize = 1 << 28;
+/// Threads in one search.
+pub const THREADS: usize = 1024;
+/// Shards of one count.
+pub const SHARDS: u64 = 1_000_000;
+/// Ways to lay a bone on a board, each counted once more for every rule that it touches.
+pub const PLACEMENTS: usize = 50_000_000;

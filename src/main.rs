@@ -1,0 +1,5 @@
+//! The `gavotte` command.
+
+fn main() -> std::process::ExitCode {
+    gavotte::cli::main()
+}

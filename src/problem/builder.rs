@@ -1,0 +1,243 @@
+//! The only way to make a [`Problem`]. A call that fails leaves the builder as it was.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::{Amount, ColourId, Entry, Item, ItemId, OptionId, Part, Problem, SumId, SumRange, Term};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// Collects the items, sums and options of a [`Problem`], refusing whatever is malformed.
+///
+/// Items and sums need distinct names without spaces, `|` or `:`, so that every problem can be written
+/// in the DLX format.
+///
+/// ```
+/// use gavotte::{Problem, Solver};
+///
+/// // Two or three coins that make 7.
+/// let mut builder = Problem::builder();
+/// let coins = builder.primary_between("coins", 2..=3)?;
+/// let value = builder.sum("value", 7..=7)?;
+/// for coin in 1..=6 {
+///     builder.option([coins.into(), value.adding(coin)])?;
+/// }
+/// let report = Solver::new(&builder.build()).count();
+/// assert_eq!(report.total(), Some(&4.into()));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ProblemBuilder {
+    problem: Problem,
+    nameless: bool,
+    declared: FxHashMap<Box<str>, Named>,
+    colours: FxHashMap<Box<str>, ColourId>,
+    /// The last call of `option` that mentioned each item and each sum, to notice repeats.
+    item_seen: Vec<u64>,
+    sum_seen: Vec<u64>,
+    calls: u64,
+    /// Each sum's amounts so far, added without their signs.
+    magnitudes: Vec<i64>,
+    entries: Vec<Entry>,
+    amounts: Vec<Amount>,
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Named {
+    Item(ItemId),
+    Sum(SumId),
+}
+
+impl ProblemBuilder {
+    /// A builder that never formats the names it is given, for problems that nobody will see.
+    pub(crate) fn nameless() -> Self {
+        Self { nameless: true, ..Self::default() }
+    }
+
+    /// A nameless builder that knows the colours of another problem.
+    pub(crate) fn nameless_like(other: &Problem) -> Self {
+        let mut builder = Self::nameless();
+        builder.problem.names.colours.resize(other.names.colours.len(), Box::default());
+        builder
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<Named> {
+        self.declared.get(name).copied()
+    }
+
+    pub(crate) fn is_primary(&self, item: ItemId) -> bool {
+        self.problem.item(item).primary
+    }
+
+    /// Declares an item that every solution covers exactly once.
+    pub fn primary(&mut self, name: impl Display) -> Result<ItemId> {
+        self.primary_between(name, 1..=1)
+    }
+
+    /// Declares an item that every solution covers a number of times within `times`.
+    pub fn primary_between(&mut self, name: impl Display, times: RangeInclusive<u32>) -> Result<ItemId> {
+        let (low, high) = times.into_inner();
+        if high > limits::MULTIPLICITY {
+            return Err(Error::too_large(format!("the upper bound of `{name}`"), limits::MULTIPLICITY));
+        }
+        ordered(&name, low.into(), high.into())?;
+        self.item(name, Item { primary: true, low, high })
+    }
+
+    /// Declares an item that a solution covers at most once, or any number of times in one colour.
+    pub fn secondary(&mut self, name: impl Display) -> Result<ItemId> {
+        self.item(name, Item { primary: false, low: 0, high: 1 })
+    }
+
+    /// Declares a sum: the amounts of a solution's options add up to a value within `range`.
+    pub fn sum(&mut self, name: impl Display, range: RangeInclusive<i64>) -> Result<SumId> {
+        let (low, high) = range.into_inner();
+        ordered(&name, low, high)?;
+        if low < -limits::SUM || high > limits::SUM {
+            return Err(Error::too_large(format!("a bound of `{name}`"), limits::SUM));
+        }
+        let sum = SumId::new(next_index(self.problem.sums.len(), limits::ITEMS, "sums")?);
+        let name = self.declare(name, Named::Sum(sum))?;
+        self.problem.names.sums.extend(name);
+        self.problem.sums.push(SumRange { low, high });
+        self.sum_seen.push(0);
+        self.magnitudes.push(0);
+        Ok(sum)
+    }
+
+    /// The colour of this name, declared at its first use.
+    pub fn colour(&mut self, name: impl Display) -> Result<ColourId> {
+        self.colour_named(&name.to_string())
+    }
+
+    pub(crate) fn colour_named(&mut self, name: &str) -> Result<ColourId> {
+        if let Some(&colour) = self.colours.get(name) {
+            return Ok(colour);
+        }
+        well_formed(name)?;
+        let colour = ColourId::new(next_index(self.colours.len(), limits::ITEMS, "colours")?);
+        self.problem.names.colours.push(name.into());
+        self.colours.insert(name.into(), colour);
+        Ok(colour)
+    }
+
+    /// Adds an option. Each item and each sum may appear in it once. Equal options are distinct.
+    pub fn option<T: Into<Term>>(&mut self, terms: impl IntoIterator<Item = T>) -> Result<OptionId> {
+        let option = OptionId::new(next_index(self.problem.entries.len(), limits::OPTIONS, "options")?);
+        self.calls += 1;
+        self.entries.clear();
+        self.amounts.clear();
+        for term in terms {
+            match term.into().0 {
+                Part::Entry(entry) => self.add_entry(entry)?,
+                Part::Amount(amount) => self.add_amount(amount)?,
+            }
+        }
+        let problem = &mut self.problem;
+        let earlier = problem.entry_count() + problem.amounts.values().len();
+        next_index(earlier + self.entries.len() + self.amounts.len(), limits::TERMS, "terms in all options")?;
+
+        let items = self.entries.iter().map(|entry| problem.items[entry.item.index()]);
+        let usable = items.clone().any(|item| item.primary) && items.into_iter().all(|item| item.high > 0);
+        problem.usable.push(usable);
+        problem.entries.push(self.entries.iter().copied());
+        problem.amounts.push(self.amounts.iter().copied());
+        for amount in &self.amounts {
+            self.magnitudes[amount.sum.index()] += amount.value.abs();
+        }
+        Ok(option)
+    }
+
+    /// Finishes the problem.
+    pub fn build(self) -> Problem {
+        self.problem
+    }
+
+    fn item(&mut self, name: impl Display, bounds: Item) -> Result<ItemId> {
+        let item = ItemId::new(next_index(self.problem.items.len(), limits::ITEMS, "items")?);
+        let name = self.declare(name, Named::Item(item))?;
+        self.problem.names.items.extend(name);
+        self.problem.items.push(bounds);
+        self.item_seen.push(0);
+        Ok(item)
+    }
+
+    fn declare(&mut self, name: impl Display, named: Named) -> Result<Option<Box<str>>> {
+        if self.nameless {
+            return Ok(None);
+        }
+        let name: Box<str> = name.to_string().into();
+        well_formed(&name)?;
+        if self.declared.contains_key(&name) {
+            return Err(Error::invalid(format!("`{name}` is declared twice"), "give each its own name"));
+        }
+        self.declared.insert(name.clone(), named);
+        Ok(Some(name))
+    }
+
+    #[inline]
+    fn add_entry(&mut self, entry: Entry) -> Result<()> {
+        let seen = self.item_seen.get_mut(entry.item.index()).ok_or_else(foreign)?;
+        if std::mem::replace(seen, self.calls) == self.calls {
+            return Err(repeated(self.problem.item_name(entry.item)));
+        }
+        if entry.shade as usize > self.problem.names.colours.len() {
+            return Err(foreign());
+        }
+        if entry.shade != 0 && self.is_primary(entry.item) {
+            let name = self.problem.item_name(entry.item);
+            let remedy = "drop the colour, or declare the item as secondary";
+            return Err(Error::invalid(format!("the primary item `{name}` has a colour"), remedy));
+        }
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    fn add_amount(&mut self, amount: Amount) -> Result<()> {
+        let seen = self.sum_seen.get_mut(amount.sum.index()).ok_or_else(foreign)?;
+        let name = self.problem.sum_name(amount.sum);
+        if std::mem::replace(seen, self.calls) == self.calls {
+            return Err(repeated(name));
+        }
+        if amount.value.unsigned_abs() > (limits::SUM - self.magnitudes[amount.sum.index()]) as u64 {
+            return Err(Error::too_large(format!("the total of the amounts for `{name}`"), limits::SUM));
+        }
+        self.amounts.push(amount);
+        Ok(())
+    }
+}
+
+fn next_index(used: usize, limit: usize, what: &str) -> Result<usize> {
+    if used < limit { Ok(used) } else { Err(Error::too_large(format!("the number of {what}"), limit)) }
+}
+
+fn ordered(name: &impl Display, low: i64, high: i64) -> Result<()> {
+    if low <= high {
+        return Ok(());
+    }
+    let message = format!("the lower bound of `{name}`, {low}, is above its upper bound, {high}");
+    Err(Error::invalid(message, "put the smaller bound first"))
+}
+
+fn well_formed(name: &str) -> Result<()> {
+    if name.is_empty()
+        || name.contains(|c: char| {
+            c.is_whitespace() || c.is_control() || matches!(c, '|' | ':' | '\u{fffd}'..='\u{ffff}')
+        })
+    {
+        let remedy = "use printable characters other than spaces, `|` and `:`, and save files as UTF-8";
+        return Err(Error::invalid(format!("`{name}` cannot be a name"), remedy));
+    }
+    Ok(())
+}
+
+fn repeated(name: &str) -> Error {
+    Error::invalid(format!("`{name}` appears twice in one option"), "name it once")
+}
+
+fn foreign() -> Error {
+    Error::invalid("an option uses an id from another builder", "declare it with this builder first")
+}

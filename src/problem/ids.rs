@@ -1,0 +1,90 @@
+//! A type for each kind of index, and the terms that options are made of.
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            #[inline]
+            pub(crate) fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            /// Its place, from 0, in the order of declaration.
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id! {
+    /// An item: a column of the matrix.
+    ItemId
+}
+id! {
+    /// An option: a row of the matrix.
+    OptionId
+}
+id! {
+    /// A sum that the chosen options add to.
+    SumId
+}
+id! {
+    /// A colour for secondary items.
+    ColourId
+}
+
+impl ItemId {
+    /// This secondary item in a colour. Any number of options may share it in the same colour.
+    pub fn coloured(self, colour: ColourId) -> Term {
+        Term(Part::Entry(Entry { item: self, shade: colour.0 + 1 }))
+    }
+}
+
+impl SumId {
+    /// The amount, possibly negative, that an option adds to this sum.
+    pub fn adding(self, amount: i64) -> Term {
+        Term(Part::Amount(Amount { sum: self, value: amount }))
+    }
+}
+
+/// One part of an option: an [`ItemId`], [a coloured item](ItemId::coloured) or [an amount](SumId::adding).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Term(pub(crate) Part);
+
+impl From<ItemId> for Term {
+    fn from(item: ItemId) -> Self {
+        Self(Part::Entry(Entry { item, shade: 0 }))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Entry(Entry),
+    Amount(Amount),
+}
+
+/// An item in an option: a 1 in the matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Entry {
+    pub item: ItemId,
+    /// 0 without a colour, else the colour's index plus 1.
+    pub shade: u32,
+}
+
+impl Entry {
+    pub fn colour(self) -> Option<ColourId> {
+        self.shade.checked_sub(1).map(ColourId)
+    }
+}
+
+/// What an option adds to a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Amount {
+    pub sum: SumId,
+    pub value: i64,
+}

@@ -1,0 +1,147 @@
+//! A board in a terminal: outlines around the bones, region letters beside the pips, totals in the margin.
+
+use std::fmt::Write;
+
+use anstream::adapter::strip_str;
+use clap::builder::styling::{AnsiColor, Style};
+use itertools::Itertools;
+
+use super::legend::Scene;
+use crate::domino::{Board, Cell, Place, Placement};
+
+/// By the arms that meet: 1 up, 2 down, 4 left, 8 right.
+const JOINTS: [char; 16] = [' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const COLOURS: [AnsiColor; 6] = [
+    AnsiColor::Cyan,
+    AnsiColor::Yellow,
+    AnsiColor::Magenta,
+    AnsiColor::Green,
+    AnsiColor::Red,
+    AnsiColor::Blue,
+];
+
+struct Picture<'a> {
+    scene: Scene<'a>,
+    has_colour: bool,
+    /// By cell: its regions' letters, and the colour of the first.
+    marks: Vec<(String, Option<Style>)>,
+    pips_width: usize,
+    letters_width: usize,
+}
+
+fn colour(index: usize) -> Style {
+    COLOURS[index % COLOURS.len()].on_default()
+}
+
+/// Draws the bones laid so far, and below them the rules if `has_legend`.
+pub fn draw(board: &Board, bones: &[Placement], has_colour: bool, has_legend: bool) -> String {
+    let scene = Scene::new(board, bones);
+    let (patches, mut marks) = (scene.patches(), vec![(String::new(), None); board.rows() * board.columns()]);
+    for (index, patch) in patches.iter().enumerate() {
+        for &cell in patch.cells {
+            let (letters, style) = &mut marks[board.index(cell)];
+            letters.push_str(patch.letters);
+            style.get_or_insert(colour(index));
+        }
+    }
+    let pips_width = board.cells().filter_map(|cell| scene.pips(cell)).max().unwrap_or(0).to_string().len();
+    let letters_width = marks.iter().map(|(letters, _)| letters.len()).max().unwrap_or(0);
+    let picture = Picture { scene, has_colour, marks, pips_width, letters_width };
+
+    let mut lines =
+        (0..=board.rows()).flat_map(|row| [picture.border(row), picture.cells(row)]).collect_vec();
+    if has_legend {
+        lines.extend(picture.scene.line_rules());
+        let rules = patches.iter().enumerate().map(|(index, patch)| {
+            format!(
+                "{}: {}",
+                picture.painted(patch.letters, colour(index)),
+                patch.regions.iter().map(|region| region.rule).join(", ")
+            )
+        });
+        lines.extend(rules.coalesce(|line, next| {
+            if strip_str(&line).to_string().len() < 56 { Ok(line + "   " + &next) } else { Err((line, next)) }
+        }));
+    }
+    lines
+        .iter()
+        .map(|line| line.trim_end())
+        .filter(|line| !line.is_empty())
+        .fold(String::new(), |text, line| text + line + "\n")
+}
+
+impl Picture<'_> {
+    fn painted(&self, text: impl std::fmt::Display, style: Style) -> String {
+        if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    fn width(&self) -> usize {
+        self.pips_width + self.letters_width + 2
+    }
+
+    /// Whether a line runs between a cell and its neighbour above (0) or to the left (1).
+    fn is_parted(&self, cell: Cell, side: usize) -> bool {
+        let owner = |cell| (self.scene.board.has(cell), self.scene.cover(cell));
+        owner(cell) != owner(cell.neighbours()[side])
+    }
+
+    /// The line above a row.
+    fn border(&self, row: usize) -> String {
+        let mut line = String::new();
+        for cell in (0..=self.scene.board.columns()).map(|column| Cell::new(row, column)) {
+            let [above, left, ..] = cell.neighbours();
+            let arms = [
+                self.is_parted(above, 1),
+                self.is_parted(cell, 1),
+                self.is_parted(left, 0),
+                self.is_parted(cell, 0),
+            ];
+            line.push(JOINTS[arms.iter().rfold(0, |joint, &arm| 2 * joint + usize::from(arm))]);
+            if cell.column() < self.scene.board.columns() {
+                line.extend(std::iter::repeat_n(if arms[3] { '─' } else { ' ' }, self.width()));
+            }
+        }
+        let corner = match row {
+            0 => self.total(&Place::Antidiagonal).map(|total| format!(" ↗ {total}")),
+            _ if row == self.scene.board.rows() => {
+                self.total(&Place::Diagonal).map(|total| format!(" ↘ {total}"))
+            }
+            _ => None,
+        };
+        line + &corner.unwrap_or_default()
+    }
+
+    /// A row of cells, or below the last one the totals of the columns.
+    fn cells(&self, row: usize) -> String {
+        let (board, mut line) = (self.scene.board, String::new());
+        for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
+            line.push(if self.is_parted(cell, 1) { '│' } else { ' ' });
+            let _ = match self.scene.total(&Place::Column(cell.column())).filter(|_| row == board.rows()) {
+                Some(total) => write!(
+                    line,
+                    "{}",
+                    self.painted(format!("{total:^0$}", self.width()), Style::new().bold())
+                ),
+                None if board.has(cell) => write!(line, " {} ", self.content(cell)),
+                None => write!(line, "{:1$}", "", self.width()),
+            };
+        }
+        line.push(if self.is_parted(Cell::new(row, board.columns()), 1) { '│' } else { ' ' });
+        line + &self.total(&Place::Row(row)).map(|total| format!(" {total}")).unwrap_or_default()
+    }
+
+    fn content(&self, cell: Cell) -> String {
+        let (pips, (letters, region_style)) =
+            (self.scene.pips(cell), &self.marks[self.scene.board.index(cell)]);
+        let text = pips.map_or("·".to_owned(), |pips| pips.to_string());
+        let style = match (self.letters_width, pips) {
+            (0, Some(pips)) if self.scene.cover(cell).is_some() => colour(pips.into()),
+            _ => region_style.unwrap_or_default(),
+        };
+        self.painted(format!("{text:>0$}{letters:1$}", self.pips_width, self.letters_width), style)
+    }
+
+    fn total(&self, place: &Place) -> Option<String> {
+        self.scene.total(place).map(|total| self.painted(total, Style::new().bold()))
+    }
+}

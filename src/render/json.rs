@@ -1,0 +1,65 @@
+//! Solutions and closing lines as JSON Lines.
+
+use serde::Serialize;
+
+use crate::domino::Placement;
+use crate::format::files::answer::LaidBone;
+use crate::problem::OptionId;
+use crate::solver::Report;
+
+#[derive(Serialize)]
+struct Solution {
+    puzzle: usize,
+    solution: u64,
+    #[serde(flatten)]
+    content: Content,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Content {
+    Bones(Vec<LaidBone>),
+    Options(Vec<usize>),
+}
+
+#[derive(Serialize)]
+struct Closing<'a> {
+    puzzle: usize,
+    solutions: String,
+    complete: bool,
+    engine: &'a str,
+    nodes: u64,
+    seconds: f64,
+}
+
+pub fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("these types have only string keys") + "\n"
+}
+
+pub fn bones(puzzle: usize, solution: u64, bones: &[Placement]) -> String {
+    line(&Solution {
+        puzzle,
+        solution,
+        content: Content::Bones(bones.iter().map(|&bone| bone.into()).collect()),
+    })
+}
+
+pub fn options(puzzle: usize, solution: u64, options: &[OptionId]) -> String {
+    line(&Solution {
+        puzzle,
+        solution,
+        content: Content::Options(options.iter().map(|option| option.index() + 1).collect()),
+    })
+}
+
+pub fn closing(puzzle: usize, engine: &str, report: &Report) -> String {
+    let (solutions, complete) = (report.found().to_string(), report.total().is_some());
+    line(&Closing {
+        puzzle,
+        solutions,
+        complete,
+        engine,
+        nodes: report.nodes(),
+        seconds: report.elapsed().as_secs_f64(),
+    })
+}

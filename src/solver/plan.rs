@@ -1,0 +1,75 @@
+//! How `auto` decides to count: by the problem's shape and by short trials, never by the clock.
+
+use crate::count::Count;
+use crate::engine::dense::Dense;
+use crate::engine::memo::{Cache, Counter, Keys, Sweep, estimate_nodes};
+use crate::engine::sparse::{Position, State, Tactic};
+use crate::engine::{Budget, Flow, Halt, Run};
+
+/// What the caching counters of one search share.
+pub struct Memory {
+    pub keys: Keys,
+    pub cache: Cache,
+}
+
+pub struct Plan {
+    pub tactic: Tactic,
+    /// `None` if caching does not pay.
+    pub memory: Option<Memory>,
+    /// The count, if the trial got to the end.
+    pub total: Option<Count>,
+}
+
+/// The trial of the cache gets this many steps for each node that a plain search is expected to take.
+const TRIAL_STEPS_PER_NODE: f64 = 0.5;
+const SHORTEST_TRIAL: f64 = 4e5;
+const LONGEST_TRIAL: f64 = 1e8;
+/// A node of the dense search takes about this many steps.
+const DENSE_STEPS_PER_NODE: f32 = 12.0;
+/// What the cache must save to make up for its own upkeep.
+const LEAST_GAIN: f32 = 1.03;
+
+const PROBING_PATIENCE: u64 = 1 << 19;
+
+/// Settles a state, and looks ahead if it is large and sparse: there a few blocked options can hide a
+/// contradiction that the search would run into again and again.
+pub fn simplify(state: &mut State, dense: &Dense, run: &mut Run) -> Flow<Position> {
+    match state.settle(run)? {
+        Position::Open if !dense.suits(state) && state.filter.is_none() => state.probe(PROBING_PATIENCE, run),
+        position => Ok(position),
+    }
+}
+
+/// Plans the count below a state that has settled as open. The state keeps what the trial learnt.
+pub fn plan(state: &mut State, dense: &Dense, memory_bytes: usize, run: &mut Run) -> Flow<Plan> {
+    let problem = state.index.problem;
+    let nodes = estimate_nodes(state, run)?;
+    let sweep = Sweep::best(state);
+    let sweeps = sweep.states < nodes;
+    let tactic =
+        Tactic { order: sweep.order, sweeps, learns: !sweeps && !dense.suits(state), ..Tactic::default() };
+    state.adopt(tactic.clone());
+
+    let memory = Memory { keys: Keys::new(problem), cache: Cache::new(memory_bytes) };
+    let mut counter = Counter::new(problem, &memory.keys, &memory.cache);
+    let (top, first_node, first_step) = (state.mark(), run.work.nodes, run.steps());
+    let steps = (nodes * TRIAL_STEPS_PER_NODE).clamp(SHORTEST_TRIAL, LONGEST_TRIAL) as u64;
+    let steps =
+        if dense.suits(state) { steps } else { steps.max(1 << 24) + 64 * problem.entry_count() as u64 };
+    run.allow(Budget::Steps(steps));
+    let trial = counter.count(state, run);
+    run.allow(Budget::Unlimited);
+    state.undo(&top);
+
+    let (spent_nodes, spent_steps) =
+        ((run.work.nodes - first_node) as f32, (run.steps() - first_step) as f32);
+    let pays = match dense.suits(state) {
+        true => counter.nodes_stood_for * DENSE_STEPS_PER_NODE > spent_steps,
+        false => counter.nodes_stood_for > spent_nodes * LEAST_GAIN,
+    };
+    match trial {
+        Ok(total) => Ok(Plan { tactic, memory: Some(memory), total: Some(total) }),
+        Err(Halt::Budget) => Ok(Plan { tactic, memory: (sweeps || pays).then_some(memory), total: None }),
+        Err(halt) => Err(halt),
+    }
+}
