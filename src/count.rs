@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{AddAssign, MulAssign};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 /// A number of solutions. It never overflows.
@@ -51,6 +52,15 @@ impl Count {
         digits.parse().ok().filter(|_| plain).map(Self::normalised)
     }
 
+    /// Multiplies as a tree, which keeps the operands balanced: that matters with thousands of them.
+    pub(crate) fn product(factors: Vec<Self>) -> Self {
+        let product = factors.into_iter().tree_reduce(|mut product, factor| {
+            product *= &factor;
+            product
+        });
+        product.unwrap_or(Self::ONE)
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         const ALLOCATIONS: usize = 64;
         match &self.0 {
@@ -91,6 +101,7 @@ impl From<u64> for Count {
 }
 
 impl AddAssign<&Count> for Count {
+    #[inline]
     fn add_assign(&mut self, other: &Count) {
         let small = self.to_u128().zip(other.to_u128()).and_then(|(a, b)| a.checked_add(b));
         match (small, &mut self.0, &other.0) {

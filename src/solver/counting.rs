@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::{Mutex, PoisonError};
 
 use super::cut::{Cut, Dealer};
-use super::plan::{Memory, Plan, plan, simplify};
+use super::plan::{Memory, Plan, Survey, plan, simplify};
 use super::{Engine, Outcome, Settings};
 use crate::count::Count;
 use crate::engine::dense::Dense;
@@ -152,7 +152,11 @@ fn count_on(problem: &Problem, settings: &Settings, signals: &Signals, run: &mut
             // Shorter columns make every later step cheaper.
             return count_on(&state.residual(), settings, signals, run);
         }
-        match plan(&mut state, &dense, settings.memory, run)? {
+        let survey = Survey::of(&mut state, run)?;
+        if let Some(found) = survey.count_by_fronts(&state, settings.memory, run)? {
+            return Ok(Outcome { found, ..Outcome::new("fronts") });
+        }
+        match plan(survey, &mut state, &dense, settings.memory, run)? {
             Plan { total: Some(found), .. } => return Ok(Outcome { found, ..Outcome::new(CACHE) }),
             plan => method = Method::planned(plan),
         }
@@ -185,7 +189,8 @@ pub fn count_assigned(
             return Err(Halt::Enough);
         }
         if settings.engine == Engine::Auto && state.settle(run)? == Position::Open {
-            method = Method::planned(plan(&mut state, &Dense::new(problem), settings.memory, run)?);
+            let survey = Survey::of(&mut state, run)?;
+            method = Method::planned(plan(survey, &mut state, &Dense::new(problem), settings.memory, run)?);
         }
         Ok(cut)
     });

@@ -2,7 +2,7 @@
 
 use crate::count::Count;
 use crate::engine::dense::Dense;
-use crate::engine::memo::{Cache, Counter, Keys, Sweep, estimate_nodes};
+use crate::engine::memo::{Cache, Counter, Keys, Sweep, count_by_fronts, estimate_nodes};
 use crate::engine::sparse::{Position, State, Tactic};
 use crate::engine::{Budget, Flow, Halt, Run};
 
@@ -40,12 +40,46 @@ pub fn simplify(state: &mut State, dense: &Dense, run: &mut Run) -> Flow<Positio
     }
 }
 
-/// Plans the count below a state that has settled as open. The state keeps what the trial learnt.
-pub fn plan(state: &mut State, dense: &Dense, memory_bytes: usize, run: &mut Run) -> Flow<Plan> {
-    let problem = state.index.problem;
-    let nodes = estimate_nodes(state, run)?;
-    let sweep = Sweep::best(state);
-    let sweeps = sweep.states < nodes;
+/// A sweep must promise this many times fewer residual problems than a plain search has nodes, since
+/// each has several branches and each branch costs a look-up.
+const SWEEP_LEAD: f64 = if cfg!(test) { 0.5 } else { 30.0 };
+
+/// The shape of the search below a state that has settled as open.
+pub struct Survey {
+    /// What a plain search is expected to take.
+    nodes: f64,
+    sweep: Sweep,
+}
+
+impl Survey {
+    pub fn of(state: &mut State, run: &mut Run) -> Flow<Self> {
+        Ok(Self { nodes: estimate_nodes(state, run)?, sweep: Sweep::best(state) })
+    }
+
+    fn favours_sweep(&self) -> bool {
+        self.sweep.states * SWEEP_LEAD < self.nodes
+    }
+
+    /// The whole count, if the problem is narrow enough to be done with tables.
+    pub fn count_by_fronts(&self, state: &State, memory_bytes: usize, run: &mut Run) -> Flow<Option<Count>> {
+        if self.favours_sweep() {
+            count_by_fronts(state, &self.sweep.order, memory_bytes, run)
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+/// Tries the cache, and plans the count by how it fared. The state keeps what the trial learnt.
+pub fn plan(
+    survey: Survey,
+    state: &mut State,
+    dense: &Dense,
+    memory_bytes: usize,
+    run: &mut Run,
+) -> Flow<Plan> {
+    let (problem, sweeps) = (state.index.problem, survey.favours_sweep());
+    let Survey { nodes, sweep } = survey;
     let tactic =
         Tactic { order: sweep.order, sweeps, learns: !sweeps && !dense.suits(state), ..Tactic::default() };
     state.adopt(tactic.clone());

@@ -16,7 +16,7 @@ use super::*;
 use crate::count::Count;
 use crate::engine::Run;
 use crate::engine::dense::{Dense, Processor};
-use crate::engine::memo::{Cache, Counter, Keys, Sweep};
+use crate::engine::memo::{Cache, Counter, Keys, Sweep, count_by_fronts};
 use crate::engine::search::search;
 use crate::engine::sparse::{Index, Position, State, Tactic};
 use crate::problem::Term;
@@ -37,6 +37,7 @@ fn random_problem(seed: u64, most_items: usize, options: usize, most_width: usiz
         .map(|i| builder.secondary(format!("s{i}")).unwrap())
         .collect_vec();
     let colours = ["red", "blue"].map(|name| builder.colour(name).unwrap());
+    let has_colours = rng.random_bool(0.6);
     let mut sums = Vec::new();
     for index in 0..2 * usize::from(has_sums) {
         let low = rng.random_range(-1..5);
@@ -56,7 +57,7 @@ fn random_problem(seed: u64, most_items: usize, options: usize, most_width: usiz
         for &item in &secondary {
             match rng.random_range(0..14) {
                 0 => terms.push(item.into()),
-                colour @ (1 | 2) => terms.push(item.coloured(colours[colour - 1])),
+                colour @ (1 | 2) if has_colours => terms.push(item.coloured(colours[colour - 1])),
                 _ => {}
             }
         }
@@ -155,6 +156,8 @@ proptest! {
         let (mut state, mut run) = (State::new(&index), Run::new(&signals, None));
         if state.settle(&mut run) == Ok(Position::Open) {
             let (keys, cache, order) = (Keys::new(&problem), Cache::new(bytes), Sweep::best(&mut state).order);
+            let by_fronts = count_by_fronts(&state, &order, usize::MAX, &mut run).unwrap();
+            prop_assert!(by_fronts.as_ref() == wanted.total() || problem.has_sums() || problem.has_colours());
             for (sweeps, learns) in [(true, false), (false, true), (false, false)] {
                 state.adopt(Tactic { order: order.clone(), sweeps, learns, ..Tactic::default() });
                 let count = Counter::new(&problem, &keys, &cache).count(&mut state, &mut run);

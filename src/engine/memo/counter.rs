@@ -1,7 +1,5 @@
 //! The caching search. It recurses only into parts of at most half the size, so at most 24 deep.
 
-use itertools::Itertools;
-
 use super::cache::{Cache, Tally};
 use super::keys::{Key, Keys};
 use super::parts::PartFinder;
@@ -173,12 +171,7 @@ impl<'a> Counter<'a> {
             counts.push(count);
             state.close_part(&part);
         }
-        // Multiplying as a tree keeps the operands balanced, which matters with thousands of parts.
-        let product = counts.into_iter().tree_reduce(|mut a, b| {
-            a *= &b;
-            a
-        });
-        Ok(product.unwrap_or(Count::ONE))
+        Ok(Count::product(counts))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod counter;
+mod front;
 mod keys;
 mod parts;
 mod survey;
@@ -9,6 +10,7 @@ mod sweep;
 
 pub use cache::Cache;
 pub use counter::Counter;
+pub use front::count_by_fronts;
 pub use keys::Keys;
 pub use survey::estimate_nodes;
 pub use sweep::Sweep;

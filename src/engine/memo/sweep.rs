@@ -10,7 +10,7 @@ use crate::problem::ItemId;
 
 #[derive(Debug)]
 pub struct Sweep {
-    /// Every item of the problem.
+    /// Every item of the problem, the open ones first.
     pub order: Vec<ItemId>,
     /// Roughly how many residual problems the sweep meets.
     pub states: f64,

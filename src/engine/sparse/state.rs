@@ -286,7 +286,12 @@ impl<'a> State<'a> {
                 continue;
             }
             let before = self.totals.live;
-            if self.prunes && self.filter_with(Filter::prune).is_some_and(|verdict| verdict.is_err()) {
+            let (is_thorough, last) = (self.tactic.balances, self.chosen.last().copied());
+            if self.prunes
+                && self
+                    .filter_with(|filter, live, struck| filter.prune(is_thorough, last, live, struck))
+                    .is_err()
+            {
                 return Ok(Position::Dead);
             }
             let is_quiet = self.totals.handled == self.urgent.len() && self.totals.starved.is_none();
@@ -298,18 +303,20 @@ impl<'a> State<'a> {
 
     /// Lets the first sum that can remove options do so, and names it; or names one that cannot hold.
     pub fn prune_by_one_sum(&mut self) -> Result<Option<SumId>, SumId> {
-        self.filter_with(Filter::prune_by_one_sum).unwrap_or(Ok(None))
+        self.filter_with(Filter::prune_by_one_sum)
     }
 
-    fn filter_with<T>(
+    fn filter_with<T: Default>(
         &mut self,
-        prune: impl FnOnce(&mut Filter<'a>, &mut [u64], &mut Vec<Word>) -> T,
-    ) -> Option<T> {
-        let verdict = prune(self.filter.as_mut()?, &mut self.live, &mut self.struck);
+        prune: impl FnOnce(&mut Filter<'a>, &mut [u64], &mut Vec<Word>) -> Result<T, SumId>,
+    ) -> Result<T, SumId> {
+        let Some(filter) = &mut self.filter else { return Ok(T::default()) };
+        let verdict = prune(filter, &mut self.live, &mut self.struck);
         while let Some(word) = self.struck.pop() {
-            self.forget(word);
+            // At a dead end, putting options back is cheaper than accounting for them.
+            if verdict.is_ok() { self.forget(word) } else { self.live[word.at] |= word.bits }
         }
-        Some(verdict)
+        verdict
     }
 
     fn force(&mut self, item: ItemId, run: &mut Run) {

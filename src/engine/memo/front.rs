@@ -1,0 +1,165 @@
+//! Counts along a sweep with one table per item: how many ways lead to each pattern on the front.
+//!
+//! This meets the same residual problems as the caching search, but a pattern is one number, updated by
+//! one addition, and only two tables are ever kept. It takes narrow fronts without colours or sums.
+
+use rustc_hash::FxHashMap;
+
+use crate::count::Count;
+use crate::engine::sparse::State;
+use crate::engine::{Flow, Run};
+use crate::jagged::Jagged;
+use crate::problem::{ItemId, OptionId};
+
+/// A counter of covers for each item on the front, each with a spare bit on top to catch overflow.
+type Pattern = u128;
+type Table = FxHashMap<Pattern, Count>;
+
+/// Tables grow by doubling, and hold their old places while they move.
+const BYTES_PER_PATTERN: usize = 4 * size_of::<(Pattern, Count)>();
+
+/// Where an item's counter lies in a pattern.
+#[derive(Clone, Copy, Default)]
+struct Field {
+    one: Pattern,
+    spare: Pattern,
+    room: Pattern,
+}
+
+impl Field {
+    fn bits(self) -> Pattern {
+        (self.spare - self.one) | self.spare
+    }
+}
+
+/// What an option does to a pattern.
+#[derive(Clone, Copy, Default)]
+struct Move {
+    adds: Pattern,
+    /// Carries into a spare bit just if that item has no room for one more cover.
+    tests: Pattern,
+    spares: Pattern,
+}
+
+/// The work at one item of the sweep.
+struct Stop {
+    field: Field,
+    need: Pattern,
+    moves: Vec<Move>,
+    /// The counters that matter no longer afterwards.
+    leaving: Pattern,
+}
+
+/// The solutions below a settled state, or `None` if the front is too wide or too rich for `bytes`.
+pub fn count_by_fronts(state: &State, order: &[ItemId], bytes: usize, run: &mut Run) -> Flow<Option<Count>> {
+    let Some(stops) = stops(state, &order[..state.open_items()]) else { return Ok(None) };
+    let (mut table, mut next) = (Table::from_iter([(0, Count::ONE)]), Table::default());
+    let (mut factors, mut roomy, mut grown) = (Vec::new(), Vec::new(), Table::default());
+    for Stop { field, need, moves, leaving } in stops {
+        let counter = field.spare - field.one;
+        let is_full = |pattern: Pattern| pattern & counter == field.room * field.one;
+        let most =
+            bytes / (BYTES_PER_PATTERN + table.values().next().map_or(0, |count| 2 * count.heap_bytes()));
+        for (pattern, count) in table.drain() {
+            if is_full(pattern) {
+                add(&mut next, pattern & !leaving, &count)
+            } else {
+                roomy.push((pattern, count))
+            }
+        }
+        for option in moves {
+            for chunk in roomy.chunks(1024) {
+                for (pattern, count) in
+                    chunk.iter().filter(|(pattern, _)| (pattern + option.tests) & option.spares == 0)
+                {
+                    let pattern = pattern + option.adds;
+                    if is_full(pattern) {
+                        add(&mut next, pattern & !leaving, count)
+                    } else {
+                        add(&mut grown, pattern, count)
+                    }
+                    run.work.nodes += 1;
+                }
+                run.pace(16 * chunk.len() as u64)?;
+                if roomy.len() + grown.len() + next.len() > most {
+                    return Ok(None);
+                }
+            }
+            if !grown.is_empty() {
+                roomy.drain(..).for_each(|(pattern, count)| add(&mut grown, pattern, &count));
+                roomy.extend(grown.drain());
+            }
+        }
+        for (pattern, count) in roomy.drain(..).filter(|(pattern, _)| pattern & counter >= need * field.one) {
+            add(&mut next, pattern & !leaving, &count);
+        }
+        std::mem::swap(&mut table, &mut next);
+        if table.len() == 1 {
+            // All that follows is independent of what went before, and small numbers add faster.
+            factors.extend(table.values_mut().map(|count| std::mem::replace(count, Count::ONE)));
+            table.shrink_to_fit();
+            next.shrink_to_fit();
+        }
+    }
+    Ok(Some(if table.is_empty() { Count::ZERO } else { Count::product(factors) }))
+}
+
+#[inline]
+fn add(table: &mut Table, pattern: Pattern, count: &Count) {
+    table.entry(pattern).and_modify(|total| *total += count).or_insert_with(|| count.clone());
+}
+
+/// Files each option under its first item, and gives each item a field while it is on the front.
+fn stops(state: &State, order: &[ItemId]) -> Option<Vec<Stop>> {
+    let problem = state.index.problem;
+    if problem.has_sums() || problem.has_colours() {
+        return None;
+    }
+    let mut places = vec![usize::MAX; problem.items().len()];
+    order.iter().enumerate().for_each(|(place, item)| places[item.index()] = place);
+    let place =
+        |option: OptionId| problem.items_of(option).map(|item| places[item.index()]).min().unwrap_or(0);
+    let live = problem.options().filter(|&option| state.is_live(option));
+    let filed = Jagged::grouped(order.len(), live.clone().map(|option| (place(option), option)));
+    let mut last_places = vec![0; places.len()];
+    for (option, item) in live.flat_map(|option| problem.items_of(option).map(move |item| (option, item))) {
+        last_places[item.index()] = place(option).max(last_places[item.index()]);
+    }
+
+    let (mut fields, mut taken) = (vec![None; places.len()], 0);
+    let mut field_of = |item: ItemId, taken: &mut Pattern| -> Option<Field> {
+        let field = &mut fields[item.index()];
+        if field.is_none() {
+            *field = Some(allot(state.room(item).max(1).into(), taken)?);
+        }
+        *field
+    };
+    let stop = |(place, &item): (usize, &ItemId)| {
+        let field = field_of(item, &mut taken)?;
+        let (mut moves, mut leaving) = (Vec::new(), field.bits());
+        for &option in &filed[place] {
+            let mut effect = Move::default();
+            for covered in problem.items_of(option) {
+                let own = field_of(covered, &mut taken)?;
+                effect.adds |= own.one;
+                effect.tests |= own.spare - own.room * own.one;
+                effect.spares |= own.spare;
+                if !problem.item(covered).primary && last_places[covered.index()] == place {
+                    leaving |= own.bits();
+                }
+            }
+            moves.push(effect);
+        }
+        taken &= !leaving;
+        Some(Stop { field, need: state.need(item).into(), moves, leaving })
+    };
+    order.iter().enumerate().map(stop).collect()
+}
+
+/// Takes the lowest free bits that can count up to `room`.
+fn allot(room: Pattern, taken: &mut Pattern) -> Option<Field> {
+    let width = room.ilog2() + 1;
+    let mut fields =
+        (0..Pattern::BITS - width).map(|start| Field { one: 1 << start, spare: 1 << (start + width), room });
+    fields.find(|field| field.bits() & *taken == 0).inspect(|field| *taken |= field.bits())
+}
