@@ -1,4 +1,45 @@
-//! Gavotte.
+//! A fast exact-cover solver, with colours, multiplicities and sums.
+//!
+//! An exact-cover [`Problem`] is a matrix. Its columns are *items*, things that must be covered, and its
+//! rows are *options*, each covering some items. A solution is a set of options that covers every item
+//! exactly once. Sudoku, polyomino packing and the queens problem all take this form.
+//!
+//! ```
+//! use gavotte::{Problem, Solver};
+//!
+//! let mut builder = Problem::builder();
+//! let (soup, fish, cake) = (builder.primary("soup")?, builder.primary("fish")?, builder.primary("cake")?);
+//! let lunch = builder.option([soup, fish])?;
+//! let supper = builder.option([fish, cake])?;
+//! let tea = builder.option([cake])?;
+//! let problem = builder.build();
+//!
+//! assert_eq!(Solver::new(&problem).first()?, Some(vec![lunch, tea]));
+//! assert!(problem.check(&[lunch, supper]).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A problem can also be parsed from Knuth's DLX format. This one has an item to cover once or twice, a
+//! secondary item with colours, and a sum that must come to 5:
+//!
+//! ```
+//! use gavotte::{Problem, Solver};
+//!
+//! let problem: Problem = "
+//!     1:2|A B | x | 5|total
+//!     A x:red total:2
+//!     A x:red total:3
+//!     B x:red
+//!     B x:blue total:3
+//! ".parse()?;
+//! assert_eq!(Solver::new(&problem).count().total(), Some(&1.into()));
+//! # Ok::<(), gavotte::Error>(())
+//! ```
+//!
+//! [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
+//! [`domino`] the puzzles that the `gavotte` command is made for. Turn off the default feature `cli` to
+//! build the library alone.
+
 // Shards, progress, explanations and generators are reached only from the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -22,3 +63,8 @@ pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
 pub use solver::{Engine, Report, Solver, Stop};
+
+/// Runs the Rust in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -1,4 +1,4 @@
-//! The same backtracking for a layout that fits in two machine words, as the judge's do.
+//! The same backtracking for a layout whose cells and bones fit in 128 bits, as the judge's do.
 //!
 //! Both bones of a cell are put on a stack whether they fit or not, and the stack grows only for those
 //! that do, so there is no jump to guess wrong. A count also takes several nodes off the stack at once,
@@ -9,59 +9,68 @@ use crate::domino::{Board, Spot};
 use crate::engine::{Flow, Run};
 use crate::problem::OptionId;
 
-const MOST_CELLS: usize = 127;
+/// A bit for each cell of the rectangle, then one that stays clear, then one for each bone.
+type Taken = u128;
+
 const ABREAST: usize = 16;
 
 pub fn suits(board: &Board) -> bool {
-    let has_few_distinct_bones = board.set.is_some() && board.bones.len() <= 64;
-    board.spots.len() <= MOST_CELLS && board.regions.is_empty() && has_few_distinct_bones && board.is_layout()
-}
-
-/// The cells and bones that a move, or all the moves so far, have taken.
-#[derive(Clone, Copy)]
-struct Taken {
-    cells: u128,
-    bones: u64,
-    /// The last move, and how many there are.
-    place: u32,
-    depth: u32,
+    board.spots.len() + board.bones.len() < 127
+        && board.regions.is_empty()
+        && board.set.is_some()
+        && board.is_layout()
 }
 
 pub fn search(board: &Board, moves: &[Move], run: &mut Run) -> Flow {
-    // By cell: down, then right, so that right comes off the stack first. A missing move never fits.
-    let mut ways = [[Taken { cells: u128::MAX, bones: 0, place: 0, depth: 0 }; 2]; MOST_CELLS + 1];
-    for (step, place) in moves.iter().zip(0..) {
-        let [cell, mate] = step.placement.cells().map(|cell| board.index(cell));
-        ways[cell][usize::from(!step.placement.is_upright())] =
-            Taken { cells: 1 << cell | 1 << mate, bones: 1 << step.kind, place, depth: 0 };
+    if run.is_visiting() {
+        search_as::<true>(board, moves, run)
+    } else {
+        search_as::<false>(board, moves, run)
     }
-    let free = board.spots.iter().rfold(0_u128, |free, &spot| free << 1 | u128::from(spot != Spot::Hole));
-    let start = Taken { cells: !free, bones: 0, place: 0, depth: 0 };
-    // A visitor needs the path to each node, so then they go one at a time.
-    let abreast = if run.is_visiting() { 1 } else { ABREAST };
-    let mut stack = vec![start; abreast * (board.spots.len() / 2 + 2)];
-    let (mut nodes, mut taken, mut height, mut path) = ([start; ABREAST], 1, 0, [OptionId::new(0); 64]);
+}
+
+/// A visitor needs the path to each node, so then they go one at a time.
+fn search_as<const VISITS: bool>(board: &Board, moves: &[Move], run: &mut Run) -> Flow {
+    let (area, abreast) = (board.spots.len(), if VISITS { 1 } else { ABREAST });
+    // By cell: down, then right, so that right comes off the stack first. A missing move takes the top
+    // bit, which is always taken already.
+    let never: Taken = 1 << 127;
+    let (mut ways, mut places) = ([[never; 2]; 128], [[0; 2]; 128]);
+    for (place, step) in moves.iter().enumerate() {
+        let ([cell, mate], way) =
+            (step.placement.cells().map(|cell| board.index(cell)), usize::from(!step.placement.is_upright()));
+        (ways[cell][way], places[cell][way]) = (1 << cell | 1 << mate | 1 << (area + 1 + step.kind), place);
+    }
+    let holes =
+        board.spots.iter().rfold(0, |holes: Taken, &spot| holes << 1 | Taken::from(spot == Spot::Hole));
+
+    // Each round puts at most one more node on the stack for each that it took off, one level deeper.
+    let mut stack = vec![0; abreast * (area / 2 + 2)];
+    let (mut last_moves, mut path) = ([(0, 0); 64], [OptionId::new(0); 64]);
+    let (mut nodes, mut taken, mut height, mut depth) = ([holes | never; ABREAST], 1, 0, 0);
     while taken > 0 {
-        for node in &nodes[..taken] {
-            if node.cells == u128::MAX {
-                run.solution(&path[..node.depth as usize])?;
+        for &node in &nodes[..taken] {
+            let cell = node.trailing_ones() as usize % 128;
+            if cell == area {
+                run.solution(&path[..depth])?;
             }
-            for way in &ways[node.cells.trailing_ones() as usize % 128] {
-                stack[height] = Taken {
-                    cells: node.cells | way.cells,
-                    bones: node.bones | way.bones,
-                    place: way.place,
-                    depth: node.depth + 1,
-                };
-                height += usize::from((node.cells & way.cells == 0) & (node.bones & way.bones == 0));
+            for (way, place) in ways[cell].into_iter().zip(places[cell]) {
+                stack[height] = node | way;
+                if VISITS {
+                    last_moves[height] = (place, depth);
+                }
+                height += usize::from(node & way == 0);
             }
         }
         taken = height.min(abreast);
         height -= taken;
-        for (node, top) in nodes.iter_mut().zip(&stack[height..height + taken]) {
-            *node = *top;
-            path[(node.depth as usize - 1) % 64] = OptionId::new(node.place as usize);
-            run.node(node.depth as usize - 1);
+        nodes[..abreast].copy_from_slice(&stack[height..height + abreast]);
+        if !VISITS {
+            run.work.nodes += taken as u64;
+        } else if taken > 0 {
+            let (place, above) = last_moves[height];
+            (path[above], depth) = (OptionId::new(place), above + 1);
+            run.node(above);
         }
         run.pace(4 * taken as u64)?;
     }

@@ -61,7 +61,7 @@ impl<'a> Sieve<'a> {
             }
             item = *links.rlink(item);
         }
-        let holds = self.filter.prune(self.seed.is_some(), option, &mut self.live, &mut self.struck).is_ok();
+        let holds = self.filter.prune(option, &mut self.live, &mut self.struck).is_ok();
         let struck = self.struck.drain(..).filter(|_| holds).flat_map(Word::options);
         let nodes = struck.map(|option| self.handles[option.index()]).collect_vec();
         for &node in &nodes {

@@ -12,7 +12,7 @@ pub struct Tactic {
     pub sweeps: bool,
     /// Prefer the items that have failed most often.
     pub learns: bool,
-    /// Filter by the sums thoroughly, and try first the options that suit them best.
+    /// Try first the options that suit their sums best.
     pub balances: bool,
     /// Shuffles the options, unless 0.
     pub seed: u64,

@@ -286,11 +286,9 @@ impl<'a> State<'a> {
                 continue;
             }
             let before = self.totals.live;
-            let (is_thorough, last) = (self.tactic.balances, self.chosen.last().copied());
+            let last = self.chosen.last().copied();
             if self.prunes
-                && self
-                    .filter_with(|filter, live, struck| filter.prune(is_thorough, last, live, struck))
-                    .is_err()
+                && self.filter_with(|filter, live, struck| filter.prune(last, live, struck)).is_err()
             {
                 return Ok(Position::Dead);
             }

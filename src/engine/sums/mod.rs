@@ -117,26 +117,17 @@ impl<'a> Filter<'a> {
         (range.low - total, range.high - total)
     }
 
-    /// Moves options that do not fit from `live` to `struck`, or names a sum that can no longer hold.
-    ///
-    /// It starts with the sums that the `last` option changed. A thorough pruning goes on until all that
-    /// are left fit, which pays when hunting for one solution; otherwise each ledger gets one turn.
+    /// Moves the options that do not fit from `live` to `struck`, until all that are left do; or names a
+    /// sum that can no longer hold. It starts with the sums that the `last` option changed.
     pub fn prune(
         &mut self,
-        is_thorough: bool,
         last: Option<OptionId>,
         live: &mut [u64],
         struck: &mut Vec<Word>,
     ) -> Result<(), SumId> {
         let ledgers = self.books.ledgers.len();
-        let changed = last
-            .map_or(&[][..], |option| self.problem.amounts(option))
-            .iter()
-            .map(|amount| amount.sum.index());
-        changed.clone().try_for_each(|ledger| self.prune_once(ledger, live, struck))?;
-        if !is_thorough {
-            let mut others = (0..ledgers).filter(|ledger| !changed.clone().contains(ledger));
-            return others.try_for_each(|ledger| self.prune_once(ledger, live, struck));
+        for amount in last.map_or(&[][..], |option| self.problem.amounts(option)) {
+            self.prune_once(amount.sum.index(), live, struck)?;
         }
         let mut unchanged = 0;
         for ledger in (0..ledgers).cycle() {
