@@ -22,7 +22,7 @@ use crate::engine::sparse::{Index, Position, State, Tactic};
 use crate::problem::Term;
 
 /// A problem with one planted cover of its items, and any mix of colours, bounds and sums.
-fn random_problem(seed: u64, most_items: usize, options: usize, most_width: usize) -> Problem {
+pub fn random_problem(seed: u64, most_items: usize, options: usize, most_width: usize) -> Problem {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
     let [has_bounds, has_secondary, has_sums] = [0.4, 0.5, 0.3].map(|chance| rng.random_bool(chance));
     let mut builder = Problem::builder();

@@ -61,13 +61,18 @@ fn figure(caption: &str, scene: &Scene) -> Figure {
         group.append(rectangle(x, y, CELL, CELL, "#e9e6df"));
     }
     let colours = || patches.iter().zip(PALETTE.iter().cycle());
+    colours().for_each(|(patch, colour)| group.append(outline(patch, colour)));
     scene.bones.iter().for_each(|&laid| group.append(bone(laid)));
     let has_numerals = board.highest_pips() > 9;
     for (cell, pips) in board.cells().filter_map(|cell| Some((cell, scene.pips(cell)?))) {
         let is_flat = scene.cover(cell).is_some_and(|place| !scene.bones[place].is_upright());
         group.append(end(cell, pips, is_flat, has_numerals));
     }
-    colours().for_each(|(patch, colour)| group.append(outline(patch, colour)));
+    for (patch, colour) in colours() {
+        for (x, y) in patch.cells.iter().copied().map(corner) {
+            group.append(rectangle(x, y, CELL, CELL, colour).set("fill-opacity", 0.22));
+        }
+    }
     colours().for_each(|(patch, colour)| group.append(badge(patch, colour)));
 
     let (right, bottom) = corner(Cell::new(board.rows(), board.columns()));
@@ -123,13 +128,12 @@ fn end(cell: Cell, pips: u8, is_flat: bool, has_numerals: bool) -> Group {
     })
 }
 
-/// A tint over the region's cells, and a line just inside its edge.
-fn outline(patch: &Patch, colour: &str) -> Group {
-    let (mut group, mut edges) = (Group::new(), String::new());
+/// A line just inside the region's edge.
+fn outline(patch: &Patch, colour: &str) -> Path {
+    let mut edges = String::new();
     let is_inside = |cell: Cell| patch.cells.binary_search(&cell).is_ok();
     for &cell in patch.cells {
         let ((x, y), [above, left, right, below]) = (corner(cell), cell.neighbours().map(is_inside));
-        group.append(rectangle(x, y, CELL, CELL, colour).set("fill-opacity", 0.22));
         let inset = |is_joined: bool| if is_joined { 0.0 } else { 1.0 };
         let (x0, x1, y0, y1) =
             (x + inset(left), x + CELL - inset(right), y + inset(above), y + CELL - inset(below));
@@ -142,14 +146,8 @@ fn outline(patch: &Patch, colour: &str) -> Group {
         edges
             .extend(sides.iter().filter(|side| !side.0).map(|(_, [a, b, c, d])| format!("M{a} {b}L{c} {d}")));
     }
-    group.add(
-        Path::new()
-            .set("d", edges)
-            .set("stroke", colour)
-            .set("stroke-width", 2)
-            .set("stroke-linecap", "square")
-            .set("fill", "none"),
-    )
+    let line = Path::new().set("d", edges).set("fill", "none");
+    line.set("stroke", colour).set("stroke-width", 2).set("stroke-linecap", "square")
 }
 
 /// The region's letter and rules, on the lower edge of its last cell.

@@ -1,0 +1,75 @@
+//! Problems that are huge in one way each, through the library.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+
+use gavotte::{Engine, ItemId, Problem, Solver, Stop};
+use itertools::{Itertools, iproduct};
+
+fn problem<const WIDTH: usize>(items: usize, options: impl Iterator<Item = [usize; WIDTH]>) -> Problem {
+    let mut builder = Problem::builder();
+    let items: Vec<ItemId> = (0..items).map(|item| builder.primary(item).unwrap()).collect();
+    for option in options {
+        builder.option(option.map(|item| items[item])).unwrap();
+    }
+    builder.build()
+}
+
+/// Domino tilings of a square, whose cells are numbered in steps of `stride` so as to scatter them.
+fn tilings(side: usize, stride: usize) -> Problem {
+    let cell = |row: usize, column: usize| (row * side + column) * stride % (side * side);
+    let pairs = iproduct!(0..side, 1..side)
+        .flat_map(|(a, b)| [[cell(a, b - 1), cell(a, b)], [cell(b - 1, a), cell(b, a)]]);
+    problem(side * side, pairs)
+}
+
+fn total(solver: Solver) -> String {
+    solver.count().total().unwrap().to_string()
+}
+
+#[test]
+fn tilings_are_counted_without_visiting_them_in_any_order_of_items() {
+    for stride in [1, 37] {
+        assert_eq!(total(Solver::new(&tilings(12, stride))), "53060477521960000");
+    }
+}
+
+#[test]
+fn a_full_cache_slows_the_count_but_does_not_change_it() {
+    for threads in [1, 2] {
+        assert_eq!(total(Solver::new(&tilings(10, 1)).memory(40_000).threads(threads)), "258584046368");
+    }
+}
+
+#[test]
+fn independent_parts_multiply_past_128_bits() {
+    let choices = problem(100, (0..300).map(|option| [option / 3]));
+    assert_eq!(total(Solver::new(&choices)), "515377520732011331036461129765621272702107522001");
+}
+
+#[test]
+fn a_deep_solution_overflows_no_stack() {
+    let path = problem(200_000, (1..200_000).map(|item| [item - 1, item]));
+    let forks = problem(50_000, (0..100_000).map(|option| [option / 2]));
+    for &engine in Engine::ALL {
+        assert_eq!(total(Solver::new(&path).engine(engine)), "1", "{engine}");
+        assert_eq!(Solver::new(&forks).engine(engine).first().unwrap().unwrap().len(), 50_000, "{engine}");
+    }
+}
+
+#[test]
+fn a_wide_problem_is_solved() {
+    let matchings = problem(800, iproduct!(0..400, 400..800).map(<[_; 2]>::from));
+    matchings.check(&Solver::new(&matchings).first().unwrap().unwrap()).unwrap();
+}
+
+#[test]
+fn a_stopped_search_has_no_total() {
+    let (tilings, flag) = (tilings(30, 1), AtomicBool::new(true));
+    for (&engine, threads) in Engine::ALL.iter().cartesian_product([1, 2]) {
+        let solver = Solver::new(&tilings).engine(engine).threads(threads).interrupt_on(&flag);
+        for report in [solver.count(), solver.for_each(|_| ControlFlow::Continue(()))] {
+            assert_eq!((report.total(), report.stop()), (None, Some(Stop::Interrupt)), "{engine}");
+        }
+    }
+}
