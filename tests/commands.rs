@@ -74,7 +74,7 @@ fn exit_codes_tell_no_solution_from_bad_input() {
     let impossible = SMALL.replacen('2', "1", 1);
     gavotte("solve", &impossible).says(1, "five 1s, but the set has four");
     assert_eq!(gavotte("count", &impossible).ok(), "0\n");
-    gavotte("solve", &format!("{impossible}x")).says(2, "`x`");
+    gavotte("solve", &format!("{impossible}0 x 1 1")).says(2, "`x`");
     gavotte("count absent.txt", "").says(2, "absent.txt");
     gavotte("count --magic 100000", "").says(2, "limit");
     gavotte("count --magic 200 --set 254", "").says(2, "limit");
@@ -118,6 +118,10 @@ fn check_accepts_what_solve_prints_and_names_what_is_wrong() {
     folder.run("check small.txt -", "2 2 3 3\n4 6 5 5\n4 6 1 1\n").says(1, "is marked 2, but it is bone 3");
     folder.run("check small.txt -", "a a b b\nc c d d\ne e f f\n").says(1, "1-2 is used too often");
     folder.run("check queens.dlx -", r#"{"options":[1,2]}"#).says(1, "`r1` is covered by 2");
+    let answers = folder.run("solve small.txt layout.txt --output json", "").ok();
+    assert_eq!(folder.run("check small.txt layout.txt --puzzle 2 -", &answers).ok(), "Puzzle 2: right.\n");
+    let maps = folder.run("solve layout.txt layout.txt --output uva", "").ok();
+    assert!(!folder.run("check layout.txt -", &maps).ok().contains("wrong"));
     let square = "2 1 1 5\n2 3 1 3\n3 1 4 1\n2 4 3 0\n";
     folder.run("check --magic 4 --tiling vertical -", square).says(0, "right");
     folder

@@ -18,6 +18,17 @@ fn a_count_cut_short_is_never_printed_as_a_result() {
     }
 }
 
+#[test]
+fn the_time_limit_holds_while_waiting_for_input() {
+    let folder = Folder::new();
+    for words in ["count --threads 1", "count --threads 2", "solve --output svg", "count --shard 1/2"] {
+        let mut command = folder.command(&format!("{words} --time-limit 0"));
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let _open = child.stdin.take();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{words}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_whole_solutions() {

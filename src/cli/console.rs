@@ -54,14 +54,17 @@ impl Console {
     }
 
     fn watch(&self) {
+        // Counted in ticks, so that time spent waiting for a slow reader uses up no grace.
+        let mut overdue = Duration::ZERO;
         loop {
             thread::sleep(TICK);
             // A failure stays in the buffer, for the command to meet.
             let _ = self.flush();
             self.bar.tick();
-            if self.deadline.get().is_some_and(|deadline| deadline.elapsed() > GRACE)
-                && !self.is_saving.load(Relaxed)
-            {
+            if self.deadline().is_some_and(|deadline| deadline < Instant::now()) {
+                overdue += TICK;
+            }
+            if overdue > GRACE && !self.is_saving.load(Relaxed) {
                 self.cut_off(Stop::TimeLimit);
             }
         }

@@ -15,7 +15,7 @@ pub fn read(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
     let against = |board: crate::domino::Board| {
-        let claims = answer::read(&text, &BTreeMap::from([(1, Puzzle::Board(board.clone()))]))?;
+        let claims = answer::read(&text, &BTreeMap::from([(1, Puzzle::Board(board.clone()))]), false)?;
         claims.iter().try_for_each(|(_, claim)| {
             if let answer::Claim::Bones(bones) = claim { board.check(bones) } else { Ok(()) }
         })

@@ -41,7 +41,7 @@ pub struct SourceArgs {
     level: Option<Level>,
     /// Take only the Nth puzzle
     #[arg(long, value_name = "N", help_heading = "Input")]
-    puzzle: Option<std::num::NonZeroUsize>,
+    pub puzzle: Option<std::num::NonZeroUsize>,
     /// Instead of files: an N×N square of distinct bones whose lines share one sum
     #[arg(long, value_name = "N", help_heading = "Magic squares")]
     pub magic: Option<usize>,

@@ -97,6 +97,8 @@ impl Board {
             Some((sum, side)) => format!("{sum} a line needs {} pips", i128::from(sum) * side as i128),
             None => format!("the regions need {}{needed} pips", if low == high { "" } else { bound }),
         };
-        Some(format!("{need}; the {used} {extreme}bones carry {carried}"))
+        let bones =
+            if used == 1 { format!("{extreme}bone carries") } else { format!("{used} {extreme}bones carry") };
+        Some(format!("{need}; the {bones} {carried}"))
     }
 }

@@ -44,7 +44,7 @@ impl fmt::Display for Rule {
             Self::Greater(target) => write!(out, "more than {target}"),
             Self::Equal => write!(out, "all equal"),
             Self::Different => write!(out, "all different"),
-            Self::SharedSum(group) => write!(out, "shared sum no. {}", u64::from(*group) + 1),
+            Self::SharedSum(_) => write!(out, "same sum"),
         }
     }
 }

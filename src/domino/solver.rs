@@ -14,6 +14,12 @@ const CELLS_FOR_BACKTRACKING: usize = 56;
 
 type Visitor<'a> = &'a mut dyn FnMut(&[Placement]) -> ControlFlow<()>;
 
+impl Board {
+    pub(crate) fn is_counted_in_stages(&self) -> bool {
+        self.square.as_ref().is_some_and(census::suits)
+    }
+}
+
 impl Solver<'_, Board> {
     /// Shows `visitor` each solution, as its bones in reading order, until it breaks.
     ///

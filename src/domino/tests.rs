@@ -10,10 +10,9 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use super::generate::{layout, pips_board, random};
 use super::stages::{Listed, Stages};
 use super::*;
-use crate::engine::sparse::Index;
-use crate::engine::{Budget, Run, Signals};
+use crate::engine::{Budget, Signals};
 use crate::solver::tests::seeded;
-use crate::solver::{Deducer, Depth, Step};
+use crate::solver::{Depth, Step};
 use crate::{Count, Engine, Solver};
 
 /// Every way to put any pips and any pairing on the cells, sifted by the checker.
@@ -95,15 +94,12 @@ fn random_board(seed: u64) -> Board {
 }
 
 fn explained(board: &Board) -> Vec<Step> {
-    let (encoding, signals, mut steps) = (board.encode(), Signals::default(), Vec::new());
-    let (index, solution) =
-        (Index::new(encoding.problem()), Solver::new(encoding.problem()).first().unwrap());
-    let show = |step| {
+    let mut steps = Vec::new();
+    let is_solvable = Solver::new(board.encode().problem()).explain(|step| {
         steps.push(step);
         Ok(())
-    };
-    Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), show).unwrap();
-    assert_eq!(steps.last().unwrap().is_contradiction(), solution.is_none(), "{board:?}");
+    });
+    assert_eq!(Ok(!steps.last().unwrap().is_contradiction()), is_solvable, "{board:?}");
     steps
 }
 

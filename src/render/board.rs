@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anstream::adapter::strip_str;
-use clap::builder::styling::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
 use super::legend::Scene;
@@ -51,14 +51,15 @@ pub fn draw(board: &Board, bones: &[Placement], has_colour: bool, has_legend: bo
     let mut lines =
         (0..=board.rows()).flat_map(|row| [picture.border(row), picture.cells(row)]).collect_vec();
     if has_legend {
-        lines.extend(picture.scene.line_rules());
-        let rules = patches.iter().enumerate().map(|(index, patch)| {
-            format!(
-                "{}: {}",
-                picture.painted(patch.letters, colour(index)),
-                patch.regions.iter().map(|region| region.rule).join(", ")
-            )
-        });
+        lines.extend(picture.scene.joint_rules());
+        let rules =
+            patches.iter().enumerate().filter(|(_, patch)| !patch.rules.is_empty()).map(|(index, patch)| {
+                format!(
+                    "{}: {}",
+                    picture.painted(patch.letters, colour(index)),
+                    patch.rules.iter().join(", ")
+                )
+            });
         lines.extend(rules.coalesce(|line, next| {
             if strip_str(&line).to_string().len() < 56 { Ok(line + "   " + &next) } else { Err((line, next)) }
         }));

@@ -47,15 +47,13 @@ pub fn heading() -> String {
 
 /// A line per engine, with its totals over these contests.
 pub fn rows(label: &str, contests: &[Contest]) -> String {
-    let baseline = Engine::ALL
-        .iter()
-        .position(|&engine| engine == Engine::Backtrack)
-        .and_then(|place| score(contests, place));
+    let baseline = Engine::ALL.iter().position(|&engine| engine == Engine::Backtrack).unwrap_or_default();
+    let baseline_seconds: f64 =
+        contests.iter().map(|contest| contest.reports[baseline].elapsed().as_secs_f64()).sum();
+    let bound = if score(contests, baseline).is_some() { "" } else { ">" };
     let line = |(place, engine): (usize, &Engine)| match score(contests, place) {
         Some(own) => {
-            let speed = baseline.as_ref().map_or("-".to_owned(), |baseline| {
-                three_digits(baseline.seconds / own.seconds.max(1e-9)) + "×"
-            });
+            let speed = format!("{bound}{}×", three_digits(baseline_seconds / own.seconds.max(1e-9)));
             row([
                 label,
                 engine.name(),

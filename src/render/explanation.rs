@@ -9,8 +9,9 @@ use crate::domino::{Board, Encoding, Meaning, Placement, Rule, spelled};
 use crate::problem::{ItemId, OptionId, Problem, SumId};
 use crate::solver::{Depth, Step};
 
-/// Options ruled out by one step are named up to this many.
+/// Options ruled out by one step are spelled out, or else numbered, up to this many.
 const NAMED: usize = 3;
+const NUMBERED: usize = 12;
 
 pub struct Narrator<'a> {
     problem: &'a Problem,
@@ -124,9 +125,8 @@ impl<'a> Narrator<'a> {
                     1 => "one guess".to_owned(),
                     guesses => format!("{} guesses", spelled(guesses)),
                 };
-                let options = self.chosen.iter().sorted().map(|option| option.index() + 1).join(" ");
-                let options =
-                    if self.board.is_some() { String::new() } else { format!(" Options: {options}") };
+                let listed = self.chosen.iter().sorted().filter(|_| self.board.is_none());
+                let options = listed.map(|&option| format!("\n  {}", self.option(option))).join("");
                 format!("Solved in {}, with {guesses}.{options}", counted(self.steps - 1, "step"))
             }
         }
@@ -168,12 +168,16 @@ impl<'a> Narrator<'a> {
     }
 
     fn ruling_out(&self, options: &[OptionId]) -> String {
-        match options.len() {
-            ..=NAMED => format!("so not {}", self.options(options)),
-            many => format!(
-                "which rules out {}",
-                counted(many, if self.board.is_some() { "placement" } else { "option" })
-            ),
+        match (options.len(), self.board) {
+            (..=NAMED, _) => format!("so not {}", self.options(options)),
+            (many, Some(_)) => format!("which rules out {many} placements"),
+            (many, None) => {
+                let numbers = options.iter().take(NUMBERED).map(|option| option.index() + 1).join(", ");
+                format!(
+                    "which rules out {many} options: {numbers}{}",
+                    if many > NUMBERED { " and more" } else { "" }
+                )
+            }
         }
     }
 
@@ -203,7 +207,7 @@ impl<'a> Narrator<'a> {
     fn wants(&self, sum: SumId, (low, high): (i64, i64)) -> String {
         let Some((board, encoding)) = self.board else {
             let amount = if low == high { low.to_string() } else { format!("{low} to {high}") };
-            return format!("{} needs {amount} more", self.problem.sum_name(sum));
+            return format!("the options to come must add {amount} to {}", self.problem.sum_name(sum));
         };
         let region = match encoding.sum_meaning(sum) {
             Meaning::Region(place) => &board.regions()[place],

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::domino::{Board, Cell, Place, Placement, Region};
+use crate::domino::{Board, Cell, Place, Placement, Region, Rule};
 
 /// A board with some or all of its bones laid.
 pub struct Scene<'a> {
@@ -12,11 +12,12 @@ pub struct Scene<'a> {
     covers: Vec<Option<usize>>,
 }
 
-/// A region with a letter, and all the rules on it.
+/// A region with a letter, and the rules on it.
 pub struct Patch<'a> {
     pub letters: &'a str,
     pub cells: &'a [Cell],
-    pub regions: Vec<&'a Region>,
+    /// Those that are no joint rules.
+    pub rules: Vec<Rule>,
 }
 
 impl<'a> Scene<'a> {
@@ -38,7 +39,7 @@ impl<'a> Scene<'a> {
         laid.map(|(_, pips)| pips).or(self.board.given(cell))
     }
 
-    /// The pips in a line that has a rule, once all are known.
+    /// The pips in a region that has a rule, once all are known.
     pub fn total(&self, place: &Place) -> Option<u32> {
         let line = self.board.regions().iter().find(|region| region.place == *place)?;
         line.cells.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
@@ -51,25 +52,40 @@ impl<'a> Scene<'a> {
         });
         let by_letters =
             lettered.into_group_map().into_iter().sorted_by_key(|&(letters, _)| (letters.len(), letters));
-        by_letters.map(|(letters, regions)| Patch { letters, cells: &regions[0].cells, regions }).collect()
+        by_letters
+            .map(|(letters, regions)| Patch {
+                letters,
+                cells: &regions[0].cells,
+                rules: regions.iter().filter(|region| !region.is_joint()).map(|region| region.rule).collect(),
+            })
+            .collect()
     }
 
-    /// The rules on rows, columns and diagonals, one line a rule.
-    pub fn line_rules(&self) -> Vec<String> {
-        let lines = self.board.regions().iter().filter(|region| !matches!(region.place, Place::Lettered(_)));
+    /// The rules that no single letter can show, one a line: those on lines, and shared sums.
+    pub fn joint_rules(&self) -> Vec<String> {
+        let joint = self.board.regions().iter().filter(|region| region.is_joint());
         let describe = |rule| {
-            let places = lines.clone().filter(|line| line.rule == rule).map(|line| &line.place);
-            let kinds = places.chunk_by(|place| std::mem::discriminant(*place));
+            let places =
+                joint.clone().filter(|region| region.rule == rule).map(|region| &region.place).collect_vec();
+            let kinds = places.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
+            let value = self.total(places[0]).filter(|_| matches!(rule, Rule::SharedSum(_)));
             format!(
-                "{}: {rule}",
-                kinds.into_iter().map(|(_, places)| run_of(&places.collect_vec())).join(", ")
+                "{}: {rule}{}",
+                kinds.map(run_of).join(", "),
+                value.map(|value| format!(", {value}")).unwrap_or_default()
             )
         };
-        lines.clone().map(|line| line.rule).unique().map(describe).collect()
+        joint.clone().map(|region| region.rule).unique().map(describe).collect()
     }
 }
 
-/// Lines of one kind: "rows 1-6" if they follow each other, else each by name.
+impl Region {
+    fn is_joint(&self) -> bool {
+        !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
+    }
+}
+
+/// Regions of one kind: "rows 1-6" if they follow each other, else each by name.
 fn run_of(places: &[&Place]) -> String {
     match places {
         [Place::Row(first), _, .., Place::Row(last)] if first + places.len() == last + 1 => {
@@ -78,6 +94,13 @@ fn run_of(places: &[&Place]) -> String {
         [Place::Column(first), _, .., Place::Column(last)] if first + places.len() == last + 1 => {
             format!("columns {}-{}", first + 1, last + 1)
         }
-        _ => places.iter().join(", "),
+        _ => places
+            .iter()
+            .map(
+                |place| {
+                    if let Place::Lettered(letters) = place { letters.clone() } else { place.to_string() }
+                },
+            )
+            .join(", "),
     }
 }

@@ -25,7 +25,8 @@ pub(crate) use progress::Progress;
 pub(crate) use report::Outcome;
 pub use report::{Report, Stop};
 
-use crate::engine::{Budget, Halt, Signals};
+use crate::engine::sparse::Index;
+use crate::engine::{Budget, Flow, Halt, Run, Signals};
 use crate::limits;
 use crate::problem::{OptionId, Problem};
 
@@ -148,12 +149,15 @@ impl<'a> Settings<'a> {
         if self.stamina == Stamina::Full { Budget::Unlimited } else { GLANCE }
     }
 
+    /// What stops a search that starts now.
+    fn signals(&self) -> Signals<'a> {
+        Signals::new(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)), self.interrupt)
+    }
+
     /// Starts the clock, runs a search, and reports on it.
     pub fn timed(&self, search: impl FnOnce(&Signals) -> Outcome) -> Report {
         let start = Instant::now();
-        let signals =
-            Signals::new(self.time_limit.and_then(|limit| start.checked_add(limit)), self.interrupt);
-        search(&signals).into_report(start.elapsed())
+        search(&self.signals()).into_report(start.elapsed())
     }
 }
 
@@ -231,6 +235,15 @@ impl Solver<'_, Problem> {
     /// Counts the solutions.
     pub fn count(&self) -> Report {
         self.settings.timed(|signals| counting::count(self.puzzle, &self.settings, signals))
+    }
+
+    /// Shows each step of solving as a person would, and says whether there is a solution.
+    pub(crate) fn explain(&self, show: impl FnMut(Step) -> Flow) -> Flow<bool> {
+        let signals = self.settings.signals();
+        let solution = self.first()?;
+        let index = Index::new(self.puzzle);
+        Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), show)?;
+        Ok(solution.is_some())
     }
 
     /// Counts the pieces of the stored cut that an assignment asks for.

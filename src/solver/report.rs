@@ -30,6 +30,16 @@ impl From<Halt> for Stop {
     }
 }
 
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Visitor => Self::Enough,
+            Stop::TimeLimit => Self::TimeLimit,
+            Stop::Interrupt => Self::Interrupt,
+        }
+    }
+}
+
 /// What a search found, and what it cost.
 #[derive(Clone, Debug)]
 pub struct Report {

@@ -29,7 +29,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         puzzles.insert(number, puzzle);
         Ok(())
     })?;
-    let claims = Input::open(&path).and_then(|mut input| answer::read(&input.rest()?, &puzzles));
+    let claims = Input::open(&path)
+        .and_then(|mut input| answer::read(&input.rest()?, &puzzles, source.puzzle.is_some()));
     let claims = claims.map_err(Failure::in_file(&Input::name_of(&path)))?;
 
     let (totals, mut seen, mut status) =

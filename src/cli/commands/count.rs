@@ -12,7 +12,7 @@ use crate::cli::source::SourceArgs;
 use crate::format::files::Puzzle;
 use crate::format::files::records::{Job, Record, Shard, ShardResult};
 use crate::problem::Problem;
-use crate::solver::Settings;
+use crate::solver::{Engine, Settings};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -66,10 +66,17 @@ fn count_by_pieces(args: &Args, settings: Settings, console: &'static Console) -
         unsolvable = "uncoverable".parse::<Problem>()?;
         problem = &unsolvable;
     }
+    if matches!(&puzzle, Puzzle::Board(board) if board.is_counted_in_stages())
+        && settings.engine == Engine::Auto
+    {
+        console.note(
+            "note: without --shard and --checkpoint, this square is counted in stages, which is far faster",
+        );
+    }
     console.wait_for_saving();
     let settings = Settings { progress: console.bar.begin(), ..with_time_left(&settings, console) };
     let file = args.checkpoint.as_deref().map(|path| (path, args.checkpoint_every));
-    let report = resume::count(&settings.solver(problem), &job, file)?;
+    let (report, new_pieces) = resume::count(&settings.solver(problem), &job, file)?;
     console.bar.clear();
     match (args.shard, report.total()) {
         (Some(_), total) => console.print(
@@ -81,7 +88,14 @@ fn count_by_pieces(args: &Args, settings: Settings, console: &'static Console) -
     let saved = args.checkpoint.as_ref().filter(|_| report.total().is_none());
     let notes = [
         remark(number, &puzzle, &report),
-        saved.map(|path| format!("the same command resumes from {}", path.display())),
+        saved.map(|path| {
+            let warning = if new_pieces == 0 {
+                "; this run was too short to finish a piece, and added nothing"
+            } else {
+                ""
+            };
+            format!("the same command resumes from {}{warning}", path.display())
+        }),
         args.search.stats_of(number, &report),
     ];
     notes.iter().flatten().for_each(|note| console.note(note));

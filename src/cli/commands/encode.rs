@@ -45,12 +45,17 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
 }
 
 fn encoded(puzzle: &Puzzle, style: Style) -> String {
-    let mut encoding = None;
-    let problem = match puzzle {
-        Puzzle::Board(board) => &encoding.insert(board.encode()).problem().clone(),
-        Puzzle::Matrix(problem) => &**problem,
-    };
-    let matrix = Matrix { problem, encoding: encoding.as_ref(), solution: None };
+    match puzzle {
+        Puzzle::Matrix(problem) => shown(Matrix { problem, encoding: None, solution: None }, style),
+        Puzzle::Board(board) => {
+            let encoding = board.encode();
+            shown(Matrix { problem: encoding.problem(), encoding: Some(&encoding), solution: None }, style)
+        }
+    }
+}
+
+fn shown(matrix: Matrix, style: Style) -> String {
+    let problem = matrix.problem;
     if style == Style::Dlx {
         return format!("| Exact cover: {}\n{problem}", matrix.summary());
     }

@@ -2,15 +2,14 @@
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
-use crate::cli::search::{SearchArgs, signals, with_time_left};
+use crate::cli::search::{SearchArgs, with_time_left};
 use crate::cli::source::SourceArgs;
 use crate::domino::{Board, Encoding};
-use crate::engine::sparse::Index;
-use crate::engine::{Halt, Run};
+use crate::engine::Halt;
 use crate::format::files::Puzzle;
 use crate::problem::Problem;
 use crate::render::explanation::Narrator;
-use crate::solver::{Deducer, Settings};
+use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("memory", |flag| flag.hide(true)), mut_arg("stats", |flag| flag.hide(true)))]
@@ -48,15 +47,13 @@ fn explain(
     if let Some(reason) = board.and_then(|(board, _)| board.obstacle()) {
         return Ok(console.print(&format!("Contradiction: {reason}. So there is no solution.\n"))?);
     }
-    let solution = settings.solver(problem).first().map_err(Failure::Stopped)?;
-    let (index, signals, mut written) = (Index::new(problem), signals(console), Ok(()));
-    let flow = Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), |step| {
+    let mut written = Ok(());
+    let is_solvable = settings.solver(problem).explain(|step| {
         written = console.print(&narrator.tell(&step));
         if written.is_ok() { Ok(()) } else { Err(Halt::Enough) }
     });
     written?;
-    flow?;
-    Ok(console.print(if solution.is_none() {
+    Ok(console.print(if !is_solvable? {
         "That contradiction rests on no guess, so there is no solution.\n"
     } else {
         ""

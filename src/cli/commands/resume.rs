@@ -32,23 +32,31 @@ struct State {
     /// By piece: whether it is counted, or is not this shard's. Empty until the pieces are known.
     is_settled: Vec<bool>,
     count: Count,
+    new_pieces: u64,
     is_saved: bool,
     fault: Option<Error>,
 }
 
 /// Counts a job's pieces, going on from the checkpoint in `file` and saving to it this often. What the
-/// report found includes the earlier runs, and only whole pieces.
+/// report found includes the earlier runs, and only whole pieces. With it comes the number of new pieces.
 pub fn count(
     solver: &Solver,
     job: &Job,
     file: Option<(&Path, Duration)>,
-) -> std::result::Result<Report, Failure> {
+) -> std::result::Result<(Report, u64), Failure> {
     let (path, interval) =
         (file.map(|file| file.0), file.map_or(Duration::MAX, |file| file.1.max(SHORTEST_INTERVAL)));
     let name = path.map(Input::name_of).unwrap_or_default();
     let checkpoint = path.map_or(Ok(None), |path| load(path, job)).map_err(Failure::in_file(&name))?;
     let count = checkpoint.as_ref().map(|checkpoint| checkpoint.count.clone()).unwrap_or_default();
-    let state = Mutex::new(State { checkpoint, is_settled: Vec::new(), count, is_saved: true, fault: None });
+    let state = Mutex::new(State {
+        checkpoint,
+        is_settled: Vec::new(),
+        count,
+        new_pieces: 0,
+        is_saved: true,
+        fault: None,
+    });
     let books = &Books { job, path, progress: solver.settings.progress, state };
     let report = std::thread::scope(|scope| {
         let (_running, timer) = channel::<()>();
@@ -62,7 +70,7 @@ pub fn count(
     books.save();
     let mut state = books.state();
     state.fault.take().map_or_else(
-        || Ok(report.with_found(state.count.clone())),
+        || Ok((report.with_found(state.count.clone()), state.new_pieces)),
         |fault| Err(Failure::in_file(&name)(fault)),
     )
 }
@@ -89,7 +97,8 @@ fn load(path: &Path, job: &Job) -> Result<Option<Checkpoint>> {
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    // Created the ordinary way, so that it gets the user's usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(io::Error::from)
@@ -170,6 +179,7 @@ impl Assignment for Books<'_> {
     fn record(&self, piece: u64, count: &Count) -> bool {
         let mut state = self.state();
         state.count += count;
+        state.new_pieces += 1;
         (state.is_settled[piece as usize], state.is_saved) = (true, false);
         state.fault.is_none()
     }

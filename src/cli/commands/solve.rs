@@ -182,7 +182,6 @@ impl Args {
 
     fn as_pictures(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
         let sheet = Mutex::new(Sheet::default());
-        console.wait_for_saving();
         // One at a time, since a job that is run twice would add its pictures twice.
         let status = batch::run_in_turn(&self.source, settings, console, &|numbered, settings, out| {
             self.add_pictures(
@@ -192,6 +191,7 @@ impl Args {
                 &mut sheet.lock().unwrap_or_else(PoisonError::into_inner),
             )
         });
+        console.wait_for_saving();
         let sheet = sheet.into_inner().unwrap_or_else(PoisonError::into_inner);
         if sheet.len() > 0 {
             console.print(&sheet.finish())?;

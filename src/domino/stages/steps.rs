@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::count::Count;
 use crate::domino::Bone;
-use crate::engine::{Flow, Halt, Signals};
+use crate::engine::{Flow, Signals};
 use crate::error::Result;
 use crate::problem::{Problem, ProblemBuilder, Term};
 use crate::solver::{Engine, Report, Settings, Stop};
@@ -64,11 +64,7 @@ impl<Choice: Copy> Stage<Choice> {
 }
 
 fn ending(report: &Report) -> Flow {
-    match report.stop() {
-        Some(Stop::TimeLimit) => Err(Halt::TimeLimit),
-        Some(Stop::Interrupt) => Err(Halt::Interrupt),
-        _ => Ok(()),
-    }
+    report.stop().filter(|&stop| stop != Stop::Visitor).map_or(Ok(()), |stop| Err(stop.into()))
 }
 
 impl Stages<'_> {

@@ -38,11 +38,16 @@ pub enum Claim {
     Broken(Error),
 }
 
-/// The claims in a text, each with the number of its puzzle. With one puzzle, all are for that.
-pub fn read(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+/// The claims in a text, each with the number of its puzzle. If `is_selection`, the text may also answer
+/// other puzzles of the same files.
+pub fn read(
+    text: &str,
+    puzzles: &BTreeMap<usize, Puzzle>,
+    is_selection: bool,
+) -> Result<Vec<(usize, Claim)>> {
     let is_json =
         text.trim_start().strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with('"'));
-    let claims = if is_json { read_json(text, puzzles)? } else { read_maps(text, puzzles)? };
+    let claims = if is_json { read_json(text, puzzles, is_selection)? } else { read_maps(text, puzzles)? };
     match puzzles.keys().find(|&number| claims.iter().all(|(claimed, _)| claimed != number)) {
         Some(number) => {
             let remedy = "give a bone map or the JSON of `solve` for each puzzle, or pick one with --puzzle";
@@ -53,17 +58,28 @@ pub fn read(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize,
     }
 }
 
-fn read_json(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+fn read_json(
+    text: &str,
+    puzzles: &BTreeMap<usize, Puzzle>,
+    is_selection: bool,
+) -> Result<Vec<(usize, Claim)>> {
     let (remedy, mut claims) = ("give what `solve --output json` prints for the same source", Vec::new());
-    for record in json::values::<Record>(text, remedy) {
-        let (start, record) = record?;
-        let number = puzzles.keys().exactly_one().ok().copied().or(record.puzzle).unwrap_or(1);
+    let records: Vec<_> = json::values::<Record>(text, remedy).try_collect()?;
+    // One puzzle's answers fit one puzzle, whatever number it had when they were printed.
+    let only = puzzles
+        .keys()
+        .exactly_one()
+        .ok()
+        .filter(|_| records.iter().map(|(_, record)| record.puzzle).all_equal());
+    for (start, record) in records {
+        let number = only.copied().or(record.puzzle).unwrap_or(1);
         let placement = |bone: LaidBone| {
             Placement::new(bone.cells.map(|[row, column]| Cell::new(row, column)), bone.pips)
         };
         let option = |number: std::num::NonZeroU32| OptionId::new(number.get() as usize - 1);
         claims.push(match (puzzles.get(&number), record.bones, record.options) {
             (_, None, None) => continue,
+            (None, ..) if is_selection => continue,
             (Some(Puzzle::Board(_)), Some(bones), _) => {
                 (number, Claim::Bones(bones.into_iter().map(placement).collect()))
             }
@@ -87,8 +103,10 @@ type MapRow<'a> = (Line<'a>, Vec<&'a str>);
 
 fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
     let (mut claims, mut lines) = (Vec::new(), lines(text));
-    let turns = puzzles.iter().cycle().take(if puzzles.len() == 1 { usize::MAX } else { puzzles.len() });
-    for (&number, puzzle) in turns {
+    let mut turns = puzzles.iter().cycle().take(if puzzles.len() == 1 { usize::MAX } else { puzzles.len() });
+    // The judge's output repeats each layout before its maps.
+    let mut repeated = None;
+    while let Some((&number, puzzle)) = repeated.or_else(|| turns.next()) {
         let Puzzle::Board(board) = puzzle else {
             return Err(Error::invalid(
                 "a map cannot answer a matrix",
@@ -116,7 +134,10 @@ fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize
         if rows.is_empty() {
             return Ok(claims);
         }
-        claims.push((number, map(board, &rows)?));
+        match puzzles.range(number..).take(2).find(|(_, puzzle)| is_repeat_of(puzzle, &rows)) {
+            None => claims.push((number, map(board, &rows)?)),
+            layout => repeated = layout,
+        }
     }
     match lines.find(|line| row::rows(line.text).next().is_some()) {
         Some(line) => Err(line.locate(
@@ -125,6 +146,12 @@ fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize
         )),
         None => Ok(claims),
     }
+}
+
+fn is_repeat_of(puzzle: &Puzzle, rows: &[MapRow]) -> bool {
+    let Puzzle::Board(board) = puzzle else { return false };
+    let pips = rows.iter().flat_map(|(_, entries)| entries).map(|word| word.parse().ok());
+    board.is_layout() && board.cell_count() > 2 && pips.eq(board.cells().map(|cell| board.given(cell)))
 }
 
 fn map(board: &Board, rows: &[MapRow]) -> Result<Claim> {

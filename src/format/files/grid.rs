@@ -72,6 +72,7 @@ struct Entry {
     content: Content,
     number: usize,
     text: String,
+    gaps: Vec<usize>,
 }
 
 impl Entry {
@@ -133,7 +134,12 @@ impl Reader<'_, '_> {
             let entry = |text: &str| {
                 // A line of many rows is not copied for each.
                 let shown = if line.text.len() <= 4 * text.len() + 80 { line.text } else { "" };
-                Entry { content: content(line, text), number: line.number, text: shown.to_owned() }
+                Entry {
+                    content: content(line, text),
+                    number: line.number,
+                    text: shown.to_owned(),
+                    gaps: row::gaps(shown),
+                }
             };
             self.ahead.extend(row::rows(line.text).map(entry));
         }
@@ -207,6 +213,11 @@ impl Reader<'_, '_> {
             (Some((_, Content::Wrong(error))), _) => Err(error.clone()),
             (Some((entry, Content::Row(spots))), Some((number, width))) if spots.len() != width => {
                 Err(row::ragged(entry.line(), spots.len(), number, width))
+            }
+            (Some((entry, _)), Some((number, _)))
+                if first.is_some_and(|first| self.ahead[first].gaps != entry.gaps) =>
+            {
+                Err(row::uneven_gaps(entry.line(), number))
             }
             (Some((_, Content::Row(spots))), _) => Ok(spots),
             _ => {

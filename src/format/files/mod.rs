@@ -82,7 +82,7 @@ pub fn read(input: &mut Input, hints: &Hints, sink: Sink) -> Result<()> {
         }
         false => Ok(()),
     });
-    let is_guess = hints.format.is_none() && (format == Format::Grid || is_empty);
+    let is_guess = named.is_none() && matches!(format, Format::Grid | Format::Dlx);
     outcome.map_err(|error| match is_guess && error.position().is_some() {
         true => {
             error.advising(&format!("if this is not {}, name the format with --input", format.description()))

@@ -1,5 +1,7 @@
 //! Rows of a table as people paste them, from a spreadsheet, a web page or source code.
 
+use itertools::Itertools;
+
 use crate::error::Error;
 use crate::format::text::Line;
 
@@ -17,9 +19,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// The line without a comment, and without code such as `grid = np.array(` before its first bracket.
+/// The line without a comment, and without code such as `grid = np.array(` or `dtype=int8` around its rows.
 fn content(text: &str) -> &str {
-    let text = &text[..text.find('#').into_iter().chain(text.find("//")).min().unwrap_or(text.len())];
+    let end = ["#", "//", "dtype="].iter().filter_map(|mark| text.find(mark)).min();
+    let text = &text[..end.unwrap_or(text.len())];
     let value = text.split_once('=').map_or(text, |(_, value)| value);
     match value.find(['[', '{']) {
         Some(bracket) if value.len() < text.len() || value[..bracket].ends_with(['!', '(']) => {
@@ -29,17 +32,51 @@ fn content(text: &str) -> &str {
     }
 }
 
-/// Whether a line is mostly words. A row with one stray letter is not.
+/// Whether a line is mostly words, or has nothing to read. A row with some stray letters is no title:
+/// passing over it would change the puzzle without a word.
 pub fn is_title(text: &str) -> bool {
     let text = content(text);
-    let is_value =
-        |word: &&str| word.parse::<f64>().is_ok_and(f64::is_finite) || *word == "." || truth(word).is_some();
-    let (values, others) = (words(text).filter(is_value).count(), words(text).filter(|word| !is_value(word)));
-    let letters = others.clone().flat_map(str::chars).filter(|c| c.is_alphabetic()).count();
-    let others = others.count();
-    let is_ruler = !text.contains(|c: char| c.is_alphanumeric() || c == '.' || c == '?');
-    let digits = text.chars().filter(char::is_ascii_digit).count();
-    is_ruler || letters > digits.max(values) || (letters >= 2 && others >= values.max(2))
+    let is_value = |word: &str| word.parse::<f64>().is_ok() || word == "." || truth(word).is_some();
+    let letters = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count();
+    let values = words(text).filter(|word| is_value(word)).count();
+    let others = words(text).filter(|word| !is_value(word));
+    let longest = others.clone().map(letters).max().unwrap_or(0);
+    let starts_as_row = text.trim_start_matches(is_separator).starts_with(|c: char| c.is_ascii_digit());
+    let truths = words(text).filter_map(truth).count();
+    match (values, others.count()) {
+        _ if !text.contains(|c: char| c.is_alphanumeric() || c == '.' || c == '?') => true,
+        (0, 1) => !starts_as_row && 2 * letters(text) > text.chars().filter(|c| c.is_alphanumeric()).count(),
+        (0, _) => longest > 0,
+        (1, _) => longest >= 2 && truths == 0,
+        (_, others) => longest >= 3 && !starts_as_row && others > truths && 2 * others + 1 >= values,
+    }
+}
+
+/// Whether a line that holds no row has words of its own, outside any comment.
+pub fn has_words(text: &str) -> bool {
+    content(text).contains(char::is_alphanumeric)
+}
+
+/// The places of the empty cells before the last entry of a row from a spreadsheet. They are passed over,
+/// which is right only if every row has the same ones.
+pub fn gaps(text: &str) -> Vec<usize> {
+    let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| text.contains(delimiter));
+    let Some(delimiter) = delimiter.filter(|_| !text.contains(['[', ']', '{', '}', '(', ')'])) else {
+        return Vec::new();
+    };
+    content(text)
+        .trim_end_matches(is_separator)
+        .split(delimiter)
+        .positions(|cell| words(cell).next().is_none())
+        .collect()
+}
+
+pub fn uneven_gaps(line: Line, first_line: usize) -> Error {
+    let message = format!("this row has its empty cells in other places than the one on line {first_line}");
+    line.locate(
+        Error::invalid(message, "fill every cell: a grid has `.` for a hole, and a matrix has 0"),
+        line.text.trim(),
+    )
 }
 
 pub fn truth(word: &str) -> Option<bool> {
@@ -62,8 +99,13 @@ pub fn rows(text: &str) -> impl Iterator<Item = &str> {
 /// The entries of a row: its words, or the characters of its only word.
 pub fn entries(row: &str) -> impl Iterator<Item = &str> {
     let is_run_together = words(row).nth(1).is_none() && words(row).all(|word| truth(word).is_none());
-    // Spreadsheets save whole numbers as `5.0`.
-    let whole = |word| str::strip_suffix(word, ".0").filter(|whole| !whole.is_empty()).unwrap_or(word);
+    // Spreadsheets save whole numbers as `5.0`, and NumPy prints `5.`.
+    let whole = |word| {
+        str::strip_suffix(word, ".0")
+            .or(word.strip_suffix('.'))
+            .filter(|whole| !whole.is_empty())
+            .unwrap_or(word)
+    };
     match is_run_together {
         true => itertools::Either::Left(words(row).flat_map(|word| word.split_inclusive(|_| true))),
         false => itertools::Either::Right(words(row).map(whole)),

@@ -69,6 +69,8 @@ fn grids_are_read_as_they_are_pasted() {
         "A,B,C,D\n2,0,1,0\n1,2,1,2\n1,2,0,0\n",
         "grid = np.array([[2, 0, 1, 0],\n  [1, 2, 1, 2],\n  [1, 2, 0, 0]])\n",
         "int grid[3][4] = {\n {2, 0, 1, 0}, // top\n {1, 2, 1, 2},\n {1, 2, 0, 0},\n};\n",
+        "Puzzle 12 of 30\narray([[2., 0., 1., 0.],\n [1., 2., 1., 2.],\n [1., 2., 0., 0.]], dtype=np.int8)",
+        ",2,0,1,0\n,1,2,1,2\n,1,2,0,0\n",
         "{{2,0,1,0},{1,2,1,2},{1,2,0,0}}",
         "| 2 | 0 | 1 | 0 |\n|---|---|---|---|\n| 1 | 2 | 1 | 2 |\n| 1 | 2 | 0 | 0 |\n",
         "https://example.org/dominosa.html#2:201012121200",
@@ -118,6 +120,17 @@ fn errors_point_at_the_spot() {
         (Format::Dlx, "3:2|A".into(), (1, 1), "above its upper"),
         (Format::Dlx, "A | | 1|t\nA t".into(), (2, 3), "whole number"),
         (Format::Matrix, "1 0\n0 2".into(), (2, 3), "neither"),
+        (Format::Matrix, "True False\nFlase True".into(), (2, 1), "`Flase`"),
+        (Format::Matrix, "O O 1 1\n0 1 0 0".into(), (1, 1), "`O`"),
+        (Format::Matrix, "1 0 0 0\nNaN NaN 1 1".into(), (2, 1), "`NaN`"),
+        (Format::Matrix, "1 0 0\n0 0 1 -- last option".into(), (2, 7), "`--`"),
+        (Format::Matrix, "1 0\nyes no".into(), (2, 1), "not a row"),
+        (Format::Matrix, "1,,\n,1,\n,,1".into(), (2, 1), "empty cells"),
+        (Format::Grid, "2,,0,1,0\n1,2,,1,2\n1,2,0,0".into(), (2, 1), "empty cells"),
+        (Format::Grid, format!("{GRID}{}", GRID.replace('0', "O").replace('1', "l")), (4, 3), "`O`"),
+        (Format::Toml, toml("1-2", "-1-2"), (3, 10), "not a bone"),
+        (Format::Toml, toml("\"< 2\"", "[]"), (8, 5), "not a rule"),
+        (Format::Toml, toml("A =", "\"\" ="), (8, 1), "not a region"),
         (Format::Matrix, "1 0\n011".into(), (2, 1), "3 entries"),
         (Format::Pips, PIPS.replace("[0, 1]", "[0, -1]"), (2, 84), "-1"),
         (Format::Pips, PIPS.replace("less", "fewer"), (1, 1), "`fewer`"),
@@ -158,7 +171,7 @@ fn matrices_take_any_spelling_of_0_and_1() {
     for text in [
         "101\n000\n010",
         "a,b,c\nTRUE,false,True\n0,0,0\n0,1,0",
-        "array([[1., 0., 1.],\n[0., 0., 0.], [0., 1., 0.]])",
+        "array([[1., 0., 1.],\n[0., 0., 0.], [0., 1., 0.]], dtype=float32)",
     ] {
         assert_eq!(read(text), read("1 0 1\n0 0 0\n0 1 0\n"), "{text}");
     }

@@ -1,5 +1,7 @@
 //! Solved boards: ivory bones on their regions, totals in the margin, several to a sheet.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use svg::Node;
 use svg::node::element::{Circle, Group, Path};
@@ -73,7 +75,11 @@ fn figure(caption: &str, scene: &Scene) -> Figure {
             group.append(rectangle(x, y, CELL, CELL, colour).set("fill-opacity", 0.22));
         }
     }
-    colours().for_each(|(patch, colour)| group.append(badge(patch, colour)));
+    let mut badged = BTreeSet::new();
+    for (patch, colour) in colours() {
+        let cell = patch.cells.iter().rfind(|&&cell| badged.insert(cell)).unwrap_or(&patch.cells[0]);
+        group.append(badge(patch, *cell, colour));
+    }
 
     let (right, bottom) = corner(Cell::new(board.rows(), board.columns()));
     let rows = (0..board.rows())
@@ -97,7 +103,7 @@ fn figure(caption: &str, scene: &Scene) -> Figure {
         }
     }
     let (mut width, mut height) = ((right + margin).max(MARGIN + text_width(caption, 13.0)), bottom + margin);
-    for rule in scene.line_rules() {
+    for rule in scene.joint_rules() {
         group.append(label(&rule, MARGIN, height + LINE / 2.0 + 4.0, 11.0, "start"));
         (width, height) = (width.max(MARGIN + text_width(&rule, 11.0)), height + LINE);
     }
@@ -150,20 +156,19 @@ fn outline(patch: &Patch, colour: &str) -> Path {
     line.set("stroke", colour).set("stroke-width", 2).set("stroke-linecap", "square")
 }
 
-/// The region's letter and rules, on the lower edge of its last cell.
-fn badge(patch: &Patch, colour: &str) -> Group {
+/// The region's letter and rules, on the lower edge of one of its cells.
+fn badge(patch: &Patch, cell: Cell, colour: &str) -> Group {
     let symbol = |rule: Rule| match rule {
         Rule::Sum(target) => target.to_string(),
         Rule::Less(target) => format!("<{target}"),
         Rule::Greater(target) => format!(">{target}"),
         Rule::Equal => "=".to_owned(),
         Rule::Different => "≠".to_owned(),
-        Rule::SharedSum(group) => format!("Σ{}", u64::from(group) + 1),
+        Rule::SharedSum(_) => rule.to_string(),
     };
     let text =
-        format!("{} {}", patch.letters, patch.regions.iter().map(|region| symbol(region.rule)).join(" "));
-    let ((x, y), width) =
-        (patch.cells.last().copied().map(corner).unwrap_or_default(), text_width(&text, 10.0) + 9.0);
+        [patch.letters.to_owned()].into_iter().chain(patch.rules.iter().copied().map(symbol)).join(" ");
+    let ((x, y), width) = (corner(cell), text_width(&text, 10.0) + 9.0);
     let pill = rectangle(x + (CELL - width) / 2.0, y + CELL - 7.0, width, 14.0, colour).set("rx", 7);
     Group::new().add(pill).add(
         label(text, x + CELL / 2.0, y + CELL, 10.0, "middle").set("fill", "white").set("font-weight", "bold"),

@@ -117,7 +117,7 @@ fn with_bones(builder: BoardBuilder, file: &File) -> Reading<BoardBuilder> {
 }
 
 fn ends(text: &str) -> Result<[u8; 2]> {
-    let numbers = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let numbers = text.split(['-', '–', '|', ':', ',', '/']).map(str::trim);
     let [one, other] = numbers
         .collect_array()
         .ok_or_else(|| Error::invalid("this is not a bone", r#"write "3-5" or [3, 5]"#))?;

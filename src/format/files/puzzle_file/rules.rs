@@ -20,14 +20,18 @@ pub fn apply(
         .filter(|place| !drawing.regions.keys().any(|&letter| *place == lettered(letter)));
     let (mut ruled, mut groups) = (BTreeSet::new(), 0..);
     for (key, value) in rules.iter().sorted_by_key(|(key, _)| key.span().start) {
-        let names = key.get_ref().split([',', ';']).filter(|name| !name.trim().is_empty());
+        let names = key.get_ref().trim_end_matches([',', ';', ' ']).split([',', ';']);
         let regions: Vec<_> = names
             .map(|name| regions(name, drawing, &mut spare_places))
             .flatten_ok()
             .try_collect()
             .map_err(at(key))?;
         ruled.extend(regions.iter().map(|(place, _)| place.to_string()));
-        for stated in value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice)
+        for stated in value
+            .get_ref()
+            .as_array()
+            .filter(|rules| !rules.is_empty())
+            .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice)
         {
             let Some(rule) = rule(stated, &mut groups).map_err(at(value))? else { continue };
             if matches!(rule, Rule::SharedSum(_)) && regions.len() < 2 {
@@ -63,6 +67,9 @@ fn regions(
                       or cells as in `r1c1 r1c2`, with commas between; other settings go above [rules]";
         Error::invalid(format!("`{name}` {why}"), remedy)
     };
+    if name.is_empty() {
+        return Err(unknown("is not a region"));
+    }
     if let Some((cells, place)) = lower
         .split_whitespace()
         .map(cell)
@@ -75,11 +82,9 @@ fn regions(
             Err(unknown("is not all on the board"))
         };
     }
-    if name.split_whitespace().all(|word| word.len() == 1) {
-        let drawn = |letter| Some((lettered(letter), drawing.regions.get(&letter)?.0.clone()));
-        let letters =
-            name.split_whitespace().flat_map(str::chars).map(|letter| drawn(letter.to_ascii_uppercase()));
-        return letters.collect::<Option<_>>().ok_or_else(|| unknown("is not drawn on the board"));
+    if let Ok(letter) = name.to_ascii_uppercase().chars().exactly_one() {
+        let (cells, _) = drawing.regions.get(&letter).ok_or_else(|| unknown("is not drawn on the board"))?;
+        return Ok(vec![(lettered(letter), cells.clone())]);
     }
     let kind = lower.trim_end_matches(|c: char| c.is_ascii_digit());
     let index = lower[kind.len()..].parse::<usize>().ok().map(|number| number.wrapping_sub(1));
