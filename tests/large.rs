@@ -64,6 +64,27 @@ fn a_wide_problem_is_solved() {
 }
 
 #[test]
+fn an_item_with_very_many_options_is_listed() {
+    let choices = problem(1, (0..200_000).map(|_| [0]));
+    for &engine in Engine::ALL {
+        let report = Solver::new(&choices).engine(engine).for_each(|_| ControlFlow::Continue(()));
+        assert_eq!(report.total(), Some(&200_000.into()), "{engine}");
+    }
+}
+
+#[test]
+fn what_counting_refutes_is_not_searched_for_ever() {
+    let pigeons = (0..17).map(|pigeon| format!("p{pigeon}")).join(" ");
+    let holes = (0..16).map(|hole| format!("h{hole}")).join(" ");
+    let perches = iproduct!(0..17, 0..16).map(|(pigeon, hole)| format!("p{pigeon} h{hole}")).join("\n");
+    let coins = (0..40).map(|coin| format!("0:1|c{coin}")).join(" ");
+    let even_values = (0..40).map(|coin| format!("c{coin} total:{}", 2 * coin)).join("\n");
+    for text in [format!("{pigeons} | {holes}\n{perches}"), format!("{coins} | | 701|total\n{even_values}")] {
+        assert_eq!(Solver::new(&text.parse::<Problem>().unwrap()).first(), Ok(None));
+    }
+}
+
+#[test]
 fn a_stopped_search_has_no_total() {
     let (tilings, flag) = (tilings(30, 1), AtomicBool::new(true));
     for (&engine, threads) in Engine::ALL.iter().cartesian_product([1, 2]) {

@@ -1,7 +1,7 @@
 //! Short reasons why a board has no solution.
 
 use super::totals::Totals;
-use super::{Board, Spot};
+use super::{Board, Cell, Spot, Tiling};
 
 /// A small number as a word.
 pub(crate) fn spelled(number: usize) -> String {
@@ -16,6 +16,7 @@ impl Board {
     /// A reason found by counting alone. A search might never find it, so it is asked first.
     pub(crate) fn obstacle(&self) -> Option<String> {
         self.wrong_number_of_bones()
+            .or_else(|| self.odd_run())
             .or_else(|| self.wrong_colours())
             .or_else(|| self.wrong_pips())
             .or_else(|| self.wrong_total())
@@ -49,6 +50,18 @@ impl Board {
         }
         let is_wrong = bones < cells / 2 || (self.uses_all_bones && bones > cells / 2);
         is_wrong.then(|| format!("{cells} cells take {} bones, but {} has {bones}", cells / 2, self.tray()))
+    }
+
+    fn odd_run(&self) -> Option<String> {
+        let (step, bones): (fn(Cell) -> Cell, _) = match self.tiling {
+            Tiling::Vertical => (Cell::below, "upright"),
+            Tiling::Horizontal => (Cell::right, "flat"),
+            Tiling::Any => return None,
+        };
+        let last = self
+            .cells()
+            .find(|&cell| !self.has(step(cell)) && self.first_of_only_pair(cell) == Some(cell))?;
+        Some(format!("{bones} bones cannot fill the odd run of cells that ends at {last}"))
     }
 
     fn wrong_colours(&self) -> Option<String> {

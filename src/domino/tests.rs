@@ -213,6 +213,10 @@ fn impossible_boards_say_why() {
     assert_eq!(reason(MagicSquare::new(8).board().unwrap()), "64 cells take 32 bones, but the set has 28");
     assert_eq!(reason(Board::layout(&[[0, 0, 0], [0, 1, 1]]).unwrap()), "four 0s, but the set has three");
     assert_eq!(reason(Board::layout(&[[0, 1, 0], [1, 0, 1]]).unwrap()), "0-0 fits nowhere");
+    assert!(
+        reason(MagicSquare::new(5).tiling(Tiling::Vertical).board().unwrap())
+            .contains("odd run of cells that ends at r5c1")
+    );
     let mutilated =
         Board::builder(8, 8).set(9).allow_spare_bones().hole(Cell::new(0, 0)).hole(Cell::new(7, 7));
     assert!(reason(mutilated.build().unwrap()).contains("30 cells of one and 32 of the other"));

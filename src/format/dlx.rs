@@ -1,4 +1,4 @@
-//! Knuth's DLX format, with our sums after a second `|`. Writing then reading gives the same problem.
+//! Knuth's DLX format, with our sums after a second `|`. Writing then reading keeps the solutions.
 
 use std::fmt;
 use std::str::FromStr;

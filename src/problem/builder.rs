@@ -12,7 +12,7 @@ use crate::limits;
 /// Collects the items, sums and options of a [`Problem`], refusing whatever is malformed.
 ///
 /// Items and sums need distinct names without spaces, `|` or `:`, so that every problem can be written
-/// in the DLX format.
+/// in the DLX format. Ids are plain numbers, and mean something only to the builder that gave them out.
 ///
 /// ```
 /// use gavotte::{Problem, Solver};

@@ -68,6 +68,9 @@ impl Findings<'_> {
     pub fn text(&self, has_colour: bool) -> Result<String, std::fmt::Error> {
         let (stages, mut text) = (&self.stages, String::new());
         let (bones, sum, cut) = (stages.bones(), stages.sum, if self.are_sets_cut() { "   …\n" } else { "" });
+        if self.board.bones().count() < bones {
+            return Ok(text);
+        }
         writeln!(text, "a. Choose the weights. A bone's weight is its two ends added.")?;
         writeln!(
             text,

@@ -3,14 +3,12 @@
 //! Every search opens on the calling thread. A long one is then cut, and the pieces' solutions are
 //! shown in the order of the pieces, less those that the opening has shown already.
 
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Mutex, PoisonError};
-
 use rustc_hash::FxHashSet;
 
-use super::cut::{Cut, Dealer, Piece};
+use super::cut::Cut;
 use super::opening::{Restarts, shuffled_items};
-use super::plan::simplify;
+use super::ordered::Pieces;
+use super::plan::{is_refuted, simplify};
 use super::{Engine, Outcome, Settings, Stamina};
 use crate::engine::dense::Dense;
 use crate::engine::links::Links;
@@ -26,11 +24,8 @@ const LEARNING_OPENING: Budget = Budget::Steps(if cfg!(test) { 600 } else { 1 <<
 const BRIEF_STEPS: u64 = 1 << 26;
 /// Restarts shuffle only the sparse search, so it keeps all but the very end to itself.
 const DENSE_ITEMS_IN_RESTARTS: usize = 24;
-/// The options that one piece may hold back while earlier pieces are shown.
-const OPTIONS_AHEAD: usize = 1 << 17;
-const PIECES_AHEAD_PER_THREAD: usize = 16;
-
-type Solution = Vec<OptionId>;
+/// Before this many steps, an attempt to refute the problem would cost more than searching on.
+const STEPS_BEFORE_REFUTING: u64 = if cfg!(test) { 50 } else { 1 << 23 };
 
 pub fn list(problem: &Problem, settings: &Settings, signals: &Signals, visitor: Visitor) -> Outcome {
     let mut shown = 0;
@@ -101,9 +96,15 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
     };
     let mut run = Run::new(signals, Some(&mut show_and_note));
     run.work = preparation.work;
-    let (top, mut opener) = (state.mark(), dense.clone());
+    let (top, mut opener, mut may_refute) = (state.mark(), dense.clone(), is_auto);
     let flow = restarts.run(problem, onward, opening, &mut run, |seed, run| {
         state.undo(&top);
+        if run.steps() > STEPS_BEFORE_REFUTING
+            && std::mem::take(&mut may_refute)
+            && is_refuted(state.clone(), settings.memory, signals)?
+        {
+            return Ok(());
+        }
         state.adopt(Tactic {
             order: shuffled_items(problem, seed),
             learns,
@@ -133,92 +134,14 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
     let flow = Cut::new(state, PIECES, &mut run).and_then(|cut| {
         settings.progress.inspect(|progress| progress.divide(cut.pieces));
         let pieces = Pieces { cut, dense, learns, settings, signals };
-        pieces.show_in_order(problem, &mut show_if_new, &mut work)
+        pieces.show_in_order(&mut show_if_new, &mut work)
     });
     work.absorb(&run.work);
     (flow, work)
 }
 
-fn as_set(options: &[OptionId]) -> Solution {
+fn as_set(options: &[OptionId]) -> Vec<OptionId> {
     let mut set = options.to_vec();
     set.sort_unstable();
     set
-}
-
-struct Pieces<'a> {
-    cut: Cut<'a>,
-    dense: Dense,
-    learns: bool,
-    settings: &'a Settings<'a>,
-    signals: &'a Signals<'a>,
-}
-
-impl Pieces<'_> {
-    fn show_in_order(&self, problem: &Problem, visitor: Visitor, work: &mut Work) -> Flow {
-        if self.settings.threads == 1 {
-            let (mut run, mut dense) = (Run::new(self.signals, Some(visitor)), self.dense.clone());
-            let flow = self.cut.walk(&mut run, |piece, run| self.search(piece, &mut dense, run));
-            work.absorb(&run.work);
-            return flow;
-        }
-        let capacity = (OPTIONS_AHEAD / problem.longest_solution().max(32)).max(1);
-        let (queue, streams) = sync_channel(PIECES_AHEAD_PER_THREAD * self.settings.threads);
-        let dealer = Dealer::default();
-        std::thread::scope(|scope| {
-            let queue = std::sync::Arc::new(Mutex::new(queue));
-            let producers = std::iter::repeat_n(queue, self.settings.threads).map(|queue| {
-                let dealer = &dealer;
-                scope.spawn(move || self.produce(dealer, &queue, capacity))
-            });
-            let producers: Vec<_> = producers.collect();
-            let flow = streams.into_iter().flatten().try_for_each(|solution: Flow<Solution>| {
-                self.signals.check()?;
-                visitor(&solution?)
-            });
-            self.signals.cancel();
-            producers.into_iter().fold(flow, |flow, producer| {
-                let (halt, done) = producer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                work.absorb(&done);
-                flow.and(halt.or_else(|halt| if halt == Halt::Enough { Ok(()) } else { Err(halt) }))
-            })
-        })
-    }
-
-    /// Claims pieces, and sends each one's solutions down a channel of its own. A halt is sent too, so
-    /// that nothing after a gap is shown.
-    fn produce(
-        &self,
-        dealer: &Dealer,
-        queue: &Mutex<SyncSender<Receiver<Flow<Solution>>>>,
-        capacity: usize,
-    ) -> (Flow, Work) {
-        let (mut run, mut dense, mut work) =
-            (Run::new(self.signals, None), self.dense.clone(), Work::default());
-        let flow = self.cut.walk(&mut run, |piece, _| {
-            // Claiming and queueing under one lock keeps the channels in the order of the pieces.
-            let queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            if !dealer.claim(piece.number) {
-                return Ok(());
-            }
-            let (sender, receiver) = sync_channel(capacity);
-            queue.send(receiver).map_err(|_| Halt::Enough)?;
-            drop(queue);
-            let mut send = |options: &[OptionId]| sender.send(Ok(options.to_vec())).map_err(|_| Halt::Enough);
-            let mut run = Run::new(self.signals, Some(&mut send));
-            let flow = self.search(piece, &mut dense, &mut run);
-            work.absorb(&run.work);
-            flow.inspect_err(|&halt| drop(sender.send(Err(halt))))
-        });
-        work.absorb(&run.work);
-        (flow, work)
-    }
-
-    fn search(&self, piece: Piece, dense: &mut Dense, run: &mut Run) -> Flow {
-        if let Some(mut state) = piece.open(run)? {
-            state.set_learning(self.learns);
-            search(&mut state, dense, run)?;
-        }
-        self.settings.progress.inspect(|progress| progress.advance(None));
-        Ok(())
-    }
 }

@@ -5,6 +5,7 @@ mod cut;
 mod deduce;
 mod listing;
 mod opening;
+mod ordered;
 mod plan;
 mod progress;
 mod report;
@@ -197,7 +198,8 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
-    /// Stops each search soon after `flag` is set, for instance from another thread.
+    /// Stops each search soon after `flag` is set, for instance from another thread. A very short search
+    /// may finish without looking at it.
     pub fn interrupt_on(mut self, flag: &'a AtomicBool) -> Self {
         self.settings.interrupt = Some(flag);
         self

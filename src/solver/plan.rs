@@ -4,7 +4,7 @@ use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::memo::{Cache, Counter, Keys, Sweep, count_by_fronts, estimate_nodes};
 use crate::engine::sparse::{Position, State, Tactic};
-use crate::engine::{Budget, Flow, Halt, Run};
+use crate::engine::{Budget, Flow, Halt, Run, Signals};
 
 /// What the caching counters of one search share.
 pub struct Memory {
@@ -43,21 +43,28 @@ pub fn simplify(state: &mut State, dense: &Dense, run: &mut Run) -> Flow<Positio
 /// A sweep must promise this many times fewer residual problems than a plain search has nodes, since
 /// each has several branches and each branch costs a look-up.
 const SWEEP_LEAD: f64 = if cfg!(test) { 0.5 } else { 30.0 };
+const THIN_STATES_PER_ITEM: f64 = if cfg!(test) { 1.5 } else { 16.0 };
+const STEPS_FOR_REFUTING: u64 = 1 << 28;
 
 /// The shape of the search below a state that has settled as open.
 pub struct Survey {
     /// What a plain search is expected to take.
     nodes: f64,
     sweep: Sweep,
+    /// The front is so narrow that a sweep takes about as long as reading the problem.
+    is_thin: bool,
 }
 
 impl Survey {
     pub fn of(state: &mut State, run: &mut Run) -> Flow<Self> {
-        Ok(Self { nodes: estimate_nodes(state, run)?, sweep: Sweep::best(state) })
+        let (nodes, sweep) = (estimate_nodes(state, run)?, Sweep::best(state));
+        let is_thin =
+            state.filter.is_none() && sweep.states < THIN_STATES_PER_ITEM * state.open_items() as f64;
+        Ok(Self { nodes, sweep, is_thin })
     }
 
     fn favours_sweep(&self) -> bool {
-        self.sweep.states * SWEEP_LEAD < self.nodes
+        self.is_thin || self.sweep.states * SWEEP_LEAD < self.nodes
     }
 
     /// The whole count, if the problem is narrow enough to be done with tables.
@@ -70,6 +77,26 @@ impl Survey {
     }
 }
 
+/// Whether a bounded sweep counts no solution. It settles in moments some problems, such as more pigeons
+/// than holes, on which a search would spend years.
+pub fn is_refuted(mut state: State, memory_bytes: usize, signals: &Signals) -> Flow<bool> {
+    let (problem, run) = (state.index.problem, &mut Run::new(signals, None));
+    state.adopt(Tactic::default());
+    if state.settle(run)? != Position::Open {
+        return Ok(false);
+    }
+    let survey = Survey::of(&mut state, run)?;
+    if !survey.favours_sweep() {
+        return Ok(false);
+    }
+    run.allow(Budget::Steps(STEPS_FOR_REFUTING));
+    let count = survey.count_by_fronts(&state, memory_bytes, run).transpose().unwrap_or_else(|| {
+        state.adopt(Tactic { order: survey.sweep.order, sweeps: true, ..Tactic::default() });
+        Counter::new(problem, &Keys::new(problem), &Cache::new(memory_bytes)).count(&mut state, run)
+    });
+    if count == Err(Halt::Budget) { Ok(false) } else { count.map(|count| count.is_zero()) }
+}
+
 /// Tries the cache, and plans the count by how it fared. The state keeps what the trial learnt.
 pub fn plan(
     survey: Survey,
@@ -79,7 +106,7 @@ pub fn plan(
     run: &mut Run,
 ) -> Flow<Plan> {
     let (problem, sweeps) = (state.index.problem, survey.favours_sweep());
-    let Survey { nodes, sweep } = survey;
+    let Survey { nodes, sweep, .. } = survey;
     let tactic =
         Tactic { order: sweep.order, sweeps, learns: !sweeps && !dense.suits(state), ..Tactic::default() };
     state.adopt(tactic.clone());

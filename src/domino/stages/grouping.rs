@@ -34,7 +34,7 @@ impl Stages<'_> {
             format!("give {} columns of {} weights that add up to {}", self.side, self.bands(), self.sum);
         let refuse = |fault: String| Err(Error::invalid(fault, &remedy));
         if columns.len() != self.side {
-            return refuse(format!("the grouping has {} columns", columns.len()));
+            return refuse(format!("the number of columns in the grouping is {}", columns.len()));
         }
         for (column, number) in columns.iter_mut().zip(1..) {
             column.sort_unstable();

@@ -5,7 +5,7 @@
 //! subtraction. Two given problems share one with a chance of 2^-128, and of 2^-70 at the very worst,
 //! when they differ only in a sum and by a huge power of two.
 
-use crate::engine::sparse::{Mark, State};
+use crate::engine::sparse::{Mark, Resize, State};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::scramble::noise;
 
@@ -45,18 +45,26 @@ impl Keys {
 
     /// The key of these open items and their live options, without the sums.
     pub fn of(&self, state: &State, items: &[ItemId]) -> Key {
-        let rooms = items.iter().map(|&item| self.items[item.index()].wrapping_mul(state.room(item).into()));
+        let rooms = items.iter().map(|&item| self.of_item(state, item, state.room(item)));
         let first_of =
             |item: ItemId| state.options(item).filter(move |&o| state.index.primaries(o)[0] == item);
         let options = items.iter().filter(|_| !self.options.is_empty()).flat_map(|&item| first_of(item));
         rooms.chain(options.map(|option| self.options[option.index()])).fold(0, Key::wrapping_add)
     }
 
+    #[inline]
+    fn of_item(&self, state: &State, item: ItemId, room: u32) -> Key {
+        let bounds = state.index.problem.item(item);
+        // Room for all its options never runs out, so then only what it still needs tells states apart.
+        let is_roomy = room > 0 && bounds.high > 1 && bounds.high >= state.index.length(item);
+        let level = if is_roomy { 1 + room.saturating_sub(bounds.high - bounds.low) } else { room };
+        self.items[item.index()].wrapping_mul(level.into())
+    }
+
     /// The key now, from the key at `mark`.
     pub fn updated(&self, key: Key, state: &State, mark: &Mark) -> Key {
-        let rooms = state.resized_since(mark).iter();
-        let rooms = rooms.map(|change| {
-            self.items[change.item.index()].wrapping_mul((change.before - change.after).into())
+        let rooms = state.resized_since(mark).iter().map(|&Resize { item, before, after }| {
+            self.of_item(state, item, before).wrapping_sub(self.of_item(state, item, after))
         });
         let options =
             state.removed_since(mark).iter().map_while(|option| self.options.get(option.index()).copied());

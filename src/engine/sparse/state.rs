@@ -227,25 +227,38 @@ impl<'a> State<'a> {
 
     /// Takes a live option, and removes those that disagree with it, or enough of them to starve an item.
     pub fn choose(&mut self, option: OptionId) {
-        self.choose_until(option, |state| state.totals.starved.is_some());
+        self.choose_after_clearing(option, None);
+    }
+
+    /// The same, or for one of the options that went when the `cleared` item was closed in a settled state.
+    pub(super) fn choose_after_clearing(&mut self, option: OptionId, cleared: Option<ItemId>) {
+        self.choose_until(option, cleared, |state| state.totals.starved.is_some());
     }
 
     /// Takes a live option, and removes all those that disagree with it.
     pub fn choose_thoroughly(&mut self, option: OptionId) {
-        self.choose_until(option, |_| false);
+        self.choose_until(option, None, |_| false);
     }
 
     #[inline]
-    fn choose_until(&mut self, option: OptionId, is_enough: impl Fn(&Self) -> bool) {
+    fn choose_until(&mut self, option: OptionId, cleared: Option<ItemId>, is_enough: impl Fn(&Self) -> bool) {
         let index = self.index;
         self.chosen.push(option);
         if let Some(filter) = &mut self.filter {
             filter.choose(option);
         }
-        index.primaries(option).iter().for_each(|&item| self.resize(item, self.room(item) - 1));
+        for &item in index.primaries(option).iter().filter(|&&item| Some(item) != cleared) {
+            self.resize(item, self.room(item) - 1);
+        }
         self.rule_out(option);
+        if cleared.is_some() {
+            // This option may cover an item that the clearing starved. All those are among the urgent.
+            self.totals.starved =
+                self.urgent[self.totals.handled..].iter().copied().find(|&item| self.branches(item) == 0);
+            self.steps += (self.urgent.len() - self.totals.handled) as u64;
+        }
         for &entry in index.problem.entries(option) {
-            if self.room(entry.item) == 0 && !is_enough(self) {
+            if self.room(entry.item) == 0 && Some(entry.item) != cleared && !is_enough(self) {
                 self.steps += index.column(entry.item).len() as u64;
                 index.rivals(entry).for_each(|word| self.remove(word));
             }
