@@ -1,6 +1,7 @@
 //! Which item to branch on: a tournament tree that replays only the matches whose players changed.
 
 use super::state::{CLOSED, OPTIONAL};
+use crate::engine::sets::ones;
 use crate::problem::ItemId;
 
 /// How a search picks items and orders options. The default is the tree that all engines share.
@@ -10,7 +11,7 @@ pub struct Tactic {
     pub order: Vec<ItemId>,
     /// Follow `order` whatever the numbers of branches, so that residual problems recur.
     pub sweeps: bool,
-    /// Prefer the items that have failed most often.
+    /// Prefer the items that have most often been part of a failure.
     pub learns: bool,
     /// Try first the options that suit their sums best.
     pub balances: bool,
@@ -29,36 +30,35 @@ const OUTERMOST: u64 = 0xfe << NESTING_SHIFT;
 #[derive(Clone, Debug)]
 struct Round {
     winners: Vec<u64>,
-    is_stale: Vec<bool>,
-    stale: Vec<u32>,
+    /// A bit for each match that must be replayed, and a bit for each word of those that has any.
+    stale: Vec<u64>,
+    stale_words: Vec<u64>,
 }
 
 impl Round {
     fn new(players: usize) -> Self {
         let matches = players.div_ceil(FAN).max(1);
-        Self {
-            winners: vec![NOBODY; matches],
-            is_stale: vec![true; matches],
-            stale: (0..matches as u32).collect(),
-        }
+        let (stale, stale_words) = (vec![0; matches.div_ceil(64)], vec![0; matches.div_ceil(64 * 64)]);
+        let mut round = Self { winners: vec![NOBODY; matches], stale, stale_words };
+        (0..players).step_by(FAN).for_each(|player| round.touch(player));
+        round
     }
 
     #[inline]
     fn touch(&mut self, player: usize) {
-        if !std::mem::replace(&mut self.is_stale[player / FAN], true) {
-            self.stale.push((player / FAN) as u32);
-        }
+        let game = player / FAN;
+        self.stale[game / 64] |= 1 << (game % 64);
+        self.stale_words[game / (64 * 64)] |= 1 << (game / 64 % 64);
     }
 
-    /// Replays the stale matches, and marks the changes for the next round.
+    /// Replays the stale matches, and marks them for the next round.
     fn replay(&mut self, mut next: Option<&mut Round>, winner: impl Fn(usize) -> u64) {
-        for game in self.stale.drain(..).map(|game| game as usize) {
-            self.is_stale[game] = false;
-            let winner = winner(game);
-            if let (true, Some(next)) =
-                (std::mem::replace(&mut self.winners[game], winner) != winner, &mut next)
-            {
-                next.touch(game);
+        for (group, words) in self.stale_words.iter_mut().enumerate() {
+            for word in ones(std::mem::take(words)).map(|word| 64 * group + word) {
+                for game in ones(std::mem::take(&mut self.stale[word])).map(|game| 64 * word + game) {
+                    self.winners[game] = winner(game);
+                    next.iter_mut().for_each(|next| next.touch(game));
+                }
             }
         }
     }

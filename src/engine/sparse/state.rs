@@ -101,7 +101,7 @@ impl<'a> State<'a> {
         };
         for item in problem.primary_items() {
             state.resize(item, problem.item(item).high);
-            state.alert(item);
+            alert(item, state.branches[item.index()], &mut state.urgent, &mut state.totals);
         }
         state.resized.clear();
         state
@@ -260,7 +260,10 @@ impl<'a> State<'a> {
         for &entry in index.problem.entries(option) {
             if self.room(entry.item) == 0 && Some(entry.item) != cleared && !is_enough(self) {
                 self.steps += index.column(entry.item).len() as u64;
-                index.rivals(entry).for_each(|word| self.remove(word));
+                match entry.shade {
+                    0 => self.remove(index.column(entry.item).iter().copied()),
+                    _ => self.remove(index.rivals(entry)),
+                }
             }
         }
     }
@@ -275,22 +278,32 @@ impl<'a> State<'a> {
         // All first, or an item would starve when its neighbour's options go.
         part.iter().for_each(|&item| self.resize(item, 0));
         let index = self.index;
-        part.iter().flat_map(|&item| index.column(item)).for_each(|&word| self.remove(word));
+        part.iter().for_each(|&item| self.remove(index.column(item).iter().copied()));
     }
 
     pub fn rule_out(&mut self, option: OptionId) {
-        self.remove(Word::of(option));
+        self.remove([Word::of(option)]);
     }
 
     /// Makes every forced move and filters by the sums, until neither changes anything.
     pub fn settle(&mut self, run: &mut Run) -> Flow<Position> {
+        let depth = self.chosen.len();
+        let position = self.propagate(run)?;
+        if position == Position::Dead && self.tactic.learns {
+            // The last choice and all that it forced share the blame.
+            let chain = self.chosen[depth.saturating_sub(1)..]
+                .iter()
+                .flat_map(|&option| self.index.primaries(option));
+            chain.copied().chain(self.totals.starved).for_each(|item| self.ranking.blame(item));
+        }
+        Ok(position)
+    }
+
+    fn propagate(&mut self, run: &mut Run) -> Flow<Position> {
         loop {
             let filter_steps = self.filter.as_mut().map_or(0, |filter| std::mem::take(&mut filter.steps));
             run.pace(std::mem::take(&mut self.steps) + filter_steps + 8)?;
-            if let Some(item) = self.totals.starved {
-                if self.tactic.learns {
-                    self.ranking.blame(item);
-                }
+            if self.totals.starved.is_some() {
                 return Ok(Position::Dead);
             }
             if let Some(&item) = self.urgent.get(self.totals.handled) {
@@ -323,10 +336,11 @@ impl<'a> State<'a> {
     ) -> Result<T, SumId> {
         let Some(filter) = &mut self.filter else { return Ok(T::default()) };
         let verdict = prune(filter, &mut self.live, &mut self.struck);
-        while let Some(word) = self.struck.pop() {
-            // At a dead end, putting options back is cheaper than accounting for them.
-            if verdict.is_ok() { self.forget(word) } else { self.live[word.at] |= word.bits }
+        if verdict.is_ok() {
+            self.forget_struck();
         }
+        // At a dead end, putting options back is cheaper than accounting for them.
+        self.struck.drain(..).for_each(|word| self.live[word.at] |= word.bits);
         verdict
     }
 
@@ -344,36 +358,33 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    fn remove(&mut self, word: Word) {
-        let word = word.within(&self.live);
-        if word.bits != 0 {
+    fn remove(&mut self, words: impl IntoIterator<Item = Word>) {
+        for word in words {
+            let word = word.within(&self.live);
             self.live[word.at] &= !word.bits;
-            self.forget(word);
+            push_if(&mut self.struck, word, word.bits != 0);
         }
+        self.forget_struck();
     }
 
-    /// Accounts for options that have just left the live set.
-    fn forget(&mut self, word: Word) {
-        for option in word.options() {
-            let items = self.index.primaries(option);
-            self.removed.push(option);
-            self.totals.live -= 1;
-            self.steps += 2 * items.len() as u64 + 2;
-            for &item in items {
-                self.branches[item.index()] -= 1;
-                self.ranking.touch(item);
-                self.alert(item);
+    /// Accounts for the options that have just left the live set.
+    fn forget_struck(&mut self) {
+        let Self { index, struck, removed, branches, ranking, urgent, totals, .. } = self;
+        let (first, mut updates) = (removed.len(), 0);
+        for word in struck.iter() {
+            for option in word.options() {
+                removed.push(option);
+                for &item in index.primaries(option) {
+                    branches[item.index()] -= 1;
+                    ranking.touch(item);
+                    alert(item, branches[item.index()], urgent, totals);
+                    updates += 2;
+                }
             }
         }
-    }
-
-    #[inline]
-    fn alert(&mut self, item: ItemId) {
-        match self.branches[item.index()] & !OPTIONAL {
-            2.. => {}
-            1 => self.urgent.push(item),
-            _ => self.totals.starved = self.totals.starved.or(Some(item)),
-        }
+        struck.clear();
+        totals.live -= removed.len() - first;
+        self.steps += updates + 2 * (removed.len() - first) as u64;
     }
 
     fn resize(&mut self, item: ItemId, room: u32) {
@@ -400,4 +411,19 @@ impl<'a> State<'a> {
         let bounds = self.index.problem.item(item);
         room.saturating_sub(bounds.high - bounds.low)
     }
+}
+
+#[inline]
+fn alert(item: ItemId, branches: i32, urgent: &mut Vec<ItemId>, totals: &mut Totals) {
+    push_if(urgent, item, branches & !OPTIONAL == 1);
+    if branches <= 0 {
+        totals.starved = totals.starved.or(Some(item));
+    }
+}
+
+/// Has no jump for the processor to guess wrong.
+#[inline]
+fn push_if<T: Copy>(list: &mut Vec<T>, value: T, is_wanted: bool) {
+    list.push(value);
+    list.truncate(list.len() - usize::from(!is_wanted));
 }
