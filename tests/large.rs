@@ -65,10 +65,10 @@ fn a_wide_problem_is_solved() {
 
 #[test]
 fn an_item_with_very_many_options_is_listed() {
-    let choices = problem(1, (0..200_000).map(|_| [0]));
+    let choices = problem(1, (0..500_000).map(|_| [0]));
     for &engine in Engine::ALL {
         let report = Solver::new(&choices).engine(engine).for_each(|_| ControlFlow::Continue(()));
-        assert_eq!(report.total(), Some(&200_000.into()), "{engine}");
+        assert_eq!(report.total(), Some(&500_000.into()), "{engine}");
     }
 }
 

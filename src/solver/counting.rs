@@ -218,11 +218,8 @@ fn count_pieces(
             if !dealer.claim(number) || !assignment.wants(number) {
                 return Ok(());
             }
-            let (mut count, visited) = (Count::ZERO, run.found);
-            if let Some(mut state) = piece.open(run)? {
-                state.adopt(method.tactic.clone());
-                count = worker.count(&mut state, run)?;
-            }
+            let visited = run.found;
+            let count = piece.search(&method.tactic, run, |state, run| worker.count(state, run))?;
             if let Some(progress) = settings.progress {
                 progress.advance((run.found == visited).then_some(&count));
             }

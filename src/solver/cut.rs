@@ -3,7 +3,7 @@
 //! Pieces are never stored. Everyone who shares a search walks the same top, meets the same pieces in the
 //! same order, and goes down only into those that are theirs.
 
-use crate::engine::sparse::{Branch, Index, Position, State};
+use crate::engine::sparse::{Branch, Index, Position, State, Tactic};
 use crate::engine::{Flow, Run};
 use crate::problem::Problem;
 
@@ -12,7 +12,7 @@ use crate::problem::Problem;
 pub const STORED_CUT_VERSION: u32 = 1;
 const STORED_PIECES: u64 = 8192;
 
-/// Each piece costs a copy of the state, so a large problem gets fewer: this many entries in all.
+/// Each piece has a cost to set up, so a large problem gets fewer: this many entries in all.
 const ENTRIES_IN_ALL_PIECES: u64 = 1 << 27;
 const FEWEST_PIECES: u64 = 32;
 
@@ -42,14 +42,31 @@ impl<'a> Piece<'_, 'a> {
         }
     }
 
-    /// A state of its own at this piece, so that what one piece learns cannot affect another; or `None`
-    /// if the piece is plainly dead.
-    pub fn open(mut self, run: &mut Run) -> Flow<Option<State<'a>>> {
-        Ok((self.enter(run)? != Position::Dead).then(|| {
-            let mut state = self.state.clone();
-            state.prunes = true;
-            state
-        }))
+    /// Lets `search` loose on this piece with a tactic. The cut's own comes back afterwards,
+    /// so that what one piece learns cannot affect another. A dead piece gives the default.
+    pub fn search<'r, T: Default>(
+        mut self,
+        tactic: &Tactic,
+        run: &mut Run<'r>,
+        search: impl FnOnce(&mut State<'a>, &mut Run<'r>) -> Flow<T>,
+    ) -> Flow<T> {
+        let position = self.enter(run)?;
+        if position == Position::Dead {
+            return Ok(T::default());
+        }
+        let (mark, state) = (self.state.mark(), &mut *self.state);
+        let (prunes, habits) = (
+            std::mem::replace(&mut state.prunes, true),
+            (position == Position::Open).then(|| state.habits()),
+        );
+        if habits.is_some() {
+            state.adopt(tactic.clone());
+        }
+        let outcome = search(state, run)?;
+        state.undo(&mark);
+        state.prunes = prunes;
+        habits.into_iter().for_each(|habits| state.resume(habits));
+        Ok(outcome)
     }
 }
 
@@ -63,7 +80,7 @@ impl<'a> Cut<'a> {
 
     /// Cuts finer and finer, until about `wanted` pieces are still open or the tree has no more.
     pub fn new(mut top: State<'a>, wanted: u64, run: &mut Run) -> Flow<Self> {
-        top.set_learning(false);
+        top.stop_learning();
         let size = (top.index.problem.entry_count() + top.index.problem.items().len() + 1) as u64;
         let wanted = wanted.min((ENTRIES_IN_ALL_PIECES / size).max(FEWEST_PIECES));
         let mut cut = Self { top, fineness: wanted, pieces: 0 };

@@ -131,9 +131,10 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
         if glances { Err(Halt::Budget) } else { Ok(()) }
     };
     let mut run = Run::new(signals, None);
+    let tactic = state.habits().tactic;
     let flow = Cut::new(state, PIECES, &mut run).and_then(|cut| {
         settings.progress.inspect(|progress| progress.divide(cut.pieces));
-        let pieces = Pieces { cut, dense, learns, settings, signals };
+        let pieces = Pieces { cut, dense, tactic, settings, signals };
         pieces.show_in_order(&mut show_if_new, &mut work)
     });
     work.absorb(&run.work);

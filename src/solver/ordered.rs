@@ -7,12 +7,16 @@ use super::Settings;
 use super::cut::{Cut, Dealer, Piece};
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
+use crate::engine::sparse::Tactic;
 use crate::engine::{Flow, Halt, Run, Signals, Visitor, Work};
 use crate::problem::OptionId;
 
 /// The options that one piece may hold back while earlier pieces are shown.
 const OPTIONS_AHEAD: usize = 1 << 17;
 const PIECES_AHEAD_PER_THREAD: usize = 16;
+
+/// One very wide fork can make millions of tiny pieces, which then share channels.
+const MOST_CHANNELS: u64 = if cfg!(test) { 3 } else { 4096 };
 
 type Solution = Vec<OptionId>;
 
@@ -29,7 +33,7 @@ impl Drop for Dismissal<'_> {
 pub struct Pieces<'a> {
     pub cut: Cut<'a>,
     pub dense: Dense,
-    pub learns: bool,
+    pub tactic: Tactic,
     pub settings: &'a Settings<'a>,
     pub signals: &'a Signals<'a>,
 }
@@ -76,30 +80,34 @@ impl Pieces<'_> {
     ) -> (Flow, Work) {
         let (mut run, mut dense, mut work) =
             (Run::new(self.signals, None), self.dense.clone(), Work::default());
+        let (pieces_per_channel, mut claimed) = (self.cut.pieces.div_ceil(MOST_CHANNELS), None);
         let flow = self.cut.walk(&mut run, |piece, _| {
-            // Claiming and queueing under one lock keeps the channels in the order of the pieces.
-            let queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            if !dealer.claim(piece.number) {
-                return Ok(());
+            if piece.number.is_multiple_of(pieces_per_channel) {
+                claimed = None;
+                // Claiming and queueing under one lock keeps the channels in the order of the pieces.
+                let queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+                if dealer.claim(piece.number / pieces_per_channel) {
+                    let (sender, receiver) = sync_channel(capacity);
+                    queue.send(receiver).map_err(|_| Halt::Enough)?;
+                    claimed = Some(sender);
+                }
             }
-            let (sender, receiver) = sync_channel(capacity);
-            queue.send(receiver).map_err(|_| Halt::Enough)?;
-            drop(queue);
+            let Some(sender) = &claimed else { return Ok(()) };
             let mut send = |options: &[OptionId]| sender.send(Ok(options.to_vec())).map_err(|_| Halt::Enough);
             let mut run = Run::new(self.signals, Some(&mut send));
             let flow = self.search(piece, &mut dense, &mut run);
             work.absorb(&run.work);
-            flow.inspect_err(|&halt| drop(sender.send(Err(halt))))
+            flow
         });
+        if let (Err(halt), Some(sender)) = (flow, claimed) {
+            let _ = sender.send(Err(halt));
+        }
         work.absorb(&run.work);
         (flow, work)
     }
 
     fn search(&self, piece: Piece, dense: &mut Dense, run: &mut Run) -> Flow {
-        if let Some(mut state) = piece.open(run)? {
-            state.set_learning(self.learns);
-            search(&mut state, dense, run)?;
-        }
+        piece.search(&self.tactic, run, |state, run| search(state, dense, run))?;
         self.settings.progress.inspect(|progress| progress.advance(None));
         Ok(())
     }

@@ -43,6 +43,13 @@ pub struct Resize {
     pub after: u32,
 }
 
+/// A state's tactic, and what it has learnt.
+#[derive(Debug)]
+pub struct Habits {
+    pub tactic: Tactic,
+    ranking: Ranking,
+}
+
 /// A point that a state can go back to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
@@ -112,9 +119,18 @@ impl<'a> State<'a> {
         self.tactic = tactic;
     }
 
-    /// Stops or resumes learning, and keeps what was learnt.
-    pub fn set_learning(&mut self, learns: bool) {
-        self.tactic.learns = learns;
+    /// Keeps what was learnt, and learns no more.
+    pub fn stop_learning(&mut self) {
+        self.tactic.learns = false;
+    }
+
+    pub fn habits(&self) -> Habits {
+        Habits { tactic: self.tactic.clone(), ranking: self.ranking.clone() }
+    }
+
+    /// Goes back to the habits that this state had when it last stood where it stands now.
+    pub fn resume(&mut self, habits: Habits) {
+        Habits { tactic: self.tactic, ranking: self.ranking } = habits;
     }
 
     pub fn open_items(&self) -> usize {

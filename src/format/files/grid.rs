@@ -49,11 +49,9 @@ impl FromStr for Size {
 }
 
 pub(super) fn pips(word: &str) -> Result<u8> {
-    match word.parse::<u8>() {
-        Ok(pips) if pips <= limits::PIPS && !word.starts_with('+') => Ok(pips),
-        _ if word.bytes().all(|byte| byte.is_ascii_digit()) => {
-            Err(Error::too_large(format!("a cell with {word} pips"), limits::PIPS))
-        }
+    match row::whole(word) {
+        Some(pips) if pips <= limits::PIPS.into() => Ok(pips as u8),
+        Some(_) => Err(Error::too_large(format!("a cell with {word} pips"), limits::PIPS)),
         _ => Err(Error::invalid(
             format!("`{word}` is not a number of pips"),
             "write a whole number from 0, or `.` for a hole",

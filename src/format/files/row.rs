@@ -21,7 +21,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The line without a comment, and without code such as `grid = np.array(` or `dtype=int8` around its rows.
 fn content(text: &str) -> &str {
-    let end = ["#", "//", "dtype="].iter().filter_map(|mark| text.find(mark)).min();
+    // `#N/A` and the like are a spreadsheet's errors, not comments.
+    let hash =
+        text.match_indices('#').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(char::is_uppercase));
+    let end = ["//", "dtype="].iter().filter_map(|mark| text.find(mark)).chain(hash).min();
     let text = &text[..end.unwrap_or(text.len())];
     let value = text.split_once('=').map_or(text, |(_, value)| value);
     match value.find(['[', '{']) {
@@ -79,6 +82,12 @@ pub fn uneven_gaps(line: Line, first_line: usize) -> Error {
     )
 }
 
+/// A number of any spelling that is whole and not negative, such as NumPy's `5.000e+00`.
+pub fn whole(word: &str) -> Option<f64> {
+    let number = word.parse::<f64>().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit()));
+    number.filter(|number| number.fract() == 0.0 || number.is_infinite())
+}
+
 pub fn truth(word: &str) -> Option<bool> {
     ["false", "true"].iter().position(|name| name.eq_ignore_ascii_case(word)).map(|place| place == 1)
 }
@@ -100,7 +109,7 @@ pub fn rows(text: &str) -> impl Iterator<Item = &str> {
 pub fn entries(row: &str) -> impl Iterator<Item = &str> {
     let is_run_together = words(row).nth(1).is_none() && words(row).all(|word| truth(word).is_none());
     // Spreadsheets save whole numbers as `5.0`, and NumPy prints `5.`.
-    let whole = |word| {
+    let trimmed = |word| {
         str::strip_suffix(word, ".0")
             .or(word.strip_suffix('.'))
             .filter(|whole| !whole.is_empty())
@@ -108,7 +117,7 @@ pub fn entries(row: &str) -> impl Iterator<Item = &str> {
     };
     match is_run_together {
         true => itertools::Either::Left(words(row).flat_map(|word| word.split_inclusive(|_| true))),
-        false => itertools::Either::Right(words(row).map(whole)),
+        false => itertools::Either::Right(words(row).map(trimmed)),
     }
 }
 
