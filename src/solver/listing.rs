@@ -64,7 +64,9 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
     let index = Index::new(problem);
     let (mut state, dense) = (State::new(&index), Dense::new(problem));
     let is_auto = settings.engine == Engine::Auto;
-    let mut preparation = Run::new(signals, None);
+    // Nothing is visited yet, but only a run with a visitor records its nodes by depth.
+    let mut nobody = |_: &[OptionId]| Ok(());
+    let mut preparation = Run::new(signals, Some(&mut nobody));
     if is_auto && let Err(halt) = simplify(&mut state, &dense, &mut preparation) {
         return (Err(halt), preparation.work);
     }
