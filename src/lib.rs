@@ -46,14 +46,15 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod compile;
 mod count;
-pub mod domino;
 mod engine;
 mod error;
 mod format;
 mod jagged;
 mod limits;
 mod problem;
+mod puzzle;
 #[cfg(feature = "cli")]
 mod render;
 mod scramble;
@@ -62,6 +63,7 @@ mod solver;
 pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
+pub use puzzle::domino;
 pub use solver::{Engine, Report, Solver, Stop};
 
 /// Runs the Rust in the manual.

@@ -7,8 +7,8 @@ use clap::ValueEnum;
 
 use super::failure::Failure;
 use crate::domino::MagicSquare;
-use crate::format::files::records::{Checkpoint, Record, ShardResult};
-use crate::format::files::{self, Format, Found, Hints, Input, Puzzle, answer};
+use crate::format::records::{Checkpoint, Record, ShardResult};
+use crate::format::{self, Format, Found, Hints, Input, Puzzle, answer};
 
 /// Reads the bytes with the reader that the first one picks, and shows any error.
 pub fn read(bytes: &[u8]) {
@@ -33,7 +33,7 @@ pub fn read(bytes: &[u8]) {
                 set: (choice >= 192).then_some(2),
                 ..Hints::default()
             };
-            files::read(&mut Input::new("fuzz", bytes), &hints, &mut |found| {
+            format::read(&mut Input::new("fuzz", bytes), &hints, &mut |found| {
                 match found {
                     Found::Puzzle(Puzzle::Board(board))
                         if board.highest_pips() < 10 && board.cell_count() < 60 =>

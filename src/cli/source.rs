@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::console::Console;
 use super::failure::Failure;
 use crate::domino::{MagicSquare, Tiling};
-use crate::format::files::{self, Format, Found, Hints, Input, Level, Puzzle, Size};
+use crate::format::{self, Format, Found, Hints, Input, Level, Puzzle, Size};
 use crate::limits;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -148,7 +148,7 @@ impl SourceArgs {
         let mut flow = ControlFlow::Continue(());
         for path in self.files.iter().chain(self.files.is_empty().then_some(&PathBuf::from("-"))) {
             let name = Input::name_of(path);
-            let sink: files::Sink = &mut |found| {
+            let sink: format::Sink = &mut |found| {
                 match found {
                     Found::Puzzle(puzzle) => flow = take(puzzle),
                     Found::Note(note) => console.note(&format!("warning: {name}: {note}")),
@@ -156,7 +156,7 @@ impl SourceArgs {
                 flow
             };
             Input::open(path)
-                .and_then(|mut input| files::read(&mut input, &hints, sink))
+                .and_then(|mut input| format::read(&mut input, &hints, sink))
                 .map_err(Failure::in_file(&name))?;
             if flow.is_break() {
                 break;

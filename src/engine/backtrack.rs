@@ -15,7 +15,7 @@ struct Search<'a> {
     /// The sums that are final on reaching each place in `primary`, or its end.
     due: Jagged<SumId>,
     covers: Vec<u32>,
-    shades: Vec<u32>,
+    colours: Vec<u32>,
     totals: Vec<i64>,
     /// For each sum, whether any amount is negative and whether any is positive.
     signs: Vec<(bool, bool)>,
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
             due: Jagged::grouped(primary.len() + 1, problem.sums().map(|sum| (final_at[sum.index()], sum))),
             primary,
             covers: vec![0; places.len()],
-            shades: vec![0; places.len()],
+            colours: vec![0; places.len()],
             totals: vec![0; signs.len()],
             signs,
         }
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
     fn fits(&self, option: OptionId) -> bool {
         let has_room = |entry: &Entry| {
             self.covers[entry.item.index()] < self.problem.item(entry.item).high
-                || (entry.shade != 0 && entry.shade == self.shades[entry.item.index()])
+                || (entry.colour_code != 0 && entry.colour_code == self.colours[entry.item.index()])
         };
         self.problem.entries(option).iter().all(has_room)
             && self.problem.amounts(option).iter().all(|amount| {
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
     fn choose(&mut self, option: OptionId) {
         for entry in self.problem.entries(option) {
             self.covers[entry.item.index()] += 1;
-            self.shades[entry.item.index()] = entry.shade;
+            self.colours[entry.item.index()] = entry.colour_code;
         }
         self.problem
             .amounts(option)

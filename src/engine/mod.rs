@@ -7,10 +7,9 @@
 pub mod backtrack;
 pub mod dense;
 pub mod links;
-pub mod memo;
 mod run;
 pub mod search;
-mod sets;
+pub mod sets;
 pub mod sparse;
 pub mod sums;
 

@@ -184,10 +184,10 @@ impl ProblemBuilder {
         if std::mem::replace(seen, self.calls) == self.calls {
             return Err(repeated(self.problem.item_name(entry.item)));
         }
-        if entry.shade as usize > self.problem.names.colours.len() {
+        if entry.colour_code as usize > self.problem.names.colours.len() {
             return Err(foreign());
         }
-        if entry.shade != 0 && self.is_primary(entry.item) {
+        if entry.colour_code != 0 && self.is_primary(entry.item) {
             let name = self.problem.item_name(entry.item);
             let remedy = "drop the colour, or declare the item as secondary";
             return Err(Error::invalid(format!("the primary item `{name}` has a colour"), remedy));

@@ -12,7 +12,7 @@ impl Problem {
         if let Some(option) = solution.iter().duplicates().next() {
             return wrong(format!("option {} is chosen twice", option.index() + 1));
         }
-        let mut shades = vec![Vec::new(); self.items.len()];
+        let mut colours = vec![Vec::new(); self.items.len()];
         let mut totals = vec![0; self.sums.len()];
         for &option in solution {
             if option.index() >= self.entries.len() {
@@ -21,12 +21,12 @@ impl Problem {
             if !self.items_of(option).any(|item| self.item(item).primary) {
                 return wrong(format!("option {} has no primary item", option.index() + 1));
             }
-            self.entries(option).iter().for_each(|entry| shades[entry.item.index()].push(entry.shade));
+            self.entries(option).iter().for_each(|entry| colours[entry.item.index()].push(entry.colour_code));
             self.amounts(option).iter().for_each(|amount| totals[amount.sum.index()] += amount.value);
         }
-        for (item, shades) in self.items().zip(&shades) {
-            let (bounds, name, times) = (self.item(item), self.item_name(item), shades.len());
-            let one_colour = shades.iter().all_equal_value().is_ok_and(|&shade| shade != 0);
+        for (item, colours) in self.items().zip(&colours) {
+            let (bounds, name, times) = (self.item(item), self.item_name(item), colours.len());
+            let one_colour = colours.iter().all_equal_value().is_ok_and(|&code| code != 0);
             if !one_colour && !(bounds.low as usize..=bounds.high as usize).contains(&times) {
                 let allowed = match bounds.primary {
                     true => span(bounds.low.into(), bounds.high.into()),

@@ -41,7 +41,7 @@ id! {
 impl ItemId {
     /// This secondary item in a colour. Any number of options may share it in the same colour.
     pub fn coloured(self, colour: ColourId) -> Term {
-        Term(Part::Entry(Entry { item: self, shade: colour.0 + 1 }))
+        Term(Part::Entry(Entry { item: self, colour_code: colour.0 + 1 }))
     }
 }
 
@@ -58,7 +58,7 @@ pub struct Term(pub(crate) Part);
 
 impl From<ItemId> for Term {
     fn from(item: ItemId) -> Self {
-        Self(Part::Entry(Entry { item, shade: 0 }))
+        Self(Part::Entry(Entry { item, colour_code: 0 }))
     }
 }
 
@@ -73,12 +73,12 @@ pub(crate) enum Part {
 pub(crate) struct Entry {
     pub item: ItemId,
     /// 0 without a colour, else the colour's index plus 1.
-    pub shade: u32,
+    pub colour_code: u32,
 }
 
 impl Entry {
     pub fn colour(self) -> Option<ColourId> {
-        self.shade.checked_sub(1).map(ColourId)
+        self.colour_code.checked_sub(1).map(ColourId)
     }
 }
 

@@ -152,7 +152,7 @@ impl Problem {
     }
 
     pub(crate) fn has_colours(&self) -> bool {
-        self.entries.values().iter().any(|entry| entry.shade != 0)
+        self.entries.values().iter().any(|entry| entry.colour_code != 0)
     }
 
     /// A primary item that cannot be covered as often as it must be.

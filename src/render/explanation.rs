@@ -108,10 +108,10 @@ impl<'a> Narrator<'a> {
                 "Guess {}: only a full search shows that it fails, so rule it out.",
                 self.option(option)
             ),
-            &Step::Starved { item, options: 0 } => {
+            &Step::Conflict { item, options: 0 } => {
                 format!("Contradiction: {} has no {} left.", self.item(item), self.way(item))
             }
-            &Step::Starved { item, options } => format!(
+            &Step::Conflict { item, options } => format!(
                 "Contradiction: {} needs more than its {}.",
                 self.item(item),
                 counted(options, self.way(item))

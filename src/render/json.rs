@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::domino::Placement;
-use crate::format::files::answer::LaidBone;
+use crate::format::answer::LaidBone;
 use crate::problem::OptionId;
 use crate::solver::Report;
 

@@ -6,12 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use super::cut::{Cut, Dealer};
 use super::plan::{Memory, Plan, Survey, plan, simplify};
 use super::{Engine, Outcome, Settings};
+use crate::compile::Counter;
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::links::Links;
-use crate::engine::memo::Counter;
 use crate::engine::search::search;
-use crate::engine::sparse::{Index, Position, State, Tactic};
+use crate::engine::sparse::{Index, State, Status, Tactic};
 use crate::engine::{Budget, Flow, Halt, Run, Signals, backtrack};
 use crate::problem::Problem;
 
@@ -90,8 +90,8 @@ impl<'a> Worker<'a> {
     fn count(&mut self, state: &mut State, run: &mut Run) -> Flow<Count> {
         let before = run.found;
         match (state.settle(run)?, &mut self.counter, self.engine) {
-            (Position::Dead, ..) => {}
-            (Position::Solved, ..) => run.solution(&[])?,
+            (Status::Conflict, ..) => {}
+            (Status::Solved, ..) => run.solution(&[])?,
             (_, Some(counter), _) => {
                 let count = counter.count(state, run);
                 self.counted += count.as_ref().unwrap_or(&counter.partial);
@@ -147,7 +147,7 @@ fn count_on(problem: &Problem, settings: &Settings, signals: &Signals, run: &mut
     run.found = 0;
     run.allow(Budget::Unlimited);
 
-    if settings.engine == Engine::Auto && simplify(&mut state, &dense, run)? == Position::Open {
+    if settings.engine == Engine::Auto && simplify(&mut state, &dense, run)? == Status::Open {
         if 2 * state.live_options() < problem.options().len() {
             // Shorter columns make every later step cheaper.
             return count_on(&state.residual(), settings, signals, run);
@@ -188,7 +188,7 @@ pub fn count_assigned(
         if !assignment.begin(cut.pieces) {
             return Err(Halt::Enough);
         }
-        if settings.engine == Engine::Auto && state.settle(run)? == Position::Open {
+        if settings.engine == Engine::Auto && state.settle(run)? == Status::Open {
             let survey = Survey::of(&mut state, run)?;
             method = Method::planned(plan(survey, &mut state, &Dense::new(problem), settings.memory, run)?);
         }

@@ -3,7 +3,7 @@
 //! Pieces are never stored. Everyone who shares a search walks the same top, meets the same pieces in the
 //! same order, and goes down only into those that are theirs.
 
-use crate::engine::sparse::{Branch, Index, Position, State, Tactic};
+use crate::engine::sparse::{Branch, Index, State, Status, Tactic};
 use crate::engine::{Flow, Run};
 use crate::problem::Problem;
 
@@ -28,11 +28,11 @@ pub struct Piece<'p, 'a> {
     pub number: u64,
     state: &'p mut State<'a>,
     /// The branch that leads to it, unless the state is there already.
-    way: Result<&'p Branch, Position>,
+    way: Result<&'p Branch, Status>,
 }
 
 impl<'a> Piece<'_, 'a> {
-    fn enter(&mut self, run: &mut Run) -> Flow<Position> {
+    fn enter(&mut self, run: &mut Run) -> Flow<Status> {
         match self.way {
             Ok(branch) => {
                 branch.enter(self.state, run);
@@ -51,14 +51,12 @@ impl<'a> Piece<'_, 'a> {
         search: impl FnOnce(&mut State<'a>, &mut Run<'r>) -> Flow<T>,
     ) -> Flow<T> {
         let position = self.enter(run)?;
-        if position == Position::Dead {
+        if position == Status::Conflict {
             return Ok(T::default());
         }
         let (mark, state) = (self.state.mark(), &mut *self.state);
-        let (prunes, habits) = (
-            std::mem::replace(&mut state.prunes, true),
-            (position == Position::Open).then(|| state.habits()),
-        );
+        let (prunes, habits) =
+            (std::mem::replace(&mut state.prunes, true), (position == Status::Open).then(|| state.habits()));
         if habits.is_some() {
             state.adopt(tactic.clone());
         }
@@ -88,7 +86,7 @@ impl<'a> Cut<'a> {
             let (mut pieces, mut open) = (0, 0);
             cut.walk(run, |mut piece, run| {
                 pieces += 1;
-                if open < wanted && piece.enter(run)? == Position::Open {
+                if open < wanted && piece.enter(run)? == Status::Open {
                     open += 1;
                 }
                 Ok(())
@@ -118,7 +116,7 @@ impl<'a> Cut<'a> {
         let mut forks: Vec<(Branch, u64)> = Vec::new();
         loop {
             match state.settle(run)? {
-                Position::Open => {
+                Status::Open => {
                     let branch = Branch::new(state);
                     let parts = forks.last().map_or(1, |fork| fork.1).saturating_mul(branch.width as u64);
                     forks.push((branch, parts));

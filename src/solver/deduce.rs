@@ -57,7 +57,7 @@ pub enum Step {
         option: OptionId,
     },
     /// The item has this many options, fewer than it needs.
-    Starved {
+    Conflict {
         item: ItemId,
         options: usize,
     },
@@ -70,7 +70,7 @@ pub enum Step {
 
 impl Step {
     pub fn is_contradiction(&self) -> bool {
-        matches!(self, Self::Starved { .. } | Self::SumFails { .. })
+        matches!(self, Self::Conflict { .. } | Self::SumFails { .. })
     }
 
     pub fn is_final(&self) -> bool {
@@ -154,7 +154,7 @@ impl<'a> Deducer<'a> {
         let state = &mut self.state;
         loop {
             if let Some(item) = state.starved() {
-                return Some(Step::Starved { item, options: state.options(item).count() });
+                return Some(Step::Conflict { item, options: state.options(item).count() });
             }
             let item = state.best_item().filter(|&item| state.branches(item) == 1)?;
             let (first, of) = (state.options(item).next(), state.need(item) as usize);
@@ -188,7 +188,7 @@ impl<'a> Deducer<'a> {
     fn shared(&self, item: ItemId) -> Option<Step> {
         let (state, problem) = (&self.state, self.state.index.problem);
         let fills = |entry: &&crate::problem::Entry| {
-            entry.item != item && entry.shade == 0 && state.room(entry.item) <= 1
+            entry.item != item && entry.colour_code == 0 && state.room(entry.item) <= 1
         };
         problem.entries(state.options(item).next()?).iter().filter(fills).find_map(|entry| {
             state.options(item).all(|option| problem.entries(option).contains(entry)).then_some(())?;

@@ -6,10 +6,10 @@
 use rustc_hash::FxHashSet;
 
 use super::cut::Cut;
-use super::opening::{Restarts, shuffled_items};
 use super::ordered::Pieces;
 use super::plan::{is_refuted, simplify};
-use super::{Engine, Outcome, Settings, Stamina};
+use super::restarts::{Restarts, shuffled_items};
+use super::{Effort, Engine, Outcome, Settings};
 use crate::engine::dense::Dense;
 use crate::engine::links::Links;
 use crate::engine::search::search;
@@ -77,10 +77,10 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
         (_, true, false) => Restarts::FOR_DENSE,
         (_, false, _) => Restarts::NEVER,
     };
-    if settings.stamina == Stamina::Brief {
+    if settings.effort == Effort::Bounded {
         restarts.allowance = BRIEF_STEPS;
     }
-    let glances = settings.stamina != Stamina::Full;
+    let glances = settings.effort != Effort::Exhaustive;
     // What `auto` learns shapes its tree, so it cuts whatever the threads; `bits` has one tree, cut or not.
     let cuts = is_auto || settings.wants_pieces();
     let opening = match (cuts, learns || problem.has_sums()) {
@@ -120,7 +120,7 @@ fn list_by_bits(problem: &Problem, settings: &Settings, signals: &Signals, visit
         search(&mut state, &mut opener, run)
     });
     let (found, mut work) = (run.found, run.work);
-    if flow != Err(Halt::Budget) || settings.stamina == Stamina::Brief || (glances && found > 0) {
+    if flow != Err(Halt::Budget) || settings.effort == Effort::Bounded || (glances && found > 0) {
         return (flow, work);
     }
 

@@ -4,11 +4,11 @@ mod counting;
 mod cut;
 mod deduce;
 mod listing;
-mod opening;
 mod ordered;
 mod plan;
 mod progress;
 mod report;
+mod restarts;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -101,17 +101,17 @@ pub(crate) struct Settings<'a> {
     pub memory: usize,
     pub interrupt: Option<&'a AtomicBool>,
     pub progress: Option<&'a Progress>,
-    pub stamina: Stamina,
+    pub effort: Effort,
 }
 
 /// When a visit of the solutions gives up by itself. It counts work, so it gives up repeatably.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stamina {
-    Full,
+pub(crate) enum Effort {
+    Exhaustive,
     /// Soon after the first solution, whether or not there are more.
-    Glance,
+    UniquenessCheck,
     /// Also if the first does not come soon. Only `auto` heeds this.
-    Brief,
+    Bounded,
 }
 
 /// How long a glance goes on after the first solution.
@@ -127,8 +127,8 @@ impl Default for Settings<'_> {
 
 impl<'a> Settings<'a> {
     pub fn on_threads(threads: usize) -> Self {
-        let (engine, stamina) = (Engine::Auto, Stamina::Full);
-        Self { engine, threads, time_limit: None, memory: 1 << 30, interrupt: None, progress: None, stamina }
+        let (engine, effort) = (Engine::Auto, Effort::Exhaustive);
+        Self { engine, threads, time_limit: None, memory: 1 << 30, interrupt: None, progress: None, effort }
     }
 
     /// For a search on one thread, inside one that these signals stop.
@@ -147,7 +147,7 @@ impl<'a> Settings<'a> {
 
     /// The work allowed after the first solution, for a search that runs to its end on one thread.
     pub fn budget_after_solution(&self) -> Budget {
-        if self.stamina == Stamina::Full { Budget::Unlimited } else { GLANCE }
+        if self.effort == Effort::Exhaustive { Budget::Unlimited } else { GLANCE }
     }
 
     /// What stops a search that starts now.

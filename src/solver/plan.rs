@@ -1,9 +1,9 @@
 //! How `auto` decides to count: by the problem's shape and by short trials, never by the clock.
 
+use crate::compile::{Cache, Counter, Keys, Sweep, count_by_fronts, estimate_nodes};
 use crate::count::Count;
 use crate::engine::dense::Dense;
-use crate::engine::memo::{Cache, Counter, Keys, Sweep, count_by_fronts, estimate_nodes};
-use crate::engine::sparse::{Position, State, Tactic};
+use crate::engine::sparse::{State, Status, Tactic};
 use crate::engine::{Budget, Flow, Halt, Run, Signals};
 
 /// What the caching counters of one search share.
@@ -33,9 +33,9 @@ const PROBING_PATIENCE: u64 = 1 << 19;
 
 /// Settles a state, and looks ahead if it is large and sparse: there a few blocked options can hide a
 /// contradiction that the search would run into again and again.
-pub fn simplify(state: &mut State, dense: &Dense, run: &mut Run) -> Flow<Position> {
+pub fn simplify(state: &mut State, dense: &Dense, run: &mut Run) -> Flow<Status> {
     match state.settle(run)? {
-        Position::Open if !dense.suits(state) && state.filter.is_none() => state.probe(PROBING_PATIENCE, run),
+        Status::Open if !dense.suits(state) && state.filter.is_none() => state.probe(PROBING_PATIENCE, run),
         position => Ok(position),
     }
 }
@@ -82,7 +82,7 @@ impl Survey {
 pub fn is_refuted(mut state: State, memory_bytes: usize, signals: &Signals) -> Flow<bool> {
     let (problem, run) = (state.index.problem, &mut Run::new(signals, None));
     state.adopt(Tactic::default());
-    if state.settle(run)? != Position::Open {
+    if state.settle(run)? != Status::Open {
         return Ok(false);
     }
     let survey = Survey::of(&mut state, run)?;

@@ -13,12 +13,12 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::compile::{Cache, Counter, Keys, Sweep, count_by_fronts};
 use crate::count::Count;
 use crate::engine::Run;
 use crate::engine::dense::{Dense, Processor};
-use crate::engine::memo::{Cache, Counter, Keys, Sweep, count_by_fronts};
 use crate::engine::search::search;
-use crate::engine::sparse::{Index, Position, State, Tactic};
+use crate::engine::sparse::{Index, State, Status, Tactic};
 use crate::problem::Term;
 
 /// A problem with one planted cover of its items, and any mix of colours, bounds and sums.
@@ -154,7 +154,7 @@ proptest! {
         let wanted = Solver::new(&problem).engine(Engine::Bits).threads(1).count();
         let (index, signals) = (Index::new(&problem), Signals::default());
         let (mut state, mut run) = (State::new(&index), Run::new(&signals, None));
-        if state.settle(&mut run) == Ok(Position::Open) {
+        if state.settle(&mut run) == Ok(Status::Open) {
             let (keys, cache, order) = (Keys::new(&problem), Cache::new(bytes), Sweep::best(&mut state).order);
             let by_fronts = count_by_fronts(&state, &order, usize::MAX, &mut run).unwrap();
             prop_assert!(by_fronts.as_ref() == wanted.total() || problem.has_sums() || problem.has_colours());

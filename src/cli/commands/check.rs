@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
-use crate::format::files::{Input, answer};
+use crate::format::{Input, answer};
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("files", |files| files.help("The puzzles, unless --magic gives one, and last the answer; `-` reads standard input").required(true)))]

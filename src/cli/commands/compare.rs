@@ -12,7 +12,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::SearchArgs;
 use crate::cli::source::SourceArgs;
-use crate::format::files::Puzzle;
+use crate::format::Puzzle;
 use crate::render::comparison::{self, Contest, is_finished};
 use crate::render::{json, svg};
 use crate::scramble::scramble;

@@ -9,8 +9,8 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, seconds, with_time_left};
 use crate::cli::source::SourceArgs;
-use crate::format::files::Puzzle;
-use crate::format::files::records::{Job, Record, Shard, ShardResult};
+use crate::format::Puzzle;
+use crate::format::records::{Job, Record, Shard, ShardResult};
 use crate::problem::Problem;
 use crate::solver::{Engine, Settings};
 

@@ -3,10 +3,10 @@
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
-use crate::format::files::Puzzle;
+use crate::format::Puzzle;
 use crate::render::matrix::Matrix;
 use crate::render::svg;
-use crate::solver::{Settings, Stamina};
+use crate::solver::{Effort, Settings};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -59,7 +59,7 @@ fn shown(matrix: Matrix, style: Style) -> String {
     if style == Style::Dlx {
         return format!("| Exact cover: {}\n{problem}", matrix.summary());
     }
-    let solution = Settings { stamina: Stamina::Brief, ..Settings::on_threads(1) }
+    let solution = Settings { effort: Effort::Bounded, ..Settings::on_threads(1) }
         .solver(problem)
         .first()
         .ok()

@@ -6,7 +6,7 @@ use crate::cli::search::{SearchArgs, with_time_left};
 use crate::cli::source::SourceArgs;
 use crate::domino::{Board, Encoding};
 use crate::engine::Halt;
-use crate::format::files::Puzzle;
+use crate::format::Puzzle;
 use crate::problem::Problem;
 use crate::render::explanation::Narrator;
 use crate::solver::Settings;

@@ -12,7 +12,7 @@ use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{seconds, signals, thread_count};
 use crate::domino::Board;
 use crate::domino::generate::{layout, pips_board, random};
-use crate::format::files::pips;
+use crate::format::pips;
 use crate::solver::{Depth, Settings};
 
 #[derive(Debug, clap::Args)]

@@ -9,8 +9,8 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::count::Count;
 use crate::error::Error;
-use crate::format::files::Input;
-use crate::format::files::records::{Record, ShardResult};
+use crate::format::Input;
+use crate::format::records::{Record, ShardResult};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

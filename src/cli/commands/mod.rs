@@ -16,8 +16,8 @@ use std::ops::ControlFlow;
 
 use crate::domino::Placement;
 use crate::error::Error;
-use crate::format::files::Puzzle;
-use crate::format::files::answer::Claim;
+use crate::format::Puzzle;
+use crate::format::answer::Claim;
 use crate::problem::OptionId;
 use crate::render::counted;
 use crate::solver::{Report, Settings, Stop};

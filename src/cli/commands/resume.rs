@@ -13,8 +13,8 @@ use itertools::Itertools;
 use crate::cli::failure::Failure;
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::format::files::Input;
-use crate::format::files::records::{Checkpoint, Job, Record};
+use crate::format::Input;
+use crate::format::records::{Checkpoint, Job, Record};
 use crate::solver::{Assignment, Progress, Report, Solver};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(10);

@@ -10,11 +10,11 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::SearchArgs;
 use crate::cli::source::{Numbered, SourceArgs};
-use crate::format::files::Puzzle;
+use crate::format::Puzzle;
 use crate::render::matrix::Matrix;
 use crate::render::svg::sheet::Sheet;
 use crate::render::{board, counted, json, uva};
-use crate::solver::{Report, Settings, Stamina};
+use crate::solver::{Effort, Report, Settings};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -112,8 +112,10 @@ impl Args {
         has_colour: bool,
     ) -> Result<Status, Failure> {
         let (number, puzzle, limit) = (numbered.0, &numbered.1, self.limit());
-        let settings =
-            Settings { stamina: if limit == 1 { Stamina::Glance } else { Stamina::Full }, ..settings };
+        let settings = Settings {
+            effort: if limit == 1 { Effort::UniquenessCheck } else { Effort::Exhaustive },
+            ..settings
+        };
         let report = self.list(puzzle, settings, limit.max(2), |shown, solution| {
             if shown > limit {
                 return Ok(());

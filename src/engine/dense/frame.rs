@@ -194,8 +194,8 @@ impl Tables {
         clashes[option / 64] |= 1 << (option % 64);
         for &entry in state.index.problem.entries(id) {
             if !state.index.problem.item(entry.item).primary {
-                let rivals = state.index.rivals(entry);
-                self.source.translate(kernel, state.live(), rivals, |at, bits| clashes[at] |= bits);
+                let conflicting = state.index.conflicting(entry);
+                self.source.translate(kernel, state.live(), conflicting, |at, bits| clashes[at] |= bits);
                 continue;
             }
             let item = self.source.item_number(entry.item);

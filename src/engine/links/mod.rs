@@ -3,11 +3,11 @@
 //! The crate has one algorithm for each combination of colours and multiplicities, and the leanest that
 //! fits is used. [`Watched`] wraps it to count nodes, stop on request and filter by the sums.
 
-mod sieve;
+mod filter;
 mod watched;
 
 use dlx::{Int, OptOrder, Solve, Uint, c, m, mc, x};
-use sieve::Sieve;
+use filter::LinkedFilter;
 use watched::Watched;
 
 use super::sparse::Index;
@@ -18,7 +18,7 @@ use crate::problem::{OptionId, Problem};
 /// A problem in the crate's numbering: primary items first, and only the options that can be chosen.
 pub struct Links<'a> {
     problem: &'a Problem,
-    /// Only the filter's books are used, so there is none without sums.
+    /// Only the sum filter uses it, so there is none without sums.
     index: Option<Index<'a>>,
     bounds: Vec<(Int, Int)>,
     secondary: Uint,
@@ -61,7 +61,7 @@ impl<'a> Links<'a> {
         let bounded = || m::INodes::new(self.bounds.iter().copied(), self.secondary);
         let plain = || x::ONodes::new(items, primary, &self.rows(|item, _| item), OptOrder::Seq);
         let coloured =
-            || c::ONodes::new(items, primary, &self.rows(|item, shade| (item, shade)), OptOrder::Seq);
+            || c::ONodes::new(items, primary, &self.rows(|item, colour| (item, colour)), OptOrder::Seq);
         match (problem.has_bounds(), problem.has_colours()) {
             (false, false) => self.dance(x::Problem::new(once(), plain()), seed, run),
             (false, true) => self.dance(c::Problem::new(once(), coloured()), seed, run),
@@ -72,14 +72,18 @@ impl<'a> Links<'a> {
 
     fn rows<T>(&self, node: impl Fn(Uint, Int) -> T) -> Vec<Vec<T>> {
         let row = |option| {
-            self.problem.entries(option).iter().map(|e| node(self.numbers[e.item.index()], e.shade as Int))
+            self.problem
+                .entries(option)
+                .iter()
+                .map(|e| node(self.numbers[e.item.index()], e.colour_code as Int))
         };
         self.problem.usable_options().map(|option| row(option).collect()).collect()
     }
 
     fn dance(&self, links: impl Solve, seed: Option<u64>, run: &mut Run) -> Flow {
-        let filter = self.index.as_ref().and_then(|index| Filter::new(self.problem, &index.books));
-        let sieve = filter.map(|filter| Sieve::new(filter, &self.owners, self.problem.options().len(), seed));
-        Watched::new(links, &self.owners, sieve, run).solve()
+        let filter = self.index.as_ref().and_then(|index| Filter::new(self.problem, &index.sums));
+        let sums =
+            filter.map(|filter| LinkedFilter::new(filter, &self.owners, self.problem.options().len(), seed));
+        Watched::new(links, &self.owners, sums, run).solve()
     }
 }

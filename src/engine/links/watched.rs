@@ -3,14 +3,14 @@
 use dlx::choose::{Choose, mrv_chooser, no_tiebreak, prefer_any};
 use dlx::{Dance, Int, Solve, Uint};
 
-use super::sieve::Sieve;
+use super::filter::LinkedFilter;
 use crate::engine::{Flow, Run};
 use crate::problem::OptionId;
 
 pub struct Watched<'a, 'r, P> {
     links: P,
     owners: &'a [Option<OptionId>],
-    sieve: Option<Sieve<'a>>,
+    sums: Option<LinkedFilter<'a>>,
     run: &'a mut Run<'r>,
     chosen: Vec<OptionId>,
     /// A sum cannot hold at the current node, so no item has a branch.
@@ -19,16 +19,16 @@ pub struct Watched<'a, 'r, P> {
     flow: Flow,
 }
 
-/// Takes the item with the fewest branches, and lets the sieve order its options.
+/// Takes the item with the fewest branches, and lets the sum filter order its options.
 struct Chooser<C>(C);
 
 impl<'a, 'r, P: Solve, C: Choose<P>> Choose<Watched<'a, 'r, P>> for Chooser<C> {
     fn choose(&mut self, watched: &mut Watched<'a, 'r, P>) -> Uint {
         let item = self.0.choose(&mut watched.links);
         if watched.branch_degree(item) != 0
-            && let Some(sieve) = &mut watched.sieve
+            && let Some(sums) = &mut watched.sums
         {
-            sieve.reorder(&mut watched.links, item);
+            sums.reorder(&mut watched.links, item);
         }
         item
     }
@@ -38,10 +38,10 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
     pub fn new(
         links: P,
         owners: &'a [Option<OptionId>],
-        sieve: Option<Sieve<'a>>,
+        sums: Option<LinkedFilter<'a>>,
         run: &'a mut Run<'r>,
     ) -> Self {
-        Self { links, owners, sieve, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
+        Self { links, owners, sums, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
     }
 
     pub fn solve(mut self) -> Flow {
@@ -63,9 +63,9 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         // Choosing an item looks at every open one, which the crate does not count as updates.
         let mut steps =
             std::mem::take(self.links.updates()) as u64 + u64::from(dlx::Items::primary(self.links.items()));
-        if let Some(sieve) = &mut self.sieve {
-            self.is_dead = !sieve.sift(&mut self.links, option);
-            steps += sieve.take_steps();
+        if let Some(sums) = &mut self.sums {
+            self.is_dead = !sums.prune(&mut self.links, option);
+            steps += sums.take_steps();
         }
         self.flow = self.run.pace(steps);
         if self.flow.is_ok() && !self.is_dead && *self.links.rlink(0) == 0 {
@@ -74,8 +74,8 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
     }
 
     fn restore_order(&mut self) {
-        if let Some(sieve) = &mut self.sieve {
-            sieve.restore_order(&mut self.links);
+        if let Some(sums) = &mut self.sums {
+            sums.restore_order(&mut self.links);
         }
     }
 }
@@ -133,8 +133,8 @@ impl<P: Solve> Solve for Watched<'_, '_, P> {
             return false;
         }
         let option = self.owners[*node as usize].and_then(|_| self.chosen.pop());
-        if let Some(sieve) = &mut self.sieve {
-            sieve.unsift(&mut self.links, option);
+        if let Some(sums) = &mut self.sums {
+            sums.unprune(&mut self.links, option);
         }
         let taken = self.links.try_again(item, level, node);
         match taken {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::sets::{Word, sparse};
-use crate::engine::sums::Books;
+use crate::engine::sums::SumIndex;
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 
@@ -11,13 +11,13 @@ use crate::problem::{Entry, ItemId, OptionId, Problem};
 #[derive(Debug)]
 pub struct Index<'a> {
     pub problem: &'a Problem,
-    pub books: Books,
+    pub sums: SumIndex,
     columns: Jagged<Word>,
     lengths: Vec<u32>,
     primaries: Jagged<ItemId>,
     /// For each item in each colour, the options that agree with it.
-    kin: Jagged<Word>,
-    kin_rows: FxHashMap<Entry, usize>,
+    same_colour: Jagged<Word>,
+    colour_rows: FxHashMap<Entry, usize>,
 }
 
 impl<'a> Index<'a> {
@@ -26,14 +26,14 @@ impl<'a> Index<'a> {
         let by_item = entries.clone().map(|(entry, option)| (entry.item.index(), option));
         let by_item = Jagged::grouped(problem.items().len(), by_item);
 
-        let mut kin_rows = FxHashMap::default();
-        let coloured = entries.filter(|(entry, _)| entry.shade != 0);
+        let mut colour_rows = FxHashMap::default();
+        let coloured = entries.filter(|(entry, _)| entry.colour_code != 0);
         coloured.clone().for_each(|(entry, _)| {
-            let next = kin_rows.len();
-            kin_rows.entry(entry).or_insert(next);
+            let next = colour_rows.len();
+            colour_rows.entry(entry).or_insert(next);
         });
         let by_colour =
-            Jagged::grouped(kin_rows.len(), coloured.map(|(entry, option)| (kin_rows[&entry], option)));
+            Jagged::grouped(colour_rows.len(), coloured.map(|(entry, option)| (colour_rows[&entry], option)));
 
         let mut primaries = Jagged::with_capacity(problem.options().len(), problem.entry_count());
         for option in problem.options() {
@@ -41,12 +41,12 @@ impl<'a> Index<'a> {
         }
         Self {
             problem,
-            books: Books::new(problem, &by_item),
+            sums: SumIndex::new(problem, &by_item),
             columns: as_sets(&by_item),
             lengths: by_item.rows().map(|options| options.len() as u32).collect(),
             primaries,
-            kin: as_sets(&by_colour),
-            kin_rows,
+            same_colour: as_sets(&by_colour),
+            colour_rows,
         }
     }
 
@@ -67,11 +67,12 @@ impl<'a> Index<'a> {
 
     /// The options that cannot share an entry's item with it: all of the column, less those in its colour.
     #[inline]
-    pub fn rivals(&self, entry: Entry) -> impl Iterator<Item = Word> {
-        let mut kin = if entry.shade == 0 { &[][..] } else { &self.kin[self.kin_rows[&entry]] };
-        self.column(entry.item).iter().map(move |&word| match kin {
+    pub fn conflicting(&self, entry: Entry) -> impl Iterator<Item = Word> {
+        let mut same_colour =
+            if entry.colour_code == 0 { &[][..] } else { &self.same_colour[self.colour_rows[&entry]] };
+        self.column(entry.item).iter().map(move |&word| match same_colour {
             [same, rest @ ..] if same.at == word.at => {
-                kin = rest;
+                same_colour = rest;
                 Word { bits: word.bits & !same.bits, ..word }
             }
             _ => word,

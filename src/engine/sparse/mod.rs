@@ -13,4 +13,4 @@ mod state;
 pub use branch::Branch;
 pub use index::Index;
 pub use ranking::Tactic;
-pub use state::{Mark, Position, Resize, State};
+pub use state::{Mark, Resize, State, Status};

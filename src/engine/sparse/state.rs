@@ -17,8 +17,8 @@ pub(super) const CLOSED: i32 = 1 << 30;
 
 /// Where a search stands once nothing is forced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Position {
-    Dead,
+pub enum Status {
+    Conflict,
     Solved,
     Open,
 }
@@ -78,7 +78,7 @@ pub struct State<'a> {
     resized: Vec<Resize>,
     /// Items that came down to one branch.
     urgent: Vec<ItemId>,
-    struck: Vec<Word>,
+    pruned: Vec<Word>,
     steps: u64,
 }
 
@@ -89,7 +89,7 @@ impl<'a> State<'a> {
         let mut state = Self {
             index,
             chosen: Vec::new(),
-            filter: Filter::new(problem, &index.books),
+            filter: Filter::new(problem, &index.sums),
             prunes: true,
             tactic: Tactic::default(),
             ranking: Ranking::new(problem.items().len()),
@@ -103,7 +103,7 @@ impl<'a> State<'a> {
             removed: Vec::new(),
             resized: Vec::new(),
             urgent: Vec::new(),
-            struck: Vec::new(),
+            pruned: Vec::new(),
             steps: 0,
         };
         for item in problem.primary_items() {
@@ -276,9 +276,9 @@ impl<'a> State<'a> {
         for &entry in index.problem.entries(option) {
             if self.room(entry.item) == 0 && Some(entry.item) != cleared && !is_enough(self) {
                 self.steps += index.column(entry.item).len() as u64;
-                match entry.shade {
+                match entry.colour_code {
                     0 => self.remove(index.column(entry.item).iter().copied()),
-                    _ => self.remove(index.rivals(entry)),
+                    _ => self.remove(index.conflicting(entry)),
                 }
             }
         }
@@ -302,10 +302,10 @@ impl<'a> State<'a> {
     }
 
     /// Makes every forced move and filters by the sums, until neither changes anything.
-    pub fn settle(&mut self, run: &mut Run) -> Flow<Position> {
+    pub fn settle(&mut self, run: &mut Run) -> Flow<Status> {
         let depth = self.chosen.len();
         let position = self.propagate(run)?;
-        if position == Position::Dead && self.tactic.learns {
+        if position == Status::Conflict && self.tactic.learns {
             // The last choice and all that it forced share the blame.
             let chain = self.chosen[depth.saturating_sub(1)..]
                 .iter()
@@ -315,12 +315,12 @@ impl<'a> State<'a> {
         Ok(position)
     }
 
-    fn propagate(&mut self, run: &mut Run) -> Flow<Position> {
+    fn propagate(&mut self, run: &mut Run) -> Flow<Status> {
         loop {
             let filter_steps = self.filter.as_mut().map_or(0, |filter| std::mem::take(&mut filter.steps));
             run.pace(std::mem::take(&mut self.steps) + filter_steps + 8)?;
             if self.totals.starved.is_some() {
-                return Ok(Position::Dead);
+                return Ok(Status::Conflict);
             }
             if let Some(&item) = self.urgent.get(self.totals.handled) {
                 self.totals.handled += 1;
@@ -330,13 +330,13 @@ impl<'a> State<'a> {
             let before = self.totals.live;
             let last = self.chosen.last().copied();
             if self.prunes
-                && self.filter_with(|filter, live, struck| filter.prune(last, live, struck)).is_err()
+                && self.filter_with(|filter, live, pruned| filter.prune(last, live, pruned)).is_err()
             {
-                return Ok(Position::Dead);
+                return Ok(Status::Conflict);
             }
             let is_quiet = self.totals.handled == self.urgent.len() && self.totals.starved.is_none();
             if self.totals.live == before || is_quiet {
-                return Ok(if self.totals.open == 0 { Position::Solved } else { Position::Open });
+                return Ok(if self.totals.open == 0 { Status::Solved } else { Status::Open });
             }
         }
     }
@@ -351,12 +351,12 @@ impl<'a> State<'a> {
         prune: impl FnOnce(&mut Filter<'a>, &mut [u64], &mut Vec<Word>) -> Result<T, SumId>,
     ) -> Result<T, SumId> {
         let Some(filter) = &mut self.filter else { return Ok(T::default()) };
-        let verdict = prune(filter, &mut self.live, &mut self.struck);
+        let verdict = prune(filter, &mut self.live, &mut self.pruned);
         if verdict.is_ok() {
             self.forget_struck();
         }
         // At a dead end, putting options back is cheaper than accounting for them.
-        self.struck.drain(..).for_each(|word| self.live[word.at] |= word.bits);
+        self.pruned.drain(..).for_each(|word| self.live[word.at] |= word.bits);
         verdict
     }
 
@@ -378,16 +378,16 @@ impl<'a> State<'a> {
         for word in words {
             let word = word.within(&self.live);
             self.live[word.at] &= !word.bits;
-            push_if(&mut self.struck, word, word.bits != 0);
+            push_if(&mut self.pruned, word, word.bits != 0);
         }
         self.forget_struck();
     }
 
     /// Accounts for the options that have just left the live set.
     fn forget_struck(&mut self) {
-        let Self { index, struck, removed, branches, ranking, urgent, totals, .. } = self;
+        let Self { index, pruned, removed, branches, ranking, urgent, totals, .. } = self;
         let (first, mut updates) = (removed.len(), 0);
-        for word in struck.iter() {
+        for word in pruned.iter() {
             for option in word.options() {
                 removed.push(option);
                 for &item in index.primaries(option) {
@@ -398,7 +398,7 @@ impl<'a> State<'a> {
                 }
             }
         }
-        struck.clear();
+        pruned.clear();
         totals.live -= removed.len() - first;
         self.steps += updates + 2 * (removed.len() - first) as u64;
     }

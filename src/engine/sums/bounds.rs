@@ -1,6 +1,6 @@
 //! What the live options can still add to one sum, and which of them no longer fit.
 
-use super::ledger::{Ledger, SCALE};
+use super::decomposition::{Decomposition, SCALE};
 use crate::engine::sets::Word;
 
 /// The least and the most that a sum can still gain, scaled.
@@ -35,45 +35,45 @@ struct Span {
     last: usize,
 }
 
-/// The working of [`Self::reach`], which [`Self::strike`] goes on from.
+/// The working of [`Self::reach`], which [`Self::prune`] goes on from.
 #[derive(Clone, Debug, Default)]
-pub struct Worksheet {
+pub struct BoundsPass {
     shares: Vec<Share>,
     spans: Vec<Span>,
 }
 
-impl Worksheet {
+impl BoundsPass {
     /// `None` if a carrier that must still be covered has no live option.
-    pub fn reach(&mut self, ledger: &Ledger, live: &[u64], covers: &[u32]) -> Option<Reach> {
+    pub fn reach(&mut self, decomposition: &Decomposition, live: &[u64], covers: &[u32]) -> Option<Reach> {
         let is_full = |place: u32| {
-            let carrier = ledger.carriers[place as usize];
+            let carrier = decomposition.carriers[place as usize];
             covers[carrier.item.index()] >= carrier.high
         };
         self.shares.clear();
-        self.shares.extend(ledger.carriers.iter().map(|carrier| match carrier.loose {
+        self.shares.extend(decomposition.carriers.iter().map(|carrier| match carrier.loose {
             true => Share { least: 0, most: 0 },
             false => Share { least: i64::MAX, most: i64::MIN },
         }));
         self.spans.clear();
-        for (group, members) in ledger.members.rows().enumerate() {
+        for (group, members) in decomposition.members.rows().enumerate() {
             if members.iter().any(|&place| is_full(place)) {
                 continue;
             }
             let is_live =
-                |class: &usize| ledger.options[*class].iter().any(|word| word.within(live).bits != 0);
-            let mut classes = ledger.groups[group].classes.clone();
+                |class: &usize| decomposition.options[*class].iter().any(|word| word.within(live).bits != 0);
+            let mut classes = decomposition.groups[group].classes.clone();
             let Some(first) = classes.find(is_live) else { continue };
             let last = classes.rfind(is_live).unwrap_or(first);
             self.spans.push(Span { group, first, last });
             for &place in members {
                 let share = &mut self.shares[place as usize];
-                share.least = share.least.min(ledger.classes[first].share_down);
-                share.most = share.most.max(ledger.classes[last].share_up);
+                share.least = share.least.min(decomposition.classes[first].share_down);
+                share.most = share.most.max(decomposition.classes[last].share_up);
             }
         }
 
         let mut reach = Reach::default();
-        for (carrier, share) in ledger.carriers.iter().zip(&mut self.shares) {
+        for (carrier, share) in decomposition.carriers.iter().zip(&mut self.shares) {
             let covered = covers[carrier.item.index()];
             let (need, room) = (carrier.low.saturating_sub(covered), carrier.high.saturating_sub(covered));
             if share.least > share.most {
@@ -92,30 +92,30 @@ impl Worksheet {
         Some(reach)
     }
 
-    /// Removes from `live`, and lists in `struck`, the options that would raise the least reach by more
+    /// Removes from `live`, and lists in `pruned`, the options that would raise the least reach by more
     /// than `headroom` or lower the most by more than `surplus`.
-    pub fn strike(
+    pub fn prune(
         &self,
-        ledger: &Ledger,
+        decomposition: &Decomposition,
         headroom: i128,
         surplus: i128,
         live: &mut [u64],
-        struck: &mut Vec<Word>,
+        pruned: &mut Vec<Word>,
     ) {
         for span in &self.spans {
-            let shares = ledger.members[span.group].iter().map(|&place| self.shares[place as usize]);
+            let shares = decomposition.members[span.group].iter().map(|&place| self.shares[place as usize]);
             let (lowest, highest) = shares.fold((-surplus, headroom), |(lowest, highest), share| {
                 (lowest + i128::from(share.most), highest + i128::from(share.least))
             });
-            let amount = |class: usize| i128::from(ledger.classes[class].amount);
+            let amount = |class: usize| i128::from(decomposition.classes[class].amount);
             let classes = span.first..span.last + 1;
             let too_small = classes.clone().take_while(|&class| amount(class) < lowest);
             let too_large = classes.rev().take_while(|&class| amount(class) > highest);
-            for word in too_small.chain(too_large).flat_map(|class| &ledger.options[class]) {
+            for word in too_small.chain(too_large).flat_map(|class| &decomposition.options[class]) {
                 let word = word.within(live);
                 if word.bits != 0 {
                     live[word.at] &= !word.bits;
-                    struck.push(word);
+                    pruned.push(word);
                 }
             }
         }

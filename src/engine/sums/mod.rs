@@ -4,11 +4,11 @@
 //! the sums that hold. It sees an engine only as a bitset of live options, so all engines share it.
 
 mod bounds;
-mod ledger;
+mod decomposition;
 
-use bounds::{Reach, Worksheet};
+use bounds::{BoundsPass, Reach};
+use decomposition::{Decomposer, Decomposition, SCALE};
 use itertools::Itertools;
-use ledger::{Ledger, Planner, SCALE};
 
 use super::sets::{Word, bitset};
 use crate::jagged::Jagged;
@@ -17,14 +17,14 @@ use crate::scramble::noise;
 
 /// The part of the filter that never changes.
 #[derive(Debug, Default)]
-pub struct Books {
-    /// Each sum's first ledger, in the order of the sums, then the second ledgers that are worth keeping.
-    ledgers: Vec<Ledger>,
-    /// For each option and sum, how many carriers of the first ledger share the amount.
+pub struct SumIndex {
+    /// Each sum's first decomposition, in the order of the sums, then the second decompositions that are worth keeping.
+    decompositions: Vec<Decomposition>,
+    /// For each option and sum, how many carriers of the first decomposition share the amount.
     sharers: Jagged<u32>,
 }
 
-impl Books {
+impl SumIndex {
     pub fn new(problem: &Problem, columns: &Jagged<OptionId>) -> Self {
         if !problem.has_sums() {
             return Self::default();
@@ -36,15 +36,17 @@ impl Books {
         let mentions = Jagged::grouped(problem.sums().len(), mentions);
 
         let (live, covers) = (bitset(usable, problem.options().len()), vec![0; problem.items().len()]);
-        let mut sheet = Worksheet::default();
-        let mut planner = Planner::new(problem, columns);
-        let (mut ledgers, mut seconds) = (Vec::new(), Vec::new());
+        let mut pass = BoundsPass::default();
+        let mut decomposer = Decomposer::new(problem, columns);
+        let (mut decompositions, mut seconds) = (Vec::new(), Vec::new());
         for sum in problem.sums() {
-            let mut planned = planner.ledgers(sum, &mentions[sum.index()]);
-            let reaches =
-                planned.iter().filter_map(|ledger| sheet.reach(ledger, &live, &covers)).collect_vec();
+            let mut planned = decomposer.decompositions(sum, &mentions[sum.index()]);
+            let reaches = planned
+                .iter()
+                .filter_map(|decomposition| pass.reach(decomposition, &live, &covers))
+                .collect_vec();
             let covers = |a: Reach, b: Reach| a.least <= b.least && a.most >= b.most;
-            ledgers.push(match reaches[..] {
+            decompositions.push(match reaches[..] {
                 [first, second] if covers(second, first) => planned.remove(0),
                 [first, second] if covers(first, second) => planned.remove(1),
                 _ => {
@@ -57,13 +59,13 @@ impl Books {
         let mut sharers = Jagged::default();
         for option in problem.options() {
             sharers.push(problem.amounts(option).iter().map(|amount| {
-                let carriers = &ledgers[amount.sum.index()].carriers;
+                let carriers = &decompositions[amount.sum.index()].carriers;
                 let carries = |item: &_| carriers.binary_search_by_key(item, |carrier| carrier.item).is_ok();
                 problem.items_of(option).filter(carries).count() as u32
             }));
         }
-        ledgers.append(&mut seconds);
-        Self { ledgers, sharers }
+        decompositions.append(&mut seconds);
+        Self { decompositions, sharers }
     }
 }
 
@@ -71,26 +73,26 @@ impl Books {
 #[derive(Clone, Debug)]
 pub struct Filter<'a> {
     problem: &'a Problem,
-    books: &'a Books,
+    sums: &'a SumIndex,
     covers: Vec<u32>,
     totals: Vec<i64>,
-    /// By each sum's first ledger, as of the last pruning.
+    /// By each sum's first decomposition, as of the last pruning.
     reaches: Vec<Reach>,
-    sheet: Worksheet,
+    pass: BoundsPass,
     /// Work done and not yet accounted for.
     pub steps: u64,
 }
 
 impl<'a> Filter<'a> {
     /// `None` if the problem has no sums.
-    pub fn new(problem: &'a Problem, books: &'a Books) -> Option<Self> {
+    pub fn new(problem: &'a Problem, sums: &'a SumIndex) -> Option<Self> {
         problem.has_sums().then(|| Self {
             problem,
-            books,
+            sums,
             covers: vec![0; problem.items().len()],
             totals: vec![0; problem.sums().len()],
             reaches: vec![Reach::default(); problem.sums().len()],
-            sheet: Worksheet::default(),
+            pass: BoundsPass::default(),
             steps: 0,
         })
     }
@@ -117,24 +119,24 @@ impl<'a> Filter<'a> {
         (range.low - total, range.high - total)
     }
 
-    /// Moves the options that do not fit from `live` to `struck`, until all that are left do; or names a
+    /// Moves the options that do not fit from `live` to `pruned`, until all that are left do; or names a
     /// sum that can no longer hold. It starts with the sums that the `last` option changed.
     pub fn prune(
         &mut self,
         last: Option<OptionId>,
         live: &mut [u64],
-        struck: &mut Vec<Word>,
+        pruned: &mut Vec<Word>,
     ) -> Result<(), SumId> {
-        let ledgers = self.books.ledgers.len();
+        let decompositions = self.sums.decompositions.len();
         for amount in last.map_or(&[][..], |option| self.problem.amounts(option)) {
-            self.prune_once(amount.sum.index(), live, struck)?;
+            self.prune_once(amount.sum.index(), live, pruned)?;
         }
         let mut unchanged = 0;
-        for ledger in (0..ledgers).cycle() {
-            let before = struck.len();
-            self.prune_once(ledger, live, struck)?;
-            unchanged = if struck.len() == before { unchanged + 1 } else { 0 };
-            if unchanged == ledgers {
+        for decomposition in (0..decompositions).cycle() {
+            let before = pruned.len();
+            self.prune_once(decomposition, live, pruned)?;
+            unchanged = if pruned.len() == before { unchanged + 1 } else { 0 };
+            if unchanged == decompositions {
                 break;
             }
         }
@@ -145,32 +147,32 @@ impl<'a> Filter<'a> {
     pub fn prune_by_one_sum(
         &mut self,
         live: &mut [u64],
-        struck: &mut Vec<Word>,
+        pruned: &mut Vec<Word>,
     ) -> Result<Option<SumId>, SumId> {
-        for (place, ledger) in self.books.ledgers.iter().enumerate() {
-            self.prune_once(place, live, struck)?;
-            if !struck.is_empty() {
-                return Ok(Some(ledger.sum));
+        for (place, decomposition) in self.sums.decompositions.iter().enumerate() {
+            self.prune_once(place, live, pruned)?;
+            if !pruned.is_empty() {
+                return Ok(Some(decomposition.sum));
             }
         }
         Ok(None)
     }
 
-    fn prune_once(&mut self, place: usize, live: &mut [u64], struck: &mut Vec<Word>) -> Result<(), SumId> {
-        let ledger = &self.books.ledgers[place];
-        self.steps += 8 * ledger.groups.len() as u64 + 8;
-        let reach = self.sheet.reach(ledger, live, &self.covers).ok_or(ledger.sum)?;
-        let (low, high) = self.wanted(ledger.sum);
+    fn prune_once(&mut self, place: usize, live: &mut [u64], pruned: &mut Vec<Word>) -> Result<(), SumId> {
+        let decomposition = &self.sums.decompositions[place];
+        self.steps += 8 * decomposition.groups.len() as u64 + 8;
+        let reach = self.pass.reach(decomposition, live, &self.covers).ok_or(decomposition.sum)?;
+        let (low, high) = self.wanted(decomposition.sum);
         let headroom = i128::from(high) * i128::from(SCALE) - reach.least;
         let surplus = reach.most - i128::from(low) * i128::from(SCALE);
         if headroom < 0 || surplus < 0 {
-            return Err(ledger.sum);
+            return Err(decomposition.sum);
         }
         if let Some(recorded) = self.reaches.get_mut(place) {
             *recorded = reach;
         }
         if headroom.min(surplus) < reach.most - reach.least {
-            self.sheet.strike(ledger, headroom, surplus, live, struck);
+            self.pass.prune(decomposition, headroom, surplus, live, pruned);
         }
         Ok(())
     }
@@ -185,7 +187,7 @@ impl<'a> Filter<'a> {
     /// How far an option's amounts are from the average that their sums still need: the nearest is the
     /// likeliest to lead to a solution. The seed breaks near ties. Valid straight after a pruning.
     pub fn misfit(&self, option: OptionId, seed: u64) -> f32 {
-        let amounts = self.problem.amounts(option).iter().zip(&self.books.sharers[option.index()]);
+        let amounts = self.problem.amounts(option).iter().zip(&self.sums.sharers[option.index()]);
         let distances = amounts.map(|(amount, &sharers)| {
             let (reach, (low, high)) = (self.reaches[amount.sum.index()], self.wanted(amount.sum));
             if reach.covers == 0 {

@@ -1,10 +1,10 @@
 //! The caching search. It recurses only into parts of at most half the size, so at most 24 deep.
 
 use super::cache::{Cache, Tally};
-use super::keys::{Key, Keys};
-use super::parts::PartFinder;
+use super::components::PartFinder;
+use super::fingerprint::{Key, Keys};
 use crate::count::Count;
-use crate::engine::sparse::{Branch, Mark, Position, State};
+use crate::engine::sparse::{Branch, Mark, State, Status};
 use crate::engine::{Flow, Run};
 use crate::problem::Problem;
 
@@ -124,7 +124,7 @@ impl<'a> Counter<'a> {
         let position = state.settle(run)?;
         let mut own = Tally { count: Count::ONE, size: (run.work.nodes - first_node + 1) as f32 };
         self.nodes_stood_for += base.weight * own.size;
-        if position == Position::Dead {
+        if position == Status::Conflict {
             return Ok(Some(Tally { count: Count::ZERO, ..own }));
         }
         if state.open_items() == base.outside {

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::{Reading, at};
 use crate::domino::{BoardBuilder, Cell, Spot};
 use crate::error::{Error, Result};
-use crate::format::files::grid;
+use crate::format::grid;
 
 pub struct Drawing {
     pub rows: usize,

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::keys::Key;
+use super::fingerprint::Key;
 use crate::count::Count;
 
 /// The solutions below a node, and the nodes that a search without a cache would spend there.

@@ -1,6 +1,6 @@
 //! Knuth's estimate of a search tree's size: random dives, each node standing for its siblings.
 
-use crate::engine::sparse::{Branch, Position, State};
+use crate::engine::sparse::{Branch, State, Status};
 use crate::engine::{Flow, Run};
 use crate::scramble::noise;
 
@@ -24,7 +24,7 @@ pub fn estimate_nodes(state: &mut State, run: &mut Run) -> Flow<f64> {
             branch.enter(state, run);
             let position = state.settle(run)?;
             total += cousins * (run.work.nodes - first_node).max(1) as f64;
-            if position != Position::Open {
+            if position != Status::Open {
                 break;
             }
         }

@@ -1,4 +1,4 @@
-//! The sum filter applied to dancing links: unlinks what it strikes, and links it back in reverse.
+//! The sum filter applied to dancing links: unlinks what it prunes, and links it back in reverse.
 
 use dlx::{Dance, Uint};
 use itertools::Itertools;
@@ -7,21 +7,21 @@ use crate::engine::sets::Word;
 use crate::engine::sums::Filter;
 use crate::problem::OptionId;
 
-pub struct Sieve<'a> {
+pub struct LinkedFilter<'a> {
     filter: Filter<'a>,
     owners: &'a [Option<OptionId>],
     seed: Option<u64>,
     live: Vec<u64>,
     /// For each live option, one of its nodes in an open item's list.
     handles: Vec<Uint>,
-    struck: Vec<Word>,
+    pruned: Vec<Word>,
     /// The nodes unlinked at each level.
     unlinked: Vec<Vec<Uint>>,
     /// Each reordered list as it was, its item first.
     orders: Vec<Vec<Uint>>,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> LinkedFilter<'a> {
     pub fn new(
         filter: Filter<'a>,
         owners: &'a [Option<OptionId>],
@@ -35,7 +35,7 @@ impl<'a> Sieve<'a> {
             seed,
             live,
             handles,
-            struck: Vec::new(),
+            pruned: Vec::new(),
             unlinked: Vec::new(),
             orders: Vec::new(),
         }
@@ -45,8 +45,8 @@ impl<'a> Sieve<'a> {
         std::mem::take(&mut self.filter.steps)
     }
 
-    /// Books an option and unlinks those that no longer fit. False if some sum cannot hold.
-    pub fn sift(&mut self, links: &mut impl Dance, option: Option<OptionId>) -> bool {
+    /// SumIndex an option and unlinks those that no longer fit. False if some sum cannot hold.
+    pub fn prune(&mut self, links: &mut impl Dance, option: Option<OptionId>) -> bool {
         option.into_iter().for_each(|option| self.filter.choose(option));
         self.live.fill(0);
         let mut item = *links.rlink(0);
@@ -61,9 +61,9 @@ impl<'a> Sieve<'a> {
             }
             item = *links.rlink(item);
         }
-        let holds = self.filter.prune(option, &mut self.live, &mut self.struck).is_ok();
-        let struck = self.struck.drain(..).filter(|_| holds).flat_map(Word::options);
-        let nodes = struck.map(|option| self.handles[option.index()]).collect_vec();
+        let holds = self.filter.prune(option, &mut self.live, &mut self.pruned).is_ok();
+        let pruned = self.pruned.drain(..).filter(|_| holds).flat_map(Word::options);
+        let nodes = pruned.map(|option| self.handles[option.index()]).collect_vec();
         for &node in &nodes {
             links.hide(node);
             let (above, below, item) = (*links.ulink(node), *links.dlink(node), *links.top(node));
@@ -74,7 +74,7 @@ impl<'a> Sieve<'a> {
         holds
     }
 
-    pub fn unsift(&mut self, links: &mut impl Dance, option: Option<OptionId>) {
+    pub fn unprune(&mut self, links: &mut impl Dance, option: Option<OptionId>) {
         for node in self.unlinked.pop().into_iter().flatten().rev() {
             let (above, below, item) = (*links.ulink(node), *links.dlink(node), *links.top(node));
             join(links, above, node);

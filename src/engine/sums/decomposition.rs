@@ -1,6 +1,6 @@
 //! Lays each sum out over the items that carry it, so that the filter can bound it item by item.
 //!
-//! A *ledger* picks *carriers*: items such that every option with an amount covers at least one. An
+//! A *decomposition* picks *carriers*: items such that every option with an amount covers at least one. An
 //! option's amount is shared evenly among the carriers it covers. Any choice of carriers is sound; a
 //! good one gives tight bounds.
 
@@ -17,7 +17,7 @@ use crate::problem::{ItemId, OptionId, Problem, SumId};
 pub const SCALE: i64 = 12;
 
 #[derive(Clone, Debug)]
-pub struct Ledger {
+pub struct Decomposition {
     pub sum: SumId,
     pub carriers: Vec<Carrier>,
     pub groups: Vec<Group>,
@@ -60,8 +60,8 @@ struct Tally {
     most: i64,
 }
 
-/// Plans ledgers one sum after another, in time that follows the size of each.
-pub struct Planner<'a> {
+/// Plans decompositions one sum after another, in time that follows the size of each.
+pub struct Decomposer<'a> {
     problem: &'a Problem,
     columns: &'a Jagged<OptionId>,
     coloured: Vec<bool>,
@@ -70,22 +70,22 @@ pub struct Planner<'a> {
     places: Vec<Option<u32>>,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Decomposer<'a> {
     pub fn new(problem: &'a Problem, columns: &'a Jagged<OptionId>) -> Self {
         let items = problem.items().len();
         let mut coloured = vec![false; items];
         for entry in problem.usable_options().flat_map(|option| problem.entries(option)) {
-            coloured[entry.item.index()] |= entry.shade != 0;
+            coloured[entry.item.index()] |= entry.colour_code != 0;
         }
         let (tallies, places) = (vec![Tally::default(); items], vec![None; items]);
         Self { problem, columns, coloured, tallies, amounts: vec![0; problem.options().len()], places }
     }
 
-    /// Two ledgers for the sum that these options mention, or one if the two would be the same.
+    /// Two decompositions for the sum that these options mention, or one if the two would be the same.
     ///
     /// The first is carried by the items most devoted to the sum, such as the cells of a row. The second
     /// is carried by the items that fix the amount best, such as the bones for a total of pips.
-    pub fn ledgers(&mut self, sum: SumId, mentions: &[(OptionId, i64)]) -> Vec<Ledger> {
+    pub fn decompositions(&mut self, sum: SumId, mentions: &[(OptionId, i64)]) -> Vec<Decomposition> {
         let mut touched = Vec::new();
         for &(option, amount) in mentions {
             self.amounts[option.index()] = amount;
@@ -114,10 +114,11 @@ impl<'a> Planner<'a> {
         let steady = options.clone().filter_map(steadiest).sorted_unstable().dedup().collect_vec();
 
         let plans = [devoted.sorted_unstable().collect_vec(), steady];
-        let ledgers = plans.iter().dedup().map(|items| self.ledger(sum, items, options.clone())).collect();
+        let decompositions =
+            plans.iter().dedup().map(|items| self.decomposition(sum, items, options.clone())).collect();
         touched.iter().for_each(|item| self.tallies[item.index()] = Tally::default());
         options.for_each(|option| self.amounts[option.index()] = 0);
-        ledgers
+        decompositions
     }
 
     /// The share of an item's options that mention the sum, in fixed point.
@@ -136,7 +137,12 @@ impl<'a> Planner<'a> {
         Carrier { item, low: bounds.low, high: bounds.high.min(options as u32), loose }
     }
 
-    fn ledger(&mut self, sum: SumId, items: &[ItemId], mentions: impl Iterator<Item = OptionId>) -> Ledger {
+    fn decomposition(
+        &mut self,
+        sum: SumId,
+        items: &[ItemId],
+        mentions: impl Iterator<Item = OptionId>,
+    ) -> Decomposition {
         let carriers = items.iter().map(|&item| self.carrier(item)).collect_vec();
         items.iter().zip(0..).for_each(|(item, place)| self.places[item.index()] = Some(place));
         let tight = carriers.iter().filter(|carrier| !carrier.loose);
@@ -165,6 +171,6 @@ impl<'a> Planner<'a> {
             members.push(group[0].0.iter().copied());
             groups.push(Group { classes: first..classes.len() });
         }
-        Ledger { sum, carriers, groups, members, classes, options }
+        Decomposition { sum, carriers, groups, members, classes, options }
     }
 }

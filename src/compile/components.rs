@@ -72,8 +72,8 @@ impl PartFinder {
                     cost += 2;
                     // An item whose live options all agree on a colour links nothing.
                     let links = || {
-                        entry.shade == 0
-                            || index.rivals(entry).any(|word| word.within(state.live()).bits != 0)
+                        entry.colour_code == 0
+                            || index.conflicting(entry).any(|word| word.within(state.live()).bits != 0)
                     };
                     if !self.is_reached[entry.item.index()] && links() {
                         self.is_reached[entry.item.index()] = true;

@@ -87,7 +87,7 @@ fn states(state: &State, order: &[ItemId]) -> f64 {
         };
         for &entry in problem.entries(option) {
             let stretch = &mut items[entry.item.index()];
-            let values = match entry.shade {
+            let values = match entry.colour_code {
                 0 => stretch.values.max(f64::from(state.room(entry.item).max(1)) + 1.0),
                 _ => stretch.values + f64::from(colours.insert(entry)),
             };

@@ -89,7 +89,7 @@ impl Job {
         for option in problem.options() {
             let (entries, amounts) = (problem.entries(option), problem.amounts(option));
             feed(&[entries.len() as i64, amounts.len() as i64]);
-            entries.iter().for_each(|entry| feed(&[entry.item.index() as i64, entry.shade.into()]));
+            entries.iter().for_each(|entry| feed(&[entry.item.index() as i64, entry.colour_code.into()]));
             amounts.iter().for_each(|amount| feed(&[amount.sum.index() as i64, amount.value]));
         }
         Self { problem: hexadecimal(&hash.finalize()[..16]), split: STORED_CUT_VERSION, shard }
