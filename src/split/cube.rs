@@ -1,0 +1,63 @@
+//! A part of a search, described so that any engine of any release can take it up.
+
+use std::ops::Range;
+
+use crate::count::Count;
+use crate::problem::{ItemId, OptionId, Problem};
+
+/// A condition on solutions, in the user's numbers. It holds whatever was propagated, in any order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// The option, which is one of the item's, is in the solution.
+    Take { item: ItemId, option: OptionId },
+    /// None of the item's options in this range is. Leaving out all those not taken closes the item.
+    LeaveOut { item: ItemId, options: Range<OptionId> },
+}
+
+/// The solutions that meet some decisions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cube {
+    pub decisions: Vec<Decision>,
+    /// How many times each of its solutions counts.
+    pub weight: Count,
+    /// Its share of the work, if the branches of every fork are equally large.
+    pub share: f64,
+}
+
+impl Cube {
+    /// Every solution, once.
+    pub const ROOT: Self = Self { decisions: Vec::new(), weight: Count::ONE, share: 1.0 };
+
+    /// The part of this cube that takes an option.
+    pub fn taking(&self, item: ItemId, option: OptionId, share: f64) -> Self {
+        let decisions = self.decisions.iter().cloned().chain([Decision::Take { item, option }]).collect();
+        Self { decisions, weight: self.weight.clone(), share }
+    }
+
+    /// Leaves out an item's options in a range, but for those `taken`, which must ascend.
+    pub fn leave_out(&mut self, item: ItemId, range: Range<OptionId>, taken: &[OptionId]) {
+        let is_implied = |decision: &mut Decision| {
+            matches!(decision, Decision::LeaveOut { item: own, options }
+                if *own == item && range.start <= options.start && options.end <= range.end)
+        };
+        while self.decisions.pop_if(is_implied).is_some() {}
+        let mut start = range.start;
+        for &end in taken.iter().filter(|option| range.contains(option)).chain([&range.end]) {
+            self.decisions.extend((start < end).then_some(Decision::LeaveOut { item, options: start..end }));
+            start = OptionId::new(end.index() + 1);
+        }
+    }
+
+    /// Whether its decisions are about this problem. Only a cube read from a file can fail.
+    pub fn fits(&self, problem: &Problem) -> bool {
+        let is_primary = |item: ItemId| item.index() < problem.items().len() && problem.item(item).primary;
+        self.decisions.iter().all(|decision| match *decision {
+            Decision::Take { item, option } => {
+                is_primary(item)
+                    && option.index() < problem.options().len()
+                    && problem.items_of(option).any(|covered| covered == item)
+            }
+            Decision::LeaveOut { item, .. } => is_primary(item),
+        })
+    }
+}
