@@ -1,0 +1,105 @@
+//! Counts a backlog on any number of threads: each takes a cube, and counts it or splits it.
+
+use std::sync::Mutex;
+
+use super::threads::{self, OnExit, lock};
+use super::{Backlog, Cube, Grain, Pieces};
+use crate::count::Count;
+use crate::engine::{Budget, Flow, Halt, Run, Signals, Technique, Work};
+
+/// What can be done with a cube.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// It can only be counted.
+    Leaf,
+    /// It can only be split.
+    Fork,
+    Tree,
+}
+
+/// One thread's way of counting.
+pub trait CubeCounter {
+    /// Moves to a cube. Each call of the other methods comes straight after one of this.
+    fn enter(&mut self, cube: &Cube, run: &mut Run) -> Flow<Shape>;
+    /// Its solutions, without its weight.
+    fn count(&mut self, run: &mut Run) -> Flow<Count>;
+    /// Cubes that hold each of its solutions once.
+    fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube>;
+}
+
+/// A count that can be divided into cubes.
+pub trait Divisible: Sync {
+    fn counter(&self) -> Box<dyn CubeCounter + '_>;
+
+    /// Its counters count in units of 1 over this.
+    fn scale(&self) -> u64 {
+        1
+    }
+}
+
+pub struct Counting<'a> {
+    pub backlog: &'a Backlog,
+    pub threads: usize,
+    pub signals: &'a Signals<'a>,
+    /// Is called after each cube, and may halt the count.
+    pub on_progress: &'a (dyn Fn() -> Flow + Sync),
+}
+
+impl Counting<'_> {
+    pub fn run(&self, divisible: &dyn Divisible, pieces: Pieces, grain: Grain, work: &mut Work) -> Flow {
+        let (pieces, grain) = (Mutex::new(pieces), Mutex::new(grain));
+        let results = threads::together(self.threads, || {
+            let (mut run, _others_stop) = (Run::new(self.signals, None), OnExit(|| self.backlog.halt()));
+            let flow = self.work(divisible, &pieces, &grain, &mut run).inspect_err(|_| self.signals.cancel());
+            (flow, run.work)
+        });
+        results.iter().for_each(|(_, done)| work.absorb(done));
+        // A thread that halts cancels the others, and its reason is the one that counts.
+        let halts = results.iter().filter_map(|(flow, _)| flow.err());
+        halts.min_by_key(|&halt| halt == Halt::Enough).map_or(Ok(()), Err)
+    }
+
+    fn work(
+        &self,
+        divisible: &dyn Divisible,
+        pieces: &Mutex<Pieces>,
+        grain: &Mutex<Grain>,
+        run: &mut Run,
+    ) -> Flow {
+        let mut counter = divisible.counter();
+        while let Some(cube) = self.backlog.take(pieces) {
+            self.signals.check()?;
+            let count = match counter.enter(&cube, run)? {
+                Shape::Leaf => Some(counter.count(run)?),
+                Shape::Fork => None,
+                Shape::Tree => try_whole(&mut *counter, &cube, grain, run)?,
+            };
+            match count {
+                Some(count) => self.backlog.add(&cube, count, divisible.scale()),
+                None => self.backlog.replace(&cube, counter.split(&cube, run)),
+            }
+            (self.on_progress)()?;
+        }
+        Ok(())
+    }
+}
+
+/// `None` if the cube is too large; it has then just been entered.
+fn try_whole(
+    counter: &mut dyn CubeCounter,
+    cube: &Cube,
+    grain: &Mutex<Grain>,
+    run: &mut Run,
+) -> Flow<Option<Count>> {
+    let Some(steps) = lock(grain).allowance(cube.share) else { return Ok(None) };
+    let first_step = run.steps();
+    let count = run.within(Budget::Steps(steps), |run| counter.count(run))?;
+    if count.is_some() {
+        lock(grain).counted(cube.share, run.steps() - first_step);
+    } else {
+        run.work.note(Technique::Resplit);
+        lock(grain).overran(cube.share);
+        counter.enter(cube, run)?;
+    }
+    Ok(count)
+}

@@ -1,0 +1,54 @@
+//! The one way to use threads. One that cannot be started only leaves more work for the others.
+
+use std::num::NonZero;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+/// More threads than this gain nothing, and their stacks can use up a limited address space.
+const THREADS_PER_CORE: usize = 4;
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
+}
+
+/// How many threads to use when this many are asked for.
+pub fn usable(threads: usize) -> usize {
+    if threads > 1 { threads.min(THREADS_PER_CORE * cores()) } else { 1 }
+}
+
+/// A panic elsewhere is passed on when its thread is joined, so poison tells nothing new.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on up to `helpers` new threads, and here `own`, which is told how many started.
+pub fn beside<T, R: Send>(
+    helpers: usize,
+    work: impl Fn() -> R + Sync,
+    own: impl FnOnce(usize) -> T,
+) -> (T, Vec<R>) {
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let started: Vec<_> = (0..helpers).map_while(spawn).collect();
+        let own = own(started.len());
+        let joined = started.into_iter().map(|helper| helper.join());
+        (own, joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect())
+    })
+}
+
+/// Runs `work` on up to this many threads, the calling one among them.
+pub fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> {
+    let (own, mut results) = beside(threads.saturating_sub(1), &work, |_| work());
+    results.push(own);
+    results
+}
+
+/// Calls a function when it is dropped, so also if the thread panics.
+pub struct OnExit<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for OnExit<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
