@@ -1,0 +1,111 @@
+//! Adding up shards. A total is given only for one finished record of every shard of one count.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Stored;
+use crate::count::Count;
+use crate::error::{Error, Result};
+use crate::format::records::{Job, Record, ShardResult};
+use crate::solver::Model;
+use crate::split::{Shard, Split};
+
+/// So many missing shards are named.
+const MOST_NAMED: usize = 12;
+
+/// Collects the records of a [`LongCount`](crate::LongCount)'s shards, and adds them up.
+#[derive(Clone, Debug, Default)]
+pub struct Merge {
+    /// Each with the name of its source.
+    records: Vec<(String, ShardResult)>,
+}
+
+impl Merge {
+    /// No records yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the records in a text: one or more, as they are displayed. Later errors name their `source`.
+    pub fn add(&mut self, source: &str, text: &str) -> Result<()> {
+        self.records
+            .extend(ShardResult::read_all(text)?.into_iter().map(|record| (source.to_owned(), record)));
+        Ok(())
+    }
+
+    /// The total, if the records are all of this puzzle.
+    pub fn total_of(&self, puzzle: &impl Model) -> Result<Count> {
+        let splits = self.records.iter().map(|(_, record)| record.job.split()).unique();
+        let hashes: Vec<(Split, _)> = splits.map(|split| (split, Stored::of(puzzle, split).hash())).collect();
+        let is_foreign =
+            |job: &Job| !hashes.iter().any(|(split, hash)| (*split, hash) == (job.split(), &job.problem));
+        match self.records.iter().find(|(_, record)| is_foreign(&record.job)) {
+            Some((source, record)) => Err(Error::invalid(
+                format!("{source}: shard {} is of another problem", record.job.shard()),
+                "if the problem has changed, delete the old records and count every shard again",
+            )),
+            None => self.total(),
+        }
+    }
+
+    /// The total. It refuses missing, unfinished and foreign shards, and counts a repeated one once.
+    pub fn total(&self) -> Result<Count> {
+        let (of, mut finished) = (self.common_shards()?, BTreeMap::new());
+        for (source, record) in self.records.iter().sorted_by_key(|(_, record)| !record.complete) {
+            let shard = record.job.shard();
+            let refuse = |fault: String, remedy| {
+                Err(Error::invalid(format!("{source}: shard {shard} {fault}"), remedy))
+            };
+            match finished.get(&shard.number) {
+                None if !record.complete => return refuse("is unfinished".to_owned(), "run it to its end"),
+                None => drop(finished.insert(shard.number, (source, &record.count))),
+                Some(&(other, count)) if record.complete && *count != record.count => {
+                    return refuse(
+                        format!("has another count in {other}"),
+                        "run it again, and keep the new record only",
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        let missing = (1..=of).filter(|number| !finished.contains_key(number)).collect_vec();
+        if !missing.is_empty() {
+            let mut named = missing.iter().take(MOST_NAMED).map(|&number| Shard { number, of }).join(", ");
+            if missing.len() > MOST_NAMED {
+                named += &format!(" and {} more", missing.len() - MOST_NAMED);
+            }
+            let remedy = "run each with `count --shard`, and merge all together";
+            return Err(Error::invalid(format!("shards are missing: {named}"), remedy));
+        }
+        let mut total = Count::ZERO;
+        finished.values().for_each(|(_, count)| total += count);
+        Ok(total)
+    }
+
+    /// The number of shards of the one count that all the records are of. The odd one out is named.
+    fn common_shards(&self) -> Result<u64> {
+        let family = |job: &Job| (job.problem.clone(), job.split(), job.shard().of);
+        let jobs = self.records.iter().map(|(source, record)| (source, &record.job));
+        let sizes = jobs.clone().counts_by(|(_, job)| family(job));
+        let usual = jobs.clone().rev().max_by_key(|(_, job)| sizes[&family(job)]);
+        let (usual_source, usual) =
+            usual.ok_or_else(|| Error::invalid("there are no records", "add those of every shard"))?;
+        let Some((source, odd)) = { jobs }.find(|(_, job)| family(job) != family(usual)) else {
+            return Ok(usual.shard().of);
+        };
+        let (shard, split, usual_split) = (odd.shard(), odd.split() as u32, usual.split() as u32);
+        if split != usual_split {
+            let message = format!(
+                "{source}: shard {shard} is of split {split}, and {usual_source} of split {usual_split}"
+            );
+            return Err(Error::invalid(
+                message,
+                format!("count that shard again with `--split {usual_split}`"),
+            ));
+        }
+        let other = if odd.problem == usual.problem { "number of shards" } else { "problem" };
+        let message = format!("{source}: shard {shard} is of another {other} than {usual_source}");
+        Err(Error::invalid(message, "merge the shards of one count only"))
+    }
+}
