@@ -1,0 +1,58 @@
+//! How much searching was done, and by which techniques.
+
+/// Something that prunes, multiplies or divides a search. Tests assert that they reach each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Technique {
+    Dense,
+    /// Probing ruled an option out.
+    Probing,
+    /// The problem was rebuilt smaller.
+    Reduction,
+    Restart,
+    /// Restarts or a bounded count showed that there is no solution.
+    Refutation,
+    Frontier,
+    CacheHit,
+    Components,
+    Cubes,
+    /// A cube ran out of its budget, and was split again.
+    Resplit,
+    /// A wide fork left some of its branches in one cube.
+    WideFork,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Work {
+    /// Options tried.
+    pub nodes: u64,
+    /// The nodes at each depth, if the run keeps a profile.
+    pub profile: Vec<u64>,
+    /// A bit for each technique that was reached.
+    techniques: u32,
+}
+
+impl Work {
+    #[inline]
+    pub fn note(&mut self, technique: Technique) {
+        self.techniques |= 1 << technique as u32;
+    }
+
+    #[cfg(test)]
+    pub fn reached(&self, technique: Technique) -> bool {
+        self.techniques >> technique as u32 & 1 == 1
+    }
+
+    pub fn absorb(&mut self, other: &Work) {
+        self.absorb_below(0, other);
+    }
+
+    /// Adds the work of a search that began on top of `depth` options.
+    pub fn absorb_below(&mut self, depth: usize, other: &Work) {
+        self.nodes += other.nodes;
+        self.techniques |= other.techniques;
+        if !other.profile.is_empty() {
+            self.profile.resize(self.profile.len().max(depth + other.profile.len()), 0);
+            self.profile[depth..].iter_mut().zip(&other.profile).for_each(|(own, added)| *own += added);
+        }
+    }
+}
