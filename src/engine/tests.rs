@@ -1,0 +1,44 @@
+//! The dense search, on every kernel, against the sparse one.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::dense::{Dense, Processor};
+use super::search::search;
+use super::sparse::{Index, State};
+use super::{Budget, Halt, Run, Signals, Technique};
+use crate::problem::OptionId;
+use crate::testing::{Drawn, Features, features, for_all, problems_with};
+
+/// The problems are large enough for every width of bitset, and for packing. With sums there is no dense search.
+#[test]
+fn every_kernel_walks_the_tree_of_the_sparse_search() {
+    let without_sums = || features().prop_map(|features| Features { sums: false, ..features });
+    let sizes = prop_oneof![
+        problems_with(without_sums(), 8..60, 60..600, 3),
+        problems_with(without_sums(), 60..200, 400..900, 8),
+    ];
+    for_all(100, sizes, &[Technique::Dense], |Drawn(problem), work| {
+        let (index, signals) = (Index::new(&problem), Signals::default());
+        let mut walk = |processor, most_items| {
+            let mut solutions = Vec::new();
+            let mut visitor = |options: &[OptionId]| {
+                solutions.push(options.iter().copied().sorted().collect_vec());
+                if solutions.len() < 300 { Ok(()) } else { Err(Halt::Enough) }
+            };
+            let (mut run, mut dense) = (Run::new(&signals, Some(&mut visitor)), Dense::new(&problem));
+            run.allow(Budget::Nodes(20_000));
+            (dense.processor, dense.most_items) = (processor, most_items);
+            let flow = search(&mut State::new(&index), &mut dense, &mut run);
+            assert!(most_items > 0 || !run.work.reached(Technique::Dense));
+            work.absorb(&run.work);
+            let nodes = run.work.nodes;
+            (solutions, flow, nodes)
+        };
+        let (sparse, dense) = (walk(Processor::Portable, 0), walk(Processor::Portable, 256));
+        assert!(dense.0.iter().all(|solution| problem.check(solution).is_ok()));
+        assert!(sparse.0.iter().zip(&dense.0).all(|(a, b)| a == b));
+        assert!(sparse.1.is_err() || dense.1.is_err() || sparse.0.len() == dense.0.len());
+        Processor::available().for_each(|processor| assert_eq!(walk(processor, 256), dense));
+    });
+}

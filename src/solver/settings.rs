@@ -1,0 +1,83 @@
+//! Everything about a search but the puzzle and the question.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use super::{Engine, Progress, Solver, Tuning};
+use crate::engine::{Budget, Signals};
+use crate::split::threads;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings<'a> {
+    pub engine: Engine,
+    pub threads: usize,
+    pub time_limit: Option<Duration>,
+    pub memory: usize,
+    pub interrupt: Option<&'a AtomicBool>,
+    pub progress: Option<&'a Progress>,
+    pub effort: Effort,
+    pub tuning: &'a Tuning,
+}
+
+/// When a visit of the solutions gives up by itself. It counts work, so it gives up repeatably.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Exhaustive,
+    /// Soon after the first solution, whether or not there are more.
+    UniquenessCheck,
+    /// Also if the first does not come soon. Only `auto` heeds this.
+    Bounded,
+}
+
+/// How long the look for a second solution goes on.
+const UNIQUENESS_CHECK: Budget = Budget::Steps(1 << 22);
+
+impl Default for Settings<'_> {
+    fn default() -> Self {
+        Self::on_threads(threads::cores())
+    }
+}
+
+impl<'a> Settings<'a> {
+    pub fn on_threads(threads: usize) -> Self {
+        Self {
+            engine: Engine::Auto,
+            threads: threads::usable(threads),
+            time_limit: None,
+            memory: 1 << 30,
+            interrupt: None,
+            progress: None,
+            effort: Effort::Exhaustive,
+            tuning: &Tuning::DEFAULT,
+        }
+    }
+
+    /// For a search on one thread, inside one that these signals stop.
+    pub fn within(signals: &Signals<'a>, engine: Engine) -> Self {
+        Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
+    }
+
+    pub fn solver<Puzzle>(self, puzzle: &'a Puzzle) -> Solver<'a, Puzzle> {
+        Solver { puzzle, settings: self }
+    }
+
+    /// Whether a long search is cut into cubes: for threads to share, or to tell how far it has come.
+    pub fn wants_cubes(&self) -> bool {
+        self.threads > 1 || self.progress.is_some()
+    }
+
+    /// The work allowed after the first solution, for a search that runs to its end on one thread.
+    pub fn budget_after_solution(&self) -> Budget {
+        if self.effort == Effort::Exhaustive { Budget::Unlimited } else { UNIQUENESS_CHECK }
+    }
+
+    /// The same settings, for what is left after some time has been spent.
+    pub fn after(&self, spent: Duration) -> Self {
+        Self { time_limit: self.time_limit.map(|limit| limit.saturating_sub(spent)), ..*self }
+    }
+
+    /// What stops a search that starts now.
+    pub fn signals(&self) -> Signals<'a> {
+        Signals::new(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)), self.interrupt)
+    }
+}

@@ -1,0 +1,123 @@
+//! Solutions as an iterator. A search calls its visitor and cannot be left, so it gets a thread.
+
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::{Model, Progress, Settings, Solver, Stop};
+use crate::problem::Problem;
+
+const SOLUTIONS_AHEAD: usize = 256;
+/// How often a waiting iterator passes the interrupt flag and the progress on.
+const RELAY_INTERVAL: Duration = Duration::from_millis(20);
+
+/// The iterator that [`Solver::solutions`] returns.
+#[derive(Debug)]
+#[must_use = "an iterator does nothing until it is asked for solutions"]
+pub struct Solutions<'a, Puzzle: Model = Problem> {
+    solver: Solver<'a, Puzzle>,
+    stage: Stage<Puzzle::Part>,
+    relay: Arc<Relay>,
+}
+
+#[derive(Debug)]
+enum Stage<Part> {
+    Unstarted,
+    Running(Receiver<Vec<Part>>, JoinHandle<Option<Stop>>),
+    Over,
+}
+
+/// Stands in for the flag and the progress that the thread cannot borrow.
+#[derive(Debug, Default)]
+struct Relay {
+    interrupt: AtomicBool,
+    progress: Progress,
+}
+
+impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
+    pub(super) fn new(solver: Solver<'a, Puzzle>) -> Self {
+        Self { solver, stage: Stage::Unstarted, relay: Arc::default() }
+    }
+
+    fn start(&self) -> std::io::Result<Stage<Puzzle::Part>> {
+        let Settings { engine, threads, time_limit, memory, effort, progress, tuning, .. } =
+            self.solver.settings;
+        let (puzzle, relay, tuning) = (self.solver.puzzle.clone(), self.relay.clone(), tuning.clone());
+        let ((sender, solutions), has_progress) = (sync_channel(SOLUTIONS_AHEAD), progress.is_some());
+        let search = thread::Builder::new().spawn(move || {
+            let (interrupt, progress) = (Some(&relay.interrupt), has_progress.then_some(&relay.progress));
+            let settings = Settings {
+                engine,
+                threads,
+                time_limit,
+                memory,
+                effort,
+                interrupt,
+                progress,
+                tuning: &tuning,
+            };
+            let send = |parts: &[_]| {
+                sender.send(parts.to_vec()).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            };
+            settings.solver(&puzzle).for_each(send).stop()
+        })?;
+        Ok(Stage::Running(solutions, search))
+    }
+
+    fn relay(&self) {
+        let (Settings { interrupt, progress, .. }, relay) = (self.solver.settings, &self.relay);
+        if interrupt.is_some_and(|flag| flag.load(Relaxed)) {
+            relay.interrupt.store(true, Relaxed);
+        }
+        progress.inspect(|progress| progress.set(relay.progress.solutions(), relay.progress.share_done()));
+    }
+
+    /// Ends the search, and says what had stopped it.
+    fn finish(&mut self) -> Option<Stop> {
+        let Stage::Running(solutions, search) = std::mem::replace(&mut self.stage, Stage::Over) else {
+            return None;
+        };
+        self.relay.interrupt.store(true, Relaxed);
+        drop(solutions);
+        search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl<Puzzle: Model> Iterator for Solutions<'_, Puzzle> {
+    type Item = Result<Vec<Puzzle::Part>, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.relay();
+            match &self.stage {
+                Stage::Over => return None,
+                Stage::Unstarted => {
+                    self.stage = self.start().unwrap_or(Stage::Over);
+                    if matches!(self.stage, Stage::Over) {
+                        return Some(Err(Stop::NoThread));
+                    }
+                }
+                Stage::Running(solutions, _) => match solutions.recv_timeout(RELAY_INTERVAL) {
+                    Ok(solution) => return Some(Ok(solution)),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => {
+                        self.relay();
+                        return self.finish().map(Err);
+                    }
+                },
+            }
+        }
+    }
+}
+
+impl<Puzzle: Model> FusedIterator for Solutions<'_, Puzzle> {}
+
+impl<Puzzle: Model> Drop for Solutions<'_, Puzzle> {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}

@@ -1,0 +1,84 @@
+//! The planner's budgets and thresholds. No value changes a result, so tests draw them at random, and
+//! reach every method on small problems.
+//!
+//! Work is counted in steps, each about one memory update: a nanosecond or two.
+
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// A count that takes no more than this, and so much for each entry of the matrix, needs no plan.
+    pub quick_steps: u64,
+    pub quick_steps_per_entry: u64,
+    /// The dense search takes no more open items than this.
+    pub dense_items: usize,
+    /// Probing gives up after this long without ruling anything out.
+    pub probing_steps: u64,
+    /// To list its solutions, a problem with fewer entries is not worth rebuilding.
+    pub entries_to_reduce: usize,
+
+    /// A sweep must promise this many times fewer residual problems than a plain search has nodes, since
+    /// each has several branches and each branch costs a look-up.
+    pub sweep_lead: f64,
+    /// With so few residual problems for each item, a sweep takes about as long as reading the problem.
+    pub thin_states_per_item: f64,
+    /// The least and the most that a trial of the cache gets; a sparse search gets at least the third.
+    pub shortest_trial: u64,
+    pub longest_trial: u64,
+    pub shortest_sparse_trial: u64,
+
+    /// Restarts get multiples of this many nodes, and so many more for each option of a solution.
+    pub restart_nodes: u64,
+    pub restart_nodes_per_option: u64,
+    /// The multiple that the first search gets before any restart, without sums.
+    pub first_restart: u64,
+    /// Restarts go on for this long in all. The dense search gets little, since restarts slow it down.
+    pub restart_steps_with_sums: u64,
+    pub restart_steps_when_sparse: u64,
+    pub restart_steps_when_dense: u64,
+    /// Before a count they get a step for each node that it is expected to take, and at least this.
+    pub restart_steps_before_counting: u64,
+    /// Until then, a try at refuting a problem by counting would cost more than searching on.
+    pub steps_before_refuting: u64,
+    /// How long a listing goes on before it is cut: longer where a cut would lose what it learns.
+    pub steps_before_cutting: u64,
+    pub steps_before_cutting_when_learning: u64,
+
+    /// About how many cubes a listing is cut into.
+    pub listing_cubes: usize,
+    /// The work that a cube of a count should take, and so much more for each entry of the matrix.
+    pub cube_steps: u64,
+    pub cube_steps_per_entry: u64,
+    /// A cube that takes this many times as long is given up, and split.
+    pub cube_overrun: u64,
+    /// A wider fork is split a part at a time.
+    pub widest_fork: usize,
+}
+
+impl Tuning {
+    pub const DEFAULT: Self = Self {
+        quick_steps: 1 << 17,
+        quick_steps_per_entry: 12,
+        dense_items: usize::MAX,
+        probing_steps: 1 << 19,
+        entries_to_reduce: 1 << 16,
+        sweep_lead: 30.0,
+        thin_states_per_item: 16.0,
+        shortest_trial: 400_000,
+        longest_trial: 100_000_000,
+        shortest_sparse_trial: 1 << 24,
+        restart_nodes: 64,
+        restart_nodes_per_option: 1,
+        first_restart: 256,
+        restart_steps_with_sums: 1 << 34,
+        restart_steps_when_sparse: 1 << 32,
+        restart_steps_when_dense: 1 << 25,
+        restart_steps_before_counting: 400_000,
+        steps_before_refuting: 1 << 23,
+        steps_before_cutting: 1 << 20,
+        steps_before_cutting_when_learning: 1 << 25,
+        listing_cubes: 512,
+        cube_steps: 1 << 21,
+        cube_steps_per_entry: 64,
+        cube_overrun: 256,
+        widest_fork: 1024,
+    };
+}

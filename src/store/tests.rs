@@ -1,0 +1,120 @@
+//! A count may be stopped after any cube, stored, and resumed by any engine under any tuning.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::count::Count;
+use crate::domino::{MagicSquare, Tiling};
+use crate::engine::{Halt, Signals, Technique, Work};
+use crate::solver::{Engine, Tuning};
+use crate::split::Backlog;
+use crate::testing::{Drawn, for_all, oracle, problems, tunings};
+
+/// An engine, a tuning, the threads, and the cubes after which the run is stopped.
+type Turn = (Engine, Tuning, usize, u32);
+
+fn turns() -> impl Strategy<Value = Vec<Turn>> {
+    vec((select(Engine::ALL), tunings(), 1..3_usize, 1..8_u32), 1..5)
+}
+
+/// The last turn runs to the end.
+fn count_in_turns(
+    stored: &Stored,
+    job: &Job,
+    mut snapshot: Snapshot,
+    turns: &[Turn],
+    work: &mut Work,
+) -> Count {
+    for (place, (engine, tuning, threads, cubes)) in turns.iter().enumerate() {
+        let (subject, pieces) = match stored {
+            Stored::Own(own) => (Subject::Own(*own, job.shard()), Pieces::WHOLE),
+            Stored::Matrix(problem) => (
+                Subject::Matrix(problem),
+                Pieces::new(problem, job.split(), job.shard(), &Signals::default()).unwrap(),
+            ),
+        };
+        let (backlog, seen) = (&Backlog::new(snapshot), AtomicU32::new(0));
+        backlog.set_pieces(pieces.total);
+        let save = || {
+            if place + 1 < turns.len() && seen.fetch_add(1, Relaxed) >= *cubes {
+                Err(Halt::Enough)
+            } else {
+                Ok(())
+            }
+        };
+        let settings = Settings { engine: *engine, tuning, ..Settings::on_threads(*threads) };
+        let report = planner::count(subject, Assignment { pieces, backlog, save: Some(&save) }, &settings);
+        work.absorb(report.work());
+        let line = Checkpoint::new(job.clone(), &backlog.snapshot()).line();
+        snapshot = resumed(Checkpoint::read_all(&line).unwrap().remove(0), job, stored).unwrap();
+        assert_eq!(report.found(), &snapshot.count);
+    }
+    assert!(snapshot.is_complete() && snapshot.remainder == 0);
+    snapshot.count
+}
+
+fn total_of_shards(puzzle: &impl Model, split: Split, shards: &[Vec<Turn>], work: &mut Work) -> Count {
+    let (stored, mut total) = (Stored::of(puzzle, split), Count::ZERO);
+    for (turns, number) in shards.iter().zip(1..) {
+        let job = Job::new(stored.hash(), split, Shard::new(number, shards.len() as u64).unwrap());
+        total += &count_in_turns(&stored, &job, Snapshot::default(), turns, work);
+    }
+    total
+}
+
+#[test]
+fn shards_that_are_stopped_and_resumed_add_up() {
+    use Technique::*;
+    let cases = (problems(4..16, 10..34, 3), select(vec![Split::V1, Split::V2]), vec(turns(), 1..4));
+    let techniques = [Probing, Reduction, Frontier, CacheHit, Cubes, Resplit, WideFork];
+    for_all(700, cases, &techniques, |(Drawn(problem), split, shards), work| {
+        let Some(wanted) = oracle(&problem) else { return };
+        assert_eq!(total_of_shards(&problem, split, &shards, work), Count::from(wanted.len() as u64));
+    });
+}
+
+#[test]
+fn the_stages_are_sharded_and_resumed_too() {
+    let square =
+        |diagonals| MagicSquare::new(4).set(4).tiling(Tiling::Vertical).diagonals(diagonals).board().unwrap();
+    let boards =
+        [false, true].map(square).map(|board| (Solver::new(&board).engine(Engine::Backtrack).count(), board));
+    for_all(30, (0..2_usize, vec(turns(), 1..4)), &[], |(which, shards), work| {
+        let (wanted, board) = &boards[which];
+        assert_eq!(Some(&total_of_shards(board, Split::V2, &shards, work)), wanted.total());
+    });
+}
+
+#[test]
+fn a_cube_counts_as_often_as_it_weighs() {
+    for_all(
+        200,
+        (problems(4..16, 10..34, 3), turns()),
+        &[Technique::Cubes],
+        |(Drawn(problem), mut turns), work| {
+            let Some(wanted) = oracle(&problem) else { return };
+            // A shard of two, so that no shortcut recounts the whole problem instead of the stored cube.
+            let stored = Stored::of(&problem, Split::V1);
+            let job = Job::new(stored.hash(), Split::V1, Shard::new(1, 2).unwrap());
+            turns.iter_mut().filter(|turn| turn.0 == Engine::Auto).for_each(|turn| turn.0 = Engine::Bits);
+            let pieces = Pieces::new(&problem, Split::V1, job.shard(), &Signals::default()).unwrap();
+            if !pieces.are_whole() {
+                let cubes = vec![Cube { weight: 7.into(), ..Cube::ROOT }];
+                let snapshot = Snapshot {
+                    pieces: pieces.total,
+                    finished: vec![[0, pieces.total]],
+                    cubes,
+                    ..Snapshot::default()
+                };
+                assert_eq!(
+                    count_in_turns(&stored, &job, snapshot, &turns, work),
+                    Count::from(7 * wanted.len() as u64)
+                );
+            }
+        },
+    );
+}

@@ -1,0 +1,196 @@
+//! Random problems and tunings for property tests. They are built from their parts, so failures shrink.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::{ControlFlow, Range};
+
+use itertools::Itertools;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use crate::engine::{Technique, Work};
+use crate::problem::{OptionId, Problem, Term};
+use crate::solver::{Engine, Solver, Tuning};
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Tests many cases, and asserts that each of `techniques` was reached by at least one in a hundred.
+#[track_caller]
+pub fn for_all<S: Strategy>(
+    cases: u32,
+    strategy: S,
+    techniques: &[Technique],
+    test: impl Fn(S::Value, &mut Work),
+) {
+    let works = RefCell::new(Vec::new());
+    let outcome = TestRunner::new(seeded(cases)).run(&strategy, |case| {
+        let mut work = Work::default();
+        test(case, &mut work);
+        works.borrow_mut().push(work);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    for &technique in techniques {
+        let times = works.borrow().iter().filter(|work| work.reached(technique)).count();
+        assert!(100 * times >= cases as usize, "{technique:?} was reached in {times} of {cases} cases");
+    }
+}
+
+/// A problem that a failure shows in the DLX format.
+#[derive(Clone)]
+pub struct Drawn(pub Problem);
+
+impl fmt::Debug for Drawn {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "\n{}", self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Features {
+    pub bounds: bool,
+    pub secondary: bool,
+    pub colours: bool,
+    pub sums: bool,
+}
+
+pub fn features() -> impl Strategy<Value = Features> {
+    let chance = prop::bool::weighted;
+    (chance(0.4), chance(0.5), chance(0.6), chance(0.3))
+        .prop_map(|(bounds, secondary, colours, sums)| Features { bounds, secondary, colours, sums })
+}
+
+/// An option: primary items near one another, a use of each secondary item, and an amount for each sum.
+type Row = (Index, Vec<usize>, [u8; 4], [i64; 2]);
+
+/// Problems with any mix of features, whose options have up to `width` primary items.
+pub fn problems(items: Range<usize>, options: Range<usize>, width: usize) -> impl Strategy<Value = Drawn> {
+    problems_with(features(), items, options, width)
+}
+
+/// Most have a cover of their items planted among their options, in addition.
+pub fn problems_with(
+    features: impl Strategy<Value = Features>,
+    items: Range<usize>,
+    options: Range<usize>,
+    width: usize,
+) -> impl Strategy<Value = Drawn> {
+    let bounds = prop_oneof![3 => Just((1, 1)), 2 => (0..=3_u32, 0..=3_u32)];
+    let near = prop_oneof![12 => vec(0..3 * width, 1..=width), 1 => Just(Vec::new())];
+    let row = (any::<Index>(), near, prop::array::uniform4(0..14_u8), prop::array::uniform2(-9..5_i64));
+    let sums = prop::array::uniform2((-1..5_i64, select(vec![0, 1, 6])));
+    let planted = prop::option::weighted(0.8, 1..=width);
+    (features, vec((bounds, any::<u8>()), items), vec(row, options), sums, planted).prop_map(
+        |(features, items, rows, sums, planted)| Drawn(build(features, &items, rows, sums, planted)),
+    )
+}
+
+fn build(
+    features: Features,
+    items: &[((u32, u32), u8)],
+    rows: Vec<Row>,
+    sums: [(i64, i64); 2],
+    planted: Option<usize>,
+) -> Problem {
+    let mut builder = Problem::builder();
+    let declared = items.iter().enumerate().map(|(number, &((one, other), place))| {
+        let times = if features.bounds { one.min(other)..=one.max(other) } else { 1..=1 };
+        (place, builder.primary_between(format!("p{number}"), times).unwrap())
+    });
+    // Neighbours are scattered over the order of declaration.
+    let primary = declared.sorted().map(|(_, item)| item).collect_vec();
+    let secondary =
+        (0..4).filter(|_| features.secondary).map(|number| builder.secondary(format!("s{number}")).unwrap());
+    let secondary = secondary.collect_vec();
+    let colours = ["red", "blue"].map(|name| builder.colour(name).unwrap());
+    let sums = (0..).zip(sums).filter(|_| features.sums);
+    let sums = sums
+        .map(|(number, (low, span))| builder.sum(format!("t{number}"), low..=low + span).unwrap())
+        .collect_vec();
+
+    let drawn = rows.into_iter().map(|(start, offsets, uses, amounts)| {
+        let covered =
+            offsets.iter().unique().filter_map(|offset| primary.get(start.index(primary.len()) + offset));
+        let uses = secondary.iter().zip(uses).filter_map(|(&item, usage)| match usage {
+            13 => Some(item.into()),
+            11 | 12 if features.colours => Some(item.coloured(colours[usize::from(usage - 11)])),
+            _ => None,
+        });
+        let amounts = sums
+            .iter()
+            .zip(amounts)
+            .filter(|&(_, amount)| amount > -3)
+            .map(|(sum, amount)| sum.adding(amount));
+        uses.chain(covered.map(|&item| item.into())).chain(amounts).collect_vec()
+    });
+    let planted = planted.into_iter().flat_map(|width| primary.chunks(width));
+    for terms in drawn.interleave(planted.map(|items| items.iter().copied().map(Term::from).collect())) {
+        builder.option(terms).unwrap();
+    }
+    builder.build()
+}
+
+pub fn tunings() -> impl Strategy<Value = Tuning> {
+    let steps = || select(vec![0, 40, 400, 4000]);
+    let presolve =
+        (select(vec![0, 0, 100]), select(vec![0, 0, 3, 64]), steps(), select(vec![0, 0, usize::MAX]));
+    let survey = (select(vec![0.01, 1.0, 1e9, 1e9]), select(vec![0.0, 0.0, 16.0]), steps(), steps());
+    let restarts = (1..3_u64, 1..3_u64, [steps(), steps(), steps(), steps(), steps(), steps()]);
+    let cubes = (1..12_usize, select(vec![1, 20, 100, 1000]), select(vec![1, 2, 3, 1024]), 1..3_u64);
+    (presolve, survey, restarts, cubes).prop_map(|(presolve, survey, restarts, cubes)| Tuning {
+        quick_steps: presolve.0,
+        quick_steps_per_entry: 0,
+        dense_items: presolve.1,
+        probing_steps: presolve.2,
+        entries_to_reduce: presolve.3,
+        sweep_lead: survey.0,
+        thin_states_per_item: survey.1,
+        shortest_trial: survey.2,
+        longest_trial: survey.2,
+        shortest_sparse_trial: survey.3,
+        restart_nodes: restarts.0,
+        restart_nodes_per_option: 0,
+        first_restart: restarts.1,
+        restart_steps_with_sums: restarts.2[0],
+        restart_steps_when_sparse: restarts.2[1],
+        restart_steps_when_dense: restarts.2[2],
+        restart_steps_before_counting: restarts.2[1],
+        steps_before_refuting: restarts.2[3],
+        steps_before_cutting: restarts.2[4],
+        steps_before_cutting_when_learning: restarts.2[5],
+        listing_cubes: cubes.0,
+        cube_steps: cubes.1,
+        cube_steps_per_entry: 0,
+        cube_overrun: cubes.3,
+        widest_fork: cubes.2,
+    })
+}
+
+/// The solutions in the order of the visit; `None` if there are too many to list quickly.
+pub fn listed(solver: &Solver, work: &mut Work) -> Option<Vec<Vec<OptionId>>> {
+    let mut solutions = Vec::new();
+    let report = solver.for_each(|options| {
+        solutions.push(options.to_vec());
+        if solutions.len() < 1500 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!(report.found().to_u64(), Some(solutions.len() as u64));
+    work.absorb(report.work());
+    report.total().map(|_| solutions)
+}
+
+/// The solutions, sorted, by the plain backtracker: it shares no code with the engines that reason, and
+/// is itself tested against brute force.
+pub fn oracle(problem: &Problem) -> Option<Vec<Vec<OptionId>>> {
+    let solutions = listed(&Solver::new(problem).engine(Engine::Backtrack), &mut Work::default())?;
+    assert!(solutions.iter().all(|solution| problem.check(solution).is_ok()));
+    Some(solutions.into_iter().sorted().collect())
+}
