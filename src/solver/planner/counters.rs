@@ -1,0 +1,70 @@
+//! Counts the cubes of a matrix with the engine, or the cache, that the plan names.
+
+use super::search_in_own_order;
+use crate::compile::{Counter, Memory};
+use crate::count::Count;
+use crate::engine::dense::Dense;
+use crate::engine::search::search;
+use crate::engine::sparse::Status;
+use crate::engine::{Flow, Run};
+use crate::presolve::residual;
+use crate::solver::Engine;
+use crate::split::{Cube, CubeCounter, Cursor, Divisible, Shape};
+
+pub struct Plan<'a> {
+    pub cursor: Cursor<'a>,
+    pub dense: Dense,
+    pub engine: Engine,
+    /// `None` if the cache does not pay.
+    pub memory: Option<Memory>,
+}
+
+struct MatrixCounter<'a> {
+    cursor: Cursor<'a>,
+    status: Status,
+    dense: Dense,
+    engine: Engine,
+    caching: Option<Counter<'a>>,
+}
+
+impl Divisible for Plan<'_> {
+    fn counter(&self) -> Box<dyn CubeCounter + '_> {
+        let problem = self.cursor.state.trail.index.problem;
+        Box::new(MatrixCounter {
+            cursor: self.cursor.clone(),
+            status: Status::Open,
+            dense: self.dense.clone(),
+            engine: self.engine,
+            caching: self.memory.as_ref().map(|memory| Counter::new(problem, memory)),
+        })
+    }
+}
+
+impl CubeCounter for MatrixCounter<'_> {
+    fn enter(&mut self, cube: &Cube, run: &mut Run) -> Flow<Shape> {
+        self.status = self.cursor.assume(cube, run)?;
+        Ok(match self.status {
+            Status::Conflict | Status::Solved => Shape::Leaf,
+            Status::Open if self.caching.is_some() && self.cursor.unfinished_fork(cube).is_some() => {
+                Shape::Fork
+            }
+            Status::Open => Shape::Tree,
+        })
+    }
+
+    fn count(&mut self, run: &mut Run) -> Flow<Count> {
+        let (state, before) = (&mut self.cursor.state, run.found);
+        match (self.status, &mut self.caching, self.engine) {
+            (Status::Conflict, ..) => {}
+            (Status::Solved, ..) => return Ok(Count::ONE),
+            (_, Some(caching), _) => return caching.count(state, run),
+            (_, _, Engine::Auto | Engine::Bits) => search(state, &mut self.dense, run)?,
+            (_, _, engine) => search_in_own_order(&residual(state), engine, run)?,
+        }
+        Ok((run.found - before).into())
+    }
+
+    fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube> {
+        self.cursor.split(cube, run)
+    }
+}

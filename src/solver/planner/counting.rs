@@ -1,0 +1,217 @@
+//! Plans a count. `auto` tries, in turn, the frontier, the cache and restarts; any of them may settle it.
+//! What is left goes to the threads as cubes.
+
+use super::counters::Plan;
+use super::restarts::Restarts;
+use super::survey::{Estimate, Survey, Trial};
+use super::{Planner, Question, Root, Subject};
+use crate::compile::{Memory, count_by_frontier};
+use crate::count::Count;
+use crate::engine::sparse::{Selection, Status};
+use crate::engine::{Budget, Flow, Run};
+use crate::solver::{Engine, Settings};
+use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Pieces};
+
+const FRONTIER: &str = "fronts";
+const CACHE: &str = "cache";
+
+/// The frontier is about this many times as fast as the cache, but does each cube from scratch.
+const MOST_CUBES_FOR_FRONTIER: u64 = 16;
+/// A resumed count has been past the frontier and restarts before, and must get on: they get no more.
+const STEPS_FOR_SHORTCUTS: u64 = 1 << 28;
+/// A model's own count gives no estimate, so its grain starts fine and grows.
+const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
+
+/// Some pieces of a count, and what is left of them.
+pub struct Assignment<'a> {
+    pub pieces: Pieces<'a>,
+    pub backlog: &'a Backlog,
+    /// Is called whenever the backlog has changed, and may halt the count.
+    pub save: Option<&'a (dyn Fn() -> Flow + Sync)>,
+}
+
+impl<'a> Assignment<'a> {
+    pub(super) fn whole(backlog: &'a Backlog) -> Self {
+        backlog.set_pieces(Pieces::WHOLE.total);
+        Self { pieces: Pieces::WHOLE, backlog, save: None }
+    }
+}
+
+impl Planner<'_> {
+    pub(super) fn count(&mut self, subject: Subject, assignment: Assignment) -> Flow {
+        let (backlog, is_stored) = (assignment.backlog, assignment.save.is_some());
+        let (count, done) = backlog.standing();
+        self.progress.set(count, is_stored.then_some(done));
+        let flow = match subject {
+            Subject::Settled => Ok(()),
+            Subject::Matrix(problem) => self.search_matrix(problem, Question::Count(assignment)),
+            Subject::Own(own, shard) => {
+                self.method = own.method();
+                let divisible = own.divisible(shard, self.settings.memory / self.settings.threads);
+                self.count_cubes(
+                    &*divisible,
+                    assignment,
+                    self.settings.tuning.cube_steps,
+                    STEPS_OF_AN_OWN_COUNT,
+                )
+            }
+        };
+        // A search on one thread that was stopped has found more than the backlog knows.
+        let counted = backlog.standing().0;
+        if is_stored || flow.is_ok() || counted > self.found {
+            self.found = counted;
+        }
+        flow
+    }
+
+    /// False if the budget was not enough.
+    pub(super) fn count_on_one_thread(
+        &mut self,
+        budget: Budget,
+        search: impl FnOnce(&mut Run) -> Flow,
+    ) -> Flow<bool> {
+        let mut run = Run::new(self.signals, None);
+        run.gauge =
+            self.settings.progress.filter(|_| budget == Budget::Unlimited).map(|progress| &progress.visited);
+        let flow = run.within(budget, search);
+        self.found = run.found.into();
+        self.work.absorb(&run.work);
+        flow.map(|done| done.is_some())
+    }
+
+    pub(super) fn count_presolved(&mut self, mut root: Root, assignment: Assignment) -> Flow {
+        let Settings { engine, tuning, .. } = *self.settings;
+        let (mut estimate, mut memory) = (Estimate::default(), None);
+        let total = self.with_run(|planner, run| {
+            if root.status != Status::Open {
+                return Ok((root.status == Status::Conflict).then_some(Count::ZERO));
+            }
+            estimate = Estimate::of(&mut root.state, run)?;
+            if engine != Engine::Auto {
+                return Ok(None);
+            }
+            planner.take_shortcuts(&mut root, estimate, &assignment, &mut memory, run)
+        })?;
+        if let Some(total) = total {
+            assignment.backlog.conclude(total);
+            return Ok(());
+        }
+        let entries = root.state.trail.index.problem.entry_count() as u64;
+        let cursor = Cursor::new(root.state, root.map, tuning.widest_fork);
+        let plan = Plan { cursor, dense: root.dense, engine, memory };
+        self.count_cubes(
+            &plan,
+            assignment,
+            tuning.cube_steps + tuning.cube_steps_per_entry * entries,
+            estimate.steps,
+        )
+    }
+
+    /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
+    fn take_shortcuts(
+        &mut self,
+        root: &mut Root,
+        estimate: Estimate,
+        assignment: &Assignment,
+        memory: &mut Option<Memory>,
+        run: &mut Run,
+    ) -> Flow<Option<Count>> {
+        let (tuning, plain) = (self.settings.tuning, self.method);
+        let snapshot = assignment.backlog.snapshot();
+        let is_resumed = !snapshot.cubes.is_empty();
+        let survey = Survey::of(&mut root.state, estimate, tuning);
+        if survey.favours_sweep {
+            self.method = FRONTIER;
+            let budget = if is_resumed { Budget::Steps(STEPS_FOR_SHORTCUTS) } else { Budget::Unlimited };
+            let total = run.within(budget, |run| self.count_by_frontier(root, &survey, assignment, run))?;
+            if let Some(total) = total.flatten() {
+                return Ok(Some(total));
+            }
+            self.progress.set(snapshot.count.clone(), Some(snapshot.done));
+        }
+
+        self.method = CACHE;
+        let Root { state, dense, .. } = root;
+        survey.prepare(state, dense);
+        let tried = Memory::new(state.trail.index.problem, self.settings.memory);
+        match survey.try_cache(state, dense, &tried, survey.trial_steps(state, dense, tuning), run)? {
+            Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
+            Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
+            Trial::CacheDoesNotPay => self.method = plain,
+        }
+
+        // Restarts find the hard core of a sparse problem: that may refute it, and else guides the count.
+        let selection = state.branching.heuristic().selection;
+        if selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero() {
+            let allowance =
+                (estimate.nodes as u64).max(tuning.restart_steps_before_counting).min(STEPS_FOR_SHORTCUTS);
+            if self.is_refuted_by_restarts(root, Restarts::for_sparse(tuning).within(allowance))? {
+                return Ok(Some(Count::ZERO));
+            }
+            survey.prepare(&mut root.state, &root.dense);
+        }
+        Ok(None)
+    }
+
+    /// `None` if there are too many pieces, or the frontier cannot hold one of them.
+    fn count_by_frontier(
+        &self,
+        root: &Root,
+        survey: &Survey,
+        assignment: &Assignment,
+        run: &mut Run,
+    ) -> Flow<Option<Count>> {
+        let Some(cubes) = assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER) else { return Ok(None) };
+        let mut cursor = Cursor::new(root.state.clone(), root.map, self.settings.tuning.widest_fork);
+        let (mut total, before) = (Count::ZERO, assignment.backlog.standing().0);
+        for (place, cube) in cubes.iter().enumerate() {
+            let advance =
+                |share| self.progress.set(before.clone(), Some((place as f64 + share) / cubes.len() as f64));
+            let count = match cursor.assume(cube, run)? {
+                Status::Conflict => Some(Count::ZERO),
+                Status::Solved => Some(Count::ONE),
+                Status::Open => count_by_frontier(
+                    &cursor.state.trail,
+                    &survey.sweep.order,
+                    self.settings.memory,
+                    run,
+                    advance,
+                )?,
+            };
+            let Some(mut count) = count else { return Ok(None) };
+            count *= &cube.weight;
+            total += &count;
+        }
+        Ok(Some(total))
+    }
+
+    /// Aims at cubes of `aim` steps, in a count that is expected to take `steps`.
+    fn count_cubes(
+        &mut self,
+        divisible: &dyn Divisible,
+        assignment: Assignment,
+        aim: u64,
+        steps: f64,
+    ) -> Flow {
+        let (Assignment { pieces, backlog, save }, progress) = (assignment, self.progress);
+        let on_progress = &|| {
+            let (count, done) = backlog.standing();
+            progress.set(count, Some(done));
+            save.map_or(Ok(()), |save| save())
+        };
+        let threads = self.settings.threads;
+        // Shares are of this shard's pieces, and the estimate of them all.
+        let grain = Grain::new(
+            aim,
+            self.settings.tuning.cube_overrun,
+            steps * pieces.own.max(1) as f64 / pieces.total as f64,
+            threads,
+        );
+        Counting { backlog, threads, signals: self.signals, on_progress }.run(
+            divisible,
+            pieces,
+            grain,
+            &mut self.work,
+        )
+    }
+}

@@ -1,0 +1,243 @@
+//! The one planner. Every question takes this way, with or without threads, shards or a checkpoint:
+//!
+//! 1. A search of the puzzle's own, if it has one that suits; else its matrix.
+//! 2. For a count, a quick try, which is all that most puzzles need.
+//! 3. Presolve.
+//! 4. Plan and run: see [`counting`] and [`listing`].
+//!
+//! It decides by counted work and never by the clock, so its output is repeatable.
+
+mod counters;
+mod counting;
+mod listing;
+mod restarts;
+mod survey;
+
+use std::cell::LazyCell;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+pub use counting::Assignment;
+
+use super::model::{Backtracker, Decode, Matrix, OwnCount};
+use super::{Engine, Model, Progress, Report, Settings};
+use crate::count::Count;
+use crate::engine::dense::Dense;
+use crate::engine::links::Links;
+use crate::engine::search::search;
+use crate::engine::sparse::{Index, State, Status};
+use crate::engine::{Budget, Flow, Run, Signals, Technique, Visitor, Work, backtrack};
+use crate::presolve::{self, Map};
+use crate::problem::{OptionId, Problem};
+use crate::split::{Backlog, Shard};
+
+pub type PartVisitor<'a, Part> = &'a mut dyn FnMut(&[Part]) -> Flow;
+
+/// What a count is of.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    /// The backlog is complete.
+    Settled,
+    Own(&'a dyn OwnCount, Shard),
+    Matrix(&'a Problem),
+}
+
+enum Question<'a, 'v> {
+    Solutions(Visitor<'v>),
+    Count(Assignment<'a>),
+}
+
+/// A presolved problem, at the root of its tree.
+struct Root<'a> {
+    state: State<'a>,
+    status: Status,
+    dense: Dense,
+    map: &'a Map,
+}
+
+struct Planner<'a> {
+    settings: &'a Settings<'a>,
+    signals: &'a Signals<'a>,
+    progress: &'a Progress,
+    /// The method at work, which a report names.
+    method: &'static str,
+    found: Count,
+    work: Work,
+}
+
+/// Shows `visitor` a puzzle's solutions, or counts them if there is none.
+pub fn answer<M: Model>(puzzle: &M, visitor: Option<PartVisitor<M::Part>>, settings: &Settings) -> Report {
+    let (is_auto, backlog) = (settings.engine == Engine::Auto, Backlog::default());
+    Planner::report(settings, |planner| {
+        if puzzle.is_refuted() {
+            return Ok(());
+        }
+        if let Some(own) = puzzle.own_count().filter(|_| is_auto && visitor.is_none()) {
+            return planner.count(Subject::Own(own, Shard::WHOLE), Assignment::whole(&backlog));
+        }
+        let backtracks = settings.engine == Engine::Backtrack || (is_auto && puzzle.is_tiny());
+        if let Some(backtracker) = backtracks.then(|| puzzle.backtracker()).flatten() {
+            return planner.backtrack(&*backtracker, visitor);
+        }
+        let matrix = puzzle.matrix();
+        match visitor {
+            Some(visitor) => planner.show(&matrix, visitor, |planner, visitor| {
+                planner.search_matrix(matrix.problem(), Question::Solutions(visitor))
+            }),
+            None => planner.count(Subject::Matrix(matrix.problem()), Assignment::whole(&backlog)),
+        }
+    })
+}
+
+/// Goes on with a stored count.
+pub fn count(subject: Subject, assignment: Assignment, settings: &Settings) -> Report {
+    Planner::report(settings, |planner| planner.count(subject, assignment))
+}
+
+impl Planner<'_> {
+    /// Starts the clock, runs a search, and reports on it.
+    fn report(settings: &Settings, search: impl FnOnce(&mut Planner) -> Flow) -> Report {
+        let (start, signals, unwatched) = (Instant::now(), &settings.signals(), Progress::new());
+        let progress = settings.progress.unwrap_or(&unwatched);
+        progress.set(Count::ZERO, None);
+        let method = settings.engine.name();
+        let mut planner =
+            Planner { settings, signals, progress, method, found: Count::ZERO, work: Work::default() };
+        let flow = search(&mut planner);
+        let Planner { method, found, work, .. } = planner;
+        let share_done = if flow.is_ok() { Some(1.0) } else { progress.share_done() };
+        progress.set(found.clone(), share_done);
+        Report { found, stop: flow.err().map(Into::into), share_done, method, work, elapsed: start.elapsed() }
+    }
+
+    /// Does `work` on a run of its own, and adds up what that cost.
+    fn with_run<T>(&mut self, work: impl FnOnce(&mut Self, &mut Run) -> Flow<T>) -> Flow<T> {
+        let mut run = Run::new(self.signals, None);
+        let flow = work(self, &mut run);
+        self.work.absorb(&run.work);
+        flow
+    }
+
+    /// Lets `search` visit lists of options, which `visitor` sees as solutions of the puzzle.
+    fn show<Part>(
+        &mut self,
+        decoder: &(impl Decode<Part> + ?Sized),
+        visitor: PartVisitor<Part>,
+        search: impl FnOnce(&mut Self, Visitor) -> Flow,
+    ) -> Flow {
+        let (mut parts, mut shown, progress) = (Vec::new(), 0, self.settings.progress);
+        let flow = search(self, &mut |options: &[OptionId]| {
+            shown += 1;
+            progress.inspect(|progress| progress.visited.store(shown, Relaxed));
+            decoder.decode_into(options, &mut parts);
+            visitor(&parts)
+        });
+        self.found = shown.into();
+        flow
+    }
+
+    fn backtrack<Part>(
+        &mut self,
+        backtracker: &dyn Backtracker<Part>,
+        visitor: Option<PartVisitor<Part>>,
+    ) -> Flow {
+        self.method = Engine::Backtrack.name();
+        match visitor {
+            Some(visitor) => self.show(backtracker, visitor, |planner, visitor| {
+                planner.list_on_one_thread(visitor, |run| backtracker.search(run))
+            }),
+            None => self.count_on_one_thread(Budget::Unlimited, |run| backtracker.search(run)).map(drop),
+        }
+    }
+
+    fn search_matrix(&mut self, problem: &Problem, question: Question) -> Flow {
+        let (engine, tuning) = (self.settings.engine, self.settings.tuning);
+        let is_on_bitsets = matches!(engine, Engine::Auto | Engine::Bits);
+        self.method = if is_on_bitsets { Engine::Bits } else { engine }.name();
+        let index = LazyCell::new(|| Index::new(problem));
+        let (mut state, mut dense) = (is_on_bitsets.then(|| State::new(&index)), self.dense(problem));
+        match question {
+            Question::Solutions(visitor) if !is_on_bitsets => {
+                return self.list_in_own_order(problem, visitor);
+            }
+            Question::Count(ref assignment) if assignment.pieces.are_whole() => {
+                let steps = tuning.quick_steps + tuning.quick_steps_per_entry * problem.entry_count() as u64;
+                // On one thread the reference and the baseline are left to themselves.
+                let is_planned = is_on_bitsets || self.settings.wants_cubes() || assignment.save.is_some();
+                let budget = if is_planned { Budget::Steps(steps) } else { Budget::Unlimited };
+                let is_done = self.count_on_one_thread(budget, |run| match &mut state {
+                    Some(state) => {
+                        let root = state.trail.mark();
+                        search(state, &mut dense, run).inspect_err(|_| state.undo(&root))
+                    }
+                    None => search_in_own_order(problem, engine, run),
+                })?;
+                if is_done {
+                    assignment.backlog.conclude(self.found.clone());
+                    return Ok(());
+                }
+            }
+            _ => {}
+        }
+        self.presolve(state.unwrap_or_else(|| State::new(&index)), dense, question)
+    }
+
+    fn dense(&self, problem: &Problem) -> Dense {
+        let mut dense = Dense::new(problem);
+        dense.cap(self.settings.tuning.dense_items);
+        dense
+    }
+
+    fn presolve(&mut self, mut state: State, dense: Dense, question: Question) -> Flow {
+        let (problem, tuning) = (state.trail.index.problem, self.settings.tuning);
+        let (is_auto, is_count) =
+            (self.settings.engine == Engine::Auto, matches!(question, Question::Count(_)));
+        let status = self.with_run(|_, run| {
+            run.keeps_profile = !is_count;
+            match state.propagate(run)? {
+                // In a large sparse problem, a few doomed options can hide a conflict that the search
+                // would run into again and again.
+                Status::Open if is_auto && !dense.suits(&state.trail) && state.sums.is_none() => {
+                    presolve::probe(&mut state, tuning.probing_steps, run)
+                }
+                status => Ok(status),
+            }
+        })?;
+        // Shorter columns make every later step cheaper.
+        let is_halved =
+            is_auto && status == Status::Open && 2 * state.trail.live_count() < problem.options().len();
+        if !is_halved || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
+            return self.plan_and_run(Root { state, status, dense, map: &Map::default() }, question);
+        }
+        let (reduced, map) = (presolve::residual(&state), Map::of(&state.trail));
+        drop(state);
+        let index = Index::new(&reduced);
+        let (mut state, mut work_above) = (State::new(&index), std::mem::take(&mut self.work));
+        let flow = self.with_run(|_, run| state.propagate(run)).and_then(|status| {
+            self.plan_and_run(Root { state, status, dense: self.dense(&reduced), map: &map }, question)
+        });
+        work_above.note(Technique::Reduction);
+        work_above.absorb_below(map.forced().len(), &self.work);
+        self.work = work_above;
+        flow
+    }
+
+    fn plan_and_run(&mut self, root: Root, question: Question) -> Flow {
+        match question {
+            Question::Count(assignment) => self.count_presolved(root, assignment),
+            Question::Solutions(_) if root.status == Status::Conflict => Ok(()),
+            Question::Solutions(visitor) => {
+                let (map, mut buffer) = (root.map, Vec::new());
+                self.list_presolved(root, &mut |options| visitor(map.original_solution(options, &mut buffer)))
+            }
+        }
+    }
+}
+
+/// The search of the reference or of the baseline.
+fn search_in_own_order(problem: &Problem, engine: Engine, run: &mut Run) -> Flow {
+    match engine {
+        Engine::Links => Links::new(problem).search(None, run),
+        _ => backtrack::search(problem, run),
+    }
+}

@@ -1,0 +1,96 @@
+//! The shape of a search, from random dives and the best sweep, and what a trial of the cache says.
+
+use crate::compile::{Counter, Memory, Sweep, estimate_nodes};
+use crate::count::Count;
+use crate::engine::dense::Dense;
+use crate::engine::sparse::{Selection, State};
+use crate::engine::{Budget, Flow, Run};
+use crate::solver::Tuning;
+
+/// The trial of the cache gets this many steps for each node that a plain search is expected to take.
+const TRIAL_STEPS_PER_NODE: f64 = 0.5;
+/// A node of the dense search takes about this many steps.
+const DENSE_STEPS_PER_NODE: f32 = 12.0;
+/// What the cache must save to make up for its own upkeep.
+const LEAST_GAIN: f32 = 1.03;
+
+/// What a plain search is expected to take. Possibly infinite.
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    pub nodes: f64,
+    pub steps: f64,
+}
+
+impl Estimate {
+    /// The state must have propagated as open.
+    pub fn of(state: &mut State, run: &mut Run) -> Flow<Self> {
+        let (first_node, first_step) = (run.work.nodes, run.steps());
+        let nodes = estimate_nodes(state, run)?;
+        let steps_per_node = (run.steps() - first_step) as f64 / (run.work.nodes - first_node).max(1) as f64;
+        Ok(Self { nodes, steps: nodes * steps_per_node })
+    }
+}
+
+/// The best sweep, if it promises to beat a plain search.
+pub struct Survey {
+    pub sweep: Sweep,
+    pub favours_sweep: bool,
+    nodes: f64,
+}
+
+pub enum Trial {
+    Finished(Count),
+    CachePays,
+    CacheDoesNotPay,
+}
+
+impl Survey {
+    pub fn of(state: &mut State, estimate: Estimate, tuning: &Tuning) -> Self {
+        let sweep = Sweep::best(state);
+        let is_thin = state.sums.is_none()
+            && sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
+        let favours_sweep = is_thin || sweep.states * tuning.sweep_lead < estimate.nodes;
+        Self { sweep, favours_sweep, nodes: estimate.nodes }
+    }
+
+    /// Gives the state the heuristic to count with.
+    pub fn prepare(&self, state: &mut State, dense: &Dense) {
+        state.adopt(self.sweep.heuristic(match (self.favours_sweep, dense.suits(&state.trail)) {
+            (true, _) => Selection::InOrder,
+            (false, true) => Selection::FewestBranches,
+            (false, false) => Selection::Weighted,
+        }));
+    }
+
+    pub fn trial_steps(&self, state: &State, dense: &Dense, tuning: &Tuning) -> u64 {
+        let steps =
+            ((self.nodes * TRIAL_STEPS_PER_NODE) as u64).min(tuning.longest_trial).max(tuning.shortest_trial);
+        let reading = tuning.cube_steps_per_entry * state.trail.index.problem.entry_count() as u64;
+        if dense.suits(&state.trail) { steps } else { steps.max(tuning.shortest_sparse_trial) + reading }
+    }
+
+    /// Counts with the cache for a while. The state and the memory keep what they learn.
+    pub fn try_cache(
+        &self,
+        state: &mut State,
+        dense: &Dense,
+        memory: &Memory,
+        steps: u64,
+        run: &mut Run,
+    ) -> Flow<Trial> {
+        let mut counter = Counter::new(state.trail.index.problem, memory);
+        let (root, first_node, first_step) = (state.trail.mark(), run.work.nodes, run.steps());
+        let total = run.within(Budget::Steps(steps), |run| counter.count(state, run))?;
+        state.undo(&root);
+        let (nodes, steps) = ((run.work.nodes - first_node) as f32, (run.steps() - first_step) as f32);
+        let pays = match dense.suits(&state.trail) {
+            true => counter.nodes_stood_for * DENSE_STEPS_PER_NODE > steps,
+            false => counter.nodes_stood_for > nodes * LEAST_GAIN,
+        };
+        Ok(match total {
+            Some(total) => Trial::Finished(total),
+            None if pays || self.favours_sweep => Trial::CachePays,
+            None => Trial::CacheDoesNotPay,
+        })
+    }
+}
