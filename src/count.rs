@@ -61,6 +61,11 @@ impl Count {
         product.unwrap_or(Self::ONE)
     }
 
+    pub(crate) fn div_rem(&self, divisor: u64) -> (Self, u64) {
+        let value = self.widened();
+        (Self::normalised(&value / divisor), u64::try_from(value % divisor).unwrap_or_default())
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         const ALLOCATIONS: usize = 64;
         match &self.0 {

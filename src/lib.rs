@@ -50,21 +50,30 @@ mod compile;
 mod count;
 mod engine;
 mod error;
+mod explain;
 mod format;
 mod jagged;
 mod limits;
+mod presolve;
 mod problem;
 mod puzzle;
 #[cfg(feature = "cli")]
 mod render;
 mod scramble;
 mod solver;
+mod split;
+mod store;
+#[cfg(test)]
+mod testing;
 
 pub use count::Count;
 pub use error::{Error, ErrorKind};
+pub use format::records::ShardRecord;
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
 pub use puzzle::domino;
-pub use solver::{Engine, Report, Solver, Stop};
+pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};
+pub use split::{Shard, Split};
+pub use store::{LongCount, Merge};
 
 /// Runs the Rust in the manual.
 #[cfg(doctest)]

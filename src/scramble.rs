@@ -1,8 +1,6 @@
 //! A fixed mixing function, for tie-breaks and fingerprints that are the same on every machine.
 
 /// A one-to-one map under which nearby inputs give unrelated outputs (the SplitMix64 step).
-///
-/// Shards are dealt with it, so it must never change.
 #[inline]
 pub fn scramble(value: u64) -> u64 {
     let spread = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);

@@ -89,7 +89,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
         (whole.clone(), "--shard 1/2", 8, "of shard 1/1"),
         (whole.clone(), "--threads 1", 7, "another problem"),
         (whole.replace("\"92\"", "\"93\""), "--threads 1", 8, "damaged"),
-        (whole.replace("\"version\":1", "\"version\":2"), "--threads 1", 8, "newer"),
+        (whole.replace("\"version\":2", "\"version\":3"), "--threads 1", 8, "newer"),
         (whole[..whole.len() / 2].to_owned(), "--threads 1", 8, "state:1"),
         (String::new(), "--threads 1", 8, "empty"),
     ];
@@ -124,13 +124,13 @@ fn merge_names_what_it_refuses() {
     folder.run("merge stopped", "").says(2, "stopped: shard 1/1 is unfinished");
 }
 
-/// If this fails, stored files no longer mean what they did: see `STORED_CUT_VERSION`.
+/// If this fails, stored files no longer mean what they did: see `src/split/v1`.
 #[test]
 fn files_of_version_1_still_open() {
     let folder = Folder::new().with_files_of("tests/fixtures/v1");
     assert_eq!(folder.run("count puzzle.toml", "").ok(), "341\n");
     assert_eq!(folder.run("count graphs.dlx --checkpoint graphs.checkpoint", "").ok(), "1449360\n");
-    assert_eq!(folder.run("count puzzle.toml --shard 1/2", "").ok(), folder.read("puzzle.shard"));
-    let other_half = folder.run("count --magic 4 --sum 5 --shard 2/2", "").ok();
+    assert_eq!(folder.run("count puzzle.toml --shard 1/2 --split 1", "").ok(), folder.read("puzzle.shard"));
+    let other_half = folder.run("count --magic 4 --sum 5 --shard 2/2 --split 1", "").ok();
     assert_eq!(folder.run("merge magic.shard -", &other_half).ok(), "976\n");
 }

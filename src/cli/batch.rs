@@ -8,10 +8,9 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::console::Console;
 use super::failure::{Failure, Status};
+use super::parallel;
 use super::search::{signals, with_time_left};
 use super::source::{Numbered, SourceArgs};
 use crate::solver::Settings;
@@ -66,7 +65,7 @@ pub fn run(
         return run_in_turn(source, settings, console, job);
     }
     let mut batch = Batch { console, settings, job, status: Status::Done };
-    let outcome = batch.run_in_parallel(source.clone(), console);
+    let outcome = batch.run_in_parallel(source, console);
     batch.conclude(outcome)
 }
 
@@ -104,24 +103,25 @@ impl Batch<'_> {
         if self.status.is_stopped() { Err(Failure::Stopped(crate::Stop::Visitor)) } else { Ok(()) }
     }
 
-    fn run_in_parallel(&mut self, source: SourceArgs, console: &'static Console) -> Result<(), Failure> {
-        let (sender, puzzles) = sync_channel(LARGEST_BATCH);
+    fn run_in_parallel(&mut self, source: &SourceArgs, console: &'static Console) -> Result<(), Failure> {
+        let ((sender, puzzles), copy) = (sync_channel(LARGEST_BATCH), source.clone());
         // Not scoped: it may be waiting for input when the command is over.
-        let reader = std::thread::spawn(move || {
-            source.for_each(console, |puzzle| {
+        let reader = std::thread::Builder::new().spawn(move || {
+            copy.for_each(console, |puzzle| {
                 sender.send(puzzle).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             })
         });
+        let Ok(reader) = reader else {
+            return source.try_for_each(console, |puzzle| self.run_alone(&puzzle));
+        };
         let threads = self.settings.threads;
-        let pool =
-            std::cell::LazyCell::new(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok());
         let mut size = 2 * threads;
         while let Ok(first) = puzzles.recv() {
             let (batch, started): (Vec<_>, _) =
                 ([first].into_iter().chain(puzzles.try_iter()).take(size).collect(), Instant::now());
-            match (batch.len() > 1).then(|| pool.as_ref()).flatten() {
-                Some(pool) => self.run_side_by_side(&batch, pool)?,
-                None => batch.iter().try_for_each(|puzzle| self.run_alone(puzzle))?,
+            match &batch[..] {
+                [puzzle] => self.run_alone(puzzle)?,
+                _ => self.run_side_by_side(&batch)?,
             }
             size = if started.elapsed() < LONGEST_TRY { (2 * size).min(LARGEST_BATCH) } else { size / 2 }
                 .max(2 * threads);
@@ -129,7 +129,7 @@ impl Batch<'_> {
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    fn run_side_by_side(&mut self, batch: &[Numbered], pool: &rayon::ThreadPool) -> Result<(), Failure> {
+    fn run_side_by_side(&mut self, batch: &[Numbered]) -> Result<(), Failure> {
         let (job, console, all) = (self.job, self.console, self.settings);
         let attempt = |puzzle: &Numbered| {
             signals(console).check().ok()?;
@@ -145,7 +145,7 @@ impl Batch<'_> {
             // Even a job that is content may have cut a glance short, and then printed something else.
             (!status.is_stopped() && started.elapsed() < LONGEST_TRY).then_some((status, output))
         };
-        let attempts: Vec<_> = pool.install(|| batch.par_iter().map(attempt).collect());
+        let attempts = parallel::map(all.threads, batch, attempt);
         for (puzzle, attempt) in batch.iter().zip(attempts) {
             let Some((status, Output::Held { text, notes })) = attempt else {
                 self.run_alone(puzzle)?;

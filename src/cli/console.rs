@@ -1,16 +1,18 @@
-//! Standard output and error, Ctrl-C, and the watch that is kept while a command runs.
+//! Standard output and error, requests to stop, and the watch that is kept while a command runs.
 //!
 //! Output is buffered and only ever added in whole results, so however the process ends, none is torn.
 
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::failure::{Failure, Status};
 use super::progress::Bar;
+use super::signals;
 use crate::solver::Stop;
+use crate::split::threads::lock;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Searches stop by themselves. Reading and setting up do not, and are cut off after this long.
@@ -23,9 +25,13 @@ pub struct Console {
     pub interrupt: AtomicBool,
     started: Instant,
     deadline: OnceLock<Instant>,
-    /// Set by a command that has something to save when it is stopped, and so is not cut off.
+    /// Set by a command that is writing its last results, and so is not cut off.
     is_saving: AtomicBool,
+    last_words: Mutex<Option<LastWords>>,
 }
+
+/// Saves what it can when the process is cut off, and gives a result to print.
+type LastWords = Box<dyn FnOnce(Stop) -> String + Send>;
 
 impl Console {
     pub fn start() -> &'static Self {
@@ -37,10 +43,11 @@ impl Console {
             started: Instant::now(),
             deadline: OnceLock::new(),
             is_saving: AtomicBool::new(false),
+            last_words: Mutex::new(None),
         });
         let console = &*CONSOLE;
-        // Without a handler or a watch the command still works, and Ctrl-C ends it the usual way.
-        let _ = ctrlc::set_handler(|| console.on_interrupt());
+        signals::on_stop_request(|| console.on_interrupt());
+        // Without a watch the command still works, and only its set-up cannot be cut off.
         let _ = thread::Builder::new().spawn(|| console.watch());
         console
     }
@@ -71,10 +78,16 @@ impl Console {
     }
 
     fn cut_off(&self, stop: Stop) {
+        // Held to the end, so that the command cannot give its result as well.
+        let mut last_words = lock(&self.last_words);
+        let result = last_words.take().map(|last_words| last_words(stop));
         // Holding the lock keeps a result from being half written; a reader that has stalled is not waited for.
         let attempts = (0..20).map(|_| self.out.try_lock().inspect_err(|_| thread::sleep(TICK / 20)));
-        let _held = attempts.flatten().next();
+        let mut held = attempts.flatten().next();
         self.bar.clear();
+        if let Some((out, result)) = held.as_mut().zip(result) {
+            let _ = out.write_all(result.as_bytes()).and_then(|()| out.flush());
+        }
         let _ = writeln!(io::stderr(), "{stop}");
         std::process::exit(Status::of_stop(Some(stop)).code().into());
     }
@@ -94,8 +107,16 @@ impl Console {
         self.is_saving.store(true, Relaxed);
     }
 
+    pub fn set_last_words(&self, last_words: impl FnOnce(Stop) -> String + Send + 'static) {
+        *lock(&self.last_words) = Some(Box::new(last_words));
+    }
+
+    pub fn clear_last_words(&self) {
+        *lock(&self.last_words) = None;
+    }
+
     fn out(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
-        self.out.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.out)
     }
 
     fn flush(&self) -> io::Result<()> {

@@ -7,8 +7,10 @@ mod console;
 mod failure;
 #[cfg(fuzzing)]
 pub mod fuzz;
+mod parallel;
 mod progress;
 mod search;
+mod signals;
 mod source;
 
 use std::process::ExitCode;

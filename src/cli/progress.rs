@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::render::counted;
+use crate::render::{counted, percent};
 use crate::solver::Progress;
 
+/// The steps of the bar.
+const LENGTH: u64 = 1000;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Bar {
@@ -19,8 +21,8 @@ pub struct Bar {
 
 struct Search {
     started: Instant,
-    /// When pieces were first seen and how many were finished then, since a resumed count starts ahead.
-    baseline: Option<(Instant, u64)>,
+    /// When a share was first seen and what it was, since a resumed count starts ahead.
+    baseline: Option<(Instant, f64)>,
     line: Option<ProgressBar>,
 }
 
@@ -37,7 +39,7 @@ impl Bar {
     pub fn begin(&self) -> Option<&Progress> {
         let progress = self.progress.as_ref()?;
         self.clear();
-        progress.reset();
+        progress.set(0.into(), None);
         *self.search() = Some(Search { started: Instant::now(), baseline: None, line: None });
         Some(progress)
     }
@@ -60,27 +62,28 @@ impl Bar {
     pub fn tick(&self) {
         let mut search = self.search();
         let (Some(search), Some(progress)) = (search.as_mut(), &self.progress) else { return };
-        let (finished, pieces) = progress.pieces();
-        let baseline = (pieces > 0).then(|| *search.baseline.get_or_insert((Instant::now(), finished)));
+        let share = progress.share_done();
+        let baseline = share.map(|share| *search.baseline.get_or_insert((Instant::now(), share)));
         if search.started.elapsed() < PATIENCE {
             return;
         }
         let mut message = format!("{} so far", counted(progress.solutions(), "solution"));
-        if let Some((since, before)) = baseline {
-            let left = since.elapsed().as_secs_f64() * pieces.saturating_sub(finished) as f64
-                / finished.saturating_sub(before) as f64;
-            let left = Duration::try_from_secs_f64(left)
-                .map_or("time left unknown".to_owned(), |left| format!("about {} left", HumanDuration(left)));
-            message = format!("{:.1}% done, {message}, {left}", 100.0 * finished as f64 / pieces as f64);
+        if let Some((share, (since, before))) = share.zip(baseline) {
+            let left =
+                Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * (1.0 - share) / (share - before))
+                    .map_or("time left unknown".to_owned(), |left| {
+                        format!("about {} left", HumanDuration(left))
+                    });
+            message = format!("{} done, {message}, {left}", percent(share));
         }
         let line = search.line.get_or_insert_with(ProgressBar::no_length);
-        let template = if pieces > 0 { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
+        let template = if share.is_some() { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
         line.set_style(
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner()),
         );
         line.update(|state| {
-            state.set_len(pieces);
-            state.set_pos(finished);
+            state.set_len(LENGTH);
+            state.set_pos((share.unwrap_or(0.0) * LENGTH as f64) as u64);
         });
         line.set_message(message);
     }

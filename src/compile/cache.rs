@@ -1,6 +1,6 @@
 //! Counts of residual problems, shared by all threads, in bounded memory.
 //!
-//! When a shelf is full, the half that was cheapest to compute goes. Survivors age, because newcomers
+//! Each stripe has a lock of its own. When one is full, the half that was cheapest to compute goes. Survivors age, because newcomers
 //! start from the worth of the last entries dropped.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,7 +12,7 @@ use crate::count::Count;
 
 /// The solutions below a node, and the nodes that a search without a cache would spend there.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct Subtree {
     pub count: Count,
     pub size: f32,
 }
@@ -28,60 +28,61 @@ struct Entry {
 type Label = [u64; 2];
 
 #[derive(Debug, Default)]
-struct Shelf {
+struct Stripe {
     entries: FxHashMap<Label, Entry>,
     heap_bytes: usize,
     floor: f32,
 }
 
-const SHELVES: usize = 64;
+const STRIPES: usize = 64;
 /// A table keeps one control byte per entry, and an eighth of its places free.
 const BYTES_PER_ENTRY: usize = (size_of::<(Label, Entry)>() + 1) * 8 / 7;
 
 #[derive(Debug)]
 pub struct Cache {
-    shelves: Vec<Mutex<Shelf>>,
-    bytes_per_shelf: usize,
+    stripes: Vec<Mutex<Stripe>>,
+    bytes_per_stripe: usize,
 }
 
 impl Cache {
     pub fn new(bytes: usize) -> Self {
-        // The reserve covers a shelf being rebuilt and what the allocator holds back.
+        // The reserve covers a stripe being rebuilt and what the allocator holds back.
         Self {
-            shelves: (0..SHELVES).map(|_| Mutex::default()).collect(),
-            bytes_per_shelf: bytes / (SHELVES + 8),
+            stripes: (0..STRIPES).map(|_| Mutex::default()).collect(),
+            bytes_per_stripe: bytes / (STRIPES + 8),
         }
     }
 
-    pub fn get(&self, key: Key) -> Option<Tally> {
-        let (shelf, label) = self.shelf(key);
-        shelf.entries.get(&label).map(|entry| Tally { count: entry.count.clone(), size: entry.size })
+    pub fn get(&self, key: Key) -> Option<Subtree> {
+        let (stripe, label) = self.stripe(key);
+        stripe.entries.get(&label).map(|entry| Subtree { count: entry.count.clone(), size: entry.size })
     }
 
-    /// Remembers a tally that took `steps` to find.
-    pub fn put(&self, key: Key, tally: &Tally, steps: u64) {
-        let (mut shelf, label) = self.shelf(key);
-        let heap_bytes = tally.count.heap_bytes();
-        while shelf.bytes_after_insertion() + heap_bytes > self.bytes_per_shelf {
-            if shelf.entries.is_empty() {
+    /// Remembers a subtree that took `steps` to find.
+    pub fn put(&self, key: Key, subtree: &Subtree, steps: u64) {
+        let (mut stripe, label) = self.stripe(key);
+        let heap_bytes = subtree.count.heap_bytes();
+        while stripe.bytes_after_insertion() + heap_bytes > self.bytes_per_stripe {
+            if stripe.entries.is_empty() {
                 return;
             }
-            shelf.halve();
+            stripe.halve();
         }
-        let entry = Entry { count: tally.count.clone(), size: tally.size, worth: shelf.floor + steps as f32 };
-        if shelf.entries.insert(label, entry).is_none() {
-            shelf.heap_bytes += heap_bytes;
+        let entry =
+            Entry { count: subtree.count.clone(), size: subtree.size, worth: stripe.floor + steps as f32 };
+        if stripe.entries.insert(label, entry).is_none() {
+            stripe.heap_bytes += heap_bytes;
         }
     }
 
-    fn shelf(&self, key: Key) -> (MutexGuard<'_, Shelf>, Label) {
-        let shelf =
-            self.shelves[(key >> 96) as usize % SHELVES].lock().unwrap_or_else(PoisonError::into_inner);
-        (shelf, [key as u64, (key >> 64) as u64])
+    fn stripe(&self, key: Key) -> (MutexGuard<'_, Stripe>, Label) {
+        let stripe =
+            self.stripes[(key >> 96) as usize % STRIPES].lock().unwrap_or_else(PoisonError::into_inner);
+        (stripe, [key as u64, (key >> 64) as u64])
     }
 }
 
-impl Shelf {
+impl Stripe {
     fn bytes_after_insertion(&self) -> usize {
         let capacity = self.entries.capacity();
         let places = if self.entries.len() < capacity { capacity } else { 2 * capacity + 3 };
@@ -110,9 +111,10 @@ mod tests {
     fn a_full_cache_stays_within_its_bytes_and_keeps_what_was_dear() {
         let (cache, bytes) = (Cache::new(1 << 20), 1 << 20);
         let key = |index| Key::from(noise(1, index)) << 64 | Key::from(noise(2, index));
-        cache.put(key(0), &Tally { count: 7.into(), size: 1.0 }, 1 << 30);
-        (1..200_000).for_each(|index| cache.put(key(index), &Tally::default(), 10));
-        let places: usize = cache.shelves.iter().map(|shelf| shelf.lock().unwrap().entries.capacity()).sum();
+        cache.put(key(0), &Subtree { count: 7.into(), size: 1.0 }, 1 << 30);
+        (1..200_000).for_each(|index| cache.put(key(index), &Subtree::default(), 10));
+        let places: usize =
+            cache.stripes.iter().map(|stripe| stripe.lock().unwrap().entries.capacity()).sum();
         assert!(places * BYTES_PER_ENTRY <= bytes);
         assert_eq!(cache.get(key(0)).unwrap().count, 7.into());
         assert!(cache.get(key(199_999)).is_some());

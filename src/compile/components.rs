@@ -1,13 +1,13 @@
-//! Finds the parts of a residual problem that cannot affect each other.
+//! Finds the components of a residual problem: sets of items that cannot affect each other.
 
 use crate::engine::sets::Word;
-use crate::engine::sparse::State;
+use crate::engine::sparse::{State, Trail};
 use crate::problem::{ItemId, Problem};
 
 /// Looking costs time in proportion to the whole residual problem, so it is rationed: the longer it has
 /// found nothing, the more searching must be done before it looks again.
 #[derive(Debug)]
-pub struct PartFinder {
+pub struct ComponentFinder {
     is_reached: Vec<bool>,
     /// Options, as a bitset.
     is_crossed: Vec<u64>,
@@ -19,7 +19,7 @@ pub struct PartFinder {
 const LEAST_PATIENCE: f32 = 1.0 / 64.0;
 const MOST_PATIENCE: f32 = 16.0;
 
-impl PartFinder {
+impl ComponentFinder {
     pub fn new(problem: &Problem) -> Self {
         Self {
             is_reached: vec![false; problem.items().len()],
@@ -30,35 +30,35 @@ impl PartFinder {
         }
     }
 
-    /// The open items of all the parts in scope but the largest, smallest first.
-    pub fn minor_parts(&mut self, state: &mut State, steps: u64) -> Vec<Vec<ItemId>> {
+    /// The open items of all the components in focus but the largest, smallest first.
+    pub fn all_but_largest(&mut self, state: &mut State, steps: u64) -> Vec<Vec<ItemId>> {
         if steps < self.next_look {
             return Vec::new();
         }
-        let (mut parts, mut reached, mut cost) = (Vec::new(), Vec::new(), 0);
-        for seed in state.scope() {
+        let (mut components, mut reached, mut cost) = (Vec::new(), Vec::new(), 0);
+        for seed in state.open_items() {
             if !self.is_reached[seed.index()] {
                 let first = reached.len();
-                cost += self.flood(state, seed, &mut reached);
-                let is_primary = |item: &ItemId| state.index.problem.item(*item).primary;
-                parts.push(reached[first..].iter().copied().filter(is_primary).collect::<Vec<_>>());
+                cost += self.flood(&state.trail, seed, &mut reached);
+                let is_primary = |item: &ItemId| state.trail.index.problem.item(*item).primary;
+                components.push(reached[first..].iter().copied().filter(is_primary).collect::<Vec<_>>());
             }
         }
         for item in reached {
             self.is_reached[item.index()] = false;
-            state.index.column(item).iter().for_each(|word| self.is_crossed[word.at] = 0);
+            state.trail.index.column(item).iter().for_each(|word| self.is_crossed[word.at] = 0);
         }
-        parts.sort_by_key(Vec::len);
-        parts.pop();
-        self.patience =
-            (self.patience * if parts.is_empty() { 1.5 } else { 0.1 }).clamp(LEAST_PATIENCE, MOST_PATIENCE);
+        components.sort_by_key(Vec::len);
+        components.pop();
+        self.patience = (self.patience * if components.is_empty() { 1.5 } else { 0.1 })
+            .clamp(LEAST_PATIENCE, MOST_PATIENCE);
         self.next_look = steps + (cost as f32 * self.patience) as u64;
-        parts
+        components
     }
 
     /// Appends the items that live options link to `seed`, and returns the steps that took.
-    fn flood(&mut self, state: &State, seed: ItemId, reached: &mut Vec<ItemId>) -> usize {
-        let (index, mut next, mut cost) = (state.index, reached.len(), 0);
+    fn flood(&mut self, trail: &Trail, seed: ItemId, reached: &mut Vec<ItemId>) -> usize {
+        let (index, mut next, mut cost) = (trail.index, reached.len(), 0);
         self.is_reached[seed.index()] = true;
         reached.push(seed);
         while let Some(&item) = reached.get(next) {
@@ -66,14 +66,14 @@ impl PartFinder {
             cost += 8 + index.column(item).len();
             for word in index.column(item) {
                 let fresh =
-                    Word { bits: word.within(state.live()).bits & !self.is_crossed[word.at], ..*word };
+                    Word { bits: word.within(trail.live()).bits & !self.is_crossed[word.at], ..*word };
                 self.is_crossed[word.at] |= fresh.bits;
                 for &entry in fresh.options().flat_map(|option| index.problem.entries(option)) {
                     cost += 2;
                     // An item whose live options all agree on a colour links nothing.
                     let links = || {
                         entry.colour_code == 0
-                            || index.conflicting(entry).any(|word| word.within(state.live()).bits != 0)
+                            || index.conflicting(entry).any(|word| word.within(trail.live()).bits != 0)
                     };
                     if !self.is_reached[entry.item.index()] && links() {
                         self.is_reached[entry.item.index()] = true;

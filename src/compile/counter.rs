@@ -1,24 +1,35 @@
-//! The caching search. It recurses only into parts of at most half the size, so at most 24 deep.
+//! The caching search. It recurses only into components of at most half the size, so at most 24 deep.
 
-use super::cache::{Cache, Tally};
-use super::components::PartFinder;
+use super::cache::{Cache, Subtree};
+use super::components::ComponentFinder;
 use super::fingerprint::{Key, Keys};
 use crate::count::Count;
-use crate::engine::sparse::{Branch, Mark, State, Status};
-use crate::engine::{Flow, Run};
-use crate::problem::Problem;
+use crate::engine::sparse::{Mark, State, Status};
+use crate::engine::tree::{Explorer, explore};
+use crate::engine::{Flow, Run, Technique};
+use crate::problem::{ItemId, OptionId, Problem};
 
 const STEPS_PER_LOOKUP: u64 = 24;
 
+/// What the counters of one search share.
+#[derive(Debug)]
+pub struct Memory {
+    keys: Keys,
+    cache: Cache,
+}
+
+impl Memory {
+    pub fn new(problem: &Problem, bytes: usize) -> Self {
+        Self { keys: Keys::new(problem), cache: Cache::new(bytes) }
+    }
+}
+
 /// One thread's counter.
 pub struct Counter<'a> {
-    keys: &'a Keys,
-    cache: &'a Cache,
-    parts: PartFinder,
+    memory: &'a Memory,
+    components: ComponentFinder,
     /// The nodes that a plain search would have spent on what has been counted so far.
     pub nodes_stood_for: f32,
-    /// After a halt, the solutions counted until then.
-    pub partial: Count,
 }
 
 /// A node from which others are reached.
@@ -26,152 +37,163 @@ pub struct Counter<'a> {
 struct Base {
     mark: Mark,
     key: Key,
-    /// How many solutions of the parts set aside go with each one below.
+    /// How many solutions of the components set aside go with each one below.
     weight: f32,
-    /// The open items outside the part being counted.
-    outside: usize,
 }
 
-/// A node whose branches are being counted.
+/// A fork whose branches are being counted.
 struct Level {
     base: Base,
-    branch: Branch,
     /// Where the total will be cached.
     label: Key,
     first_step: u64,
-    /// The solutions of the parts set aside here, and the nodes spent here.
-    own: Tally,
-    below: Tally,
+    /// The solutions of the components set aside here, and the nodes spent here.
+    own: Subtree,
+    below: Subtree,
+}
+
+/// The count of one component.
+struct Walk<'c, 'a> {
+    counter: &'c mut Counter<'a>,
+    /// The first level stands above the root, and collects the total.
+    levels: Vec<Level>,
+    /// The open items outside the component.
+    outside: usize,
+    /// Of the node being entered: its key if that is known before propagating, and the work until then.
+    foreseen: Option<Key>,
+    first_step: u64,
+    first_node: u64,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(problem: &Problem, keys: &'a Keys, cache: &'a Cache) -> Self {
-        Self { keys, cache, parts: PartFinder::new(problem), nodes_stood_for: 0.0, partial: Count::ZERO }
+    pub fn new(problem: &Problem, memory: &'a Memory) -> Self {
+        Self { memory, components: ComponentFinder::new(problem), nodes_stood_for: 0.0 }
     }
 
-    /// Counts the solutions below a state that has settled as open. A halt leaves it anywhere below.
+    /// Counts the solutions below a state that has propagated as open. A halt leaves it anywhere below.
+    ///
+    /// An option that was ruled out by choice, here or for any counter of the same memory, must cover an
+    /// item that is closed by now: a fingerprint may take the open items to imply the live options.
     pub fn count(&mut self, state: &mut State, run: &mut Run) -> Flow<Count> {
-        let scope = state.scope();
-        let base = Base { mark: state.mark(), key: self.keys.of(state, &scope), weight: 1.0, outside: 0 };
-        Ok(self.count_from(base, state, run)?.count)
+        let items = state.open_items();
+        self.count_component(&items, 1.0, state, run)
     }
 
-    fn count_from(&mut self, base: Base, state: &mut State, run: &mut Run) -> Flow<Tally> {
-        let mut levels = Vec::new();
-        let tally = self.walk(base, &mut levels, state, run).inspect_err(|_| {
-            self.partial = levels.iter().rfold(Count::ZERO, |mut count, level: &Level| {
-                count += &level.below.count;
-                count *= &level.own.count;
-                count
-            });
-        })?;
-        state.undo(&base.mark);
-        Ok(tally)
-    }
-
-    fn walk(&mut self, base: Base, levels: &mut Vec<Level>, state: &mut State, run: &mut Run) -> Flow<Tally> {
-        let mut finished = match self.foresee(|| base.key, base.weight) {
-            None => self.expand(base, levels, state, run)?,
-            known => known,
-        };
-        while let Some(level) = levels.last_mut() {
-            run.pace(STEPS_PER_LOOKUP)?;
-            if let Some(tally) = finished.take() {
-                level.below.count += &tally.count;
-                level.below.size += tally.size;
-            }
-            if level.branch.advance(state) {
-                let (base, keys) = (level.base, self.keys);
-                let ahead = |option| self.foresee(|| keys.after(base.key, state, option), base.weight);
-                finished = level.branch.option().and_then(ahead);
-                match finished {
-                    Some(_) => run.node(state.chosen.len()),
-                    None => {
-                        level.branch.enter(state, run);
-                        finished = self.expand(base, levels, state, run)?;
-                    }
-                }
-            } else if let Some(Level { label, first_step, own, mut below, .. }) = levels.pop() {
-                below.count *= &own.count;
-                below.size = own.size + approximate(&own.count) * below.size;
-                self.cache.put(label, &below, run.steps() - first_step);
-                finished = Some(below);
-            }
+    fn count_component(
+        &mut self,
+        items: &[ItemId],
+        weight: f32,
+        state: &mut State,
+        run: &mut Run,
+    ) -> Flow<Count> {
+        let (trail, keys) = (&state.trail, &self.memory.keys);
+        let base = Base { mark: trail.mark(), key: keys.of(trail, items), weight };
+        let foreseen = keys.can_foresee().then_some(base.key);
+        if let Some(known) = foreseen.and_then(|key| self.recall(key, weight, run)) {
+            return Ok(known.count);
         }
-        Ok(finished.unwrap_or_default())
+        let (first_step, first_node, outside) =
+            (run.steps(), run.work.nodes, trail.open_count() - items.len());
+        let top = Level { base, label: 0, first_step, own: Subtree::default(), below: Subtree::default() };
+        let mut walk = Walk { counter: self, levels: vec![top], outside, foreseen, first_step, first_node };
+        explore(&mut walk, state, run)?;
+        state.undo(&base.mark);
+        Ok(walk.levels.swap_remove(0).below.count)
+    }
+
+    fn recall(&mut self, label: Key, weight: f32, run: &mut Run) -> Option<Subtree> {
+        let known = self.memory.cache.get(label)?;
+        run.work.note(Technique::CacheHit);
+        self.nodes_stood_for += weight * known.size;
+        Some(known)
+    }
+
+    /// Counts and closes all the components but the largest, and returns the product of their counts.
+    fn set_components_aside(&mut self, weight: f32, state: &mut State, run: &mut Run) -> Flow<Count> {
+        let mut counts = Vec::new();
+        for items in self.components.all_but_largest(state, run.steps()) {
+            run.work.note(Technique::Components);
+            state.branching.focus(&items, &mut state.trail);
+            let count = self.count_component(&items, weight, state, run);
+            state.branching.release(&items, &mut state.trail);
+            match count? {
+                count if count.is_zero() => return Ok(count),
+                count => counts.push(count),
+            }
+            state.trail.close(&items);
+        }
+        Ok(Count::product(counts))
+    }
+}
+
+impl Walk<'_, '_> {
+    fn level(&mut self) -> &mut Level {
+        self.levels.last_mut().expect("the first level stays")
+    }
+
+    /// Adds a finished branch to its fork. False, since there is nothing more to explore in it.
+    fn finish(&mut self, branch: &Subtree) -> bool {
+        let below = &mut self.level().below;
+        below.count += &branch.count;
+        below.size += branch.size;
+        false
+    }
+}
+
+impl Explorer for Walk<'_, '_> {
+    fn meet(&mut self, status: Status, state: &mut State, run: &mut Run) -> Flow<bool> {
+        let (base, Memory { keys, cache }, first_step) =
+            (self.level().base, self.counter.memory, self.first_step);
+        let mut own = Subtree { count: Count::ONE, size: (run.work.nodes - self.first_node).max(1) as f32 };
+        self.counter.nodes_stood_for += base.weight * own.size;
+        if status == Status::Conflict {
+            return Ok(self.finish(&Subtree { count: Count::ZERO, ..own }));
+        }
+        if state.trail.open_count() == self.outside {
+            return Ok(self.finish(&own));
+        }
+
+        let (key, mark) = (keys.updated(base.key, &state.trail, &base.mark), state.trail.mark());
+        let label = self.foreseen.unwrap_or_else(|| keys.with_sums(key, state));
+        if self.foreseen.is_none()
+            && let Some(known) = self.counter.recall(label, base.weight, run)
+        {
+            return Ok(self.finish(&known));
+        }
+        own.count = self.counter.set_components_aside(base.weight, state, run)?;
+        if own.count.is_zero() {
+            cache.put(label, &own, run.steps() - first_step);
+            return Ok(self.finish(&own));
+        }
+        let base = Base {
+            mark: state.trail.mark(),
+            key: keys.updated(key, &state.trail, &mark),
+            weight: base.weight * approximate(&own.count),
+        };
+        self.levels.push(Level { base, label, first_step, own, below: Subtree::default() });
+        Ok(true)
     }
 
     /// Looks a node up before going there, if the problem allows it.
-    fn foresee(&mut self, key: impl FnOnce() -> Key, weight: f32) -> Option<Tally> {
-        if self.keys.can_foresee() { self.recall(key(), weight) } else { None }
+    fn enters(&mut self, option: Option<OptionId>, state: &State, run: &mut Run) -> Flow<bool> {
+        run.pace(STEPS_PER_LOOKUP)?;
+        let (Base { key, weight, .. }, keys) = (self.level().base, &self.counter.memory.keys);
+        self.foreseen =
+            option.filter(|_| keys.can_foresee()).map(|option| keys.after(key, &state.trail, option));
+        (self.first_step, self.first_node) = (run.steps(), run.work.nodes);
+        let Some(known) = self.foreseen.and_then(|key| self.counter.recall(key, weight, run)) else {
+            return Ok(true);
+        };
+        run.node(state.trail.chosen.len());
+        Ok(self.finish(&known))
     }
 
-    fn recall(&mut self, label: Key, weight: f32) -> Option<Tally> {
-        self.cache.get(label).inspect(|tally| self.nodes_stood_for += weight * tally.size)
-    }
-
-    /// Settles a node just reached from `base`. Returns its tally, or pushes a level that will.
-    fn expand(
-        &mut self,
-        base: Base,
-        levels: &mut Vec<Level>,
-        state: &mut State,
-        run: &mut Run,
-    ) -> Flow<Option<Tally>> {
-        let key_now = |state: &State| self.keys.updated(base.key, state, &base.mark);
-        let foreseen = self.keys.can_foresee().then(|| key_now(state));
-        let (first_step, first_node) = (run.steps(), run.work.nodes);
-        let position = state.settle(run)?;
-        let mut own = Tally { count: Count::ONE, size: (run.work.nodes - first_node + 1) as f32 };
-        self.nodes_stood_for += base.weight * own.size;
-        if position == Status::Conflict {
-            return Ok(Some(Tally { count: Count::ZERO, ..own }));
-        }
-        if state.open_items() == base.outside {
-            return Ok(Some(own));
-        }
-
-        let (mut key, mut mark) = (key_now(state), state.mark());
-        let label = foreseen.unwrap_or_else(|| self.keys.with_sums(key, state));
-        if foreseen.is_none()
-            && let Some(known) = self.recall(label, base.weight)
-        {
-            return Ok(Some(known));
-        }
-        own.count = self.set_parts_aside(base.weight, state, run)?;
-        if own.count.is_zero() {
-            self.cache.put(label, &own, run.steps() - first_step);
-            return Ok(Some(own));
-        }
-        (key, mark) = (self.keys.updated(key, state, &mark), state.mark());
-        let base = Base { mark, key, weight: base.weight * approximate(&own.count), ..base };
-        levels.push(Level {
-            base,
-            branch: Branch::new(state),
-            label,
-            first_step,
-            own,
-            below: Tally::default(),
-        });
-        Ok(None)
-    }
-
-    /// Counts and closes all the parts but the largest, and returns the product of their counts.
-    fn set_parts_aside(&mut self, weight: f32, state: &mut State, run: &mut Run) -> Flow<Count> {
-        let mut counts = Vec::new();
-        for part in self.parts.minor_parts(state, run.steps()) {
-            let (key, outside) = (self.keys.of(state, &part), state.open_items() - part.len());
-            state.enter_part(&part);
-            let tally = self.count_from(Base { mark: state.mark(), key, weight, outside }, state, run);
-            state.leave_part(&part);
-            let count = tally?.count;
-            if count.is_zero() {
-                return Ok(count);
-            }
-            counts.push(count);
-            state.close_part(&part);
-        }
-        Ok(Count::product(counts))
+    fn leave(&mut self, run: &Run) {
+        let Some(Level { label, first_step, own, mut below, .. }) = self.levels.pop() else { return };
+        below.count *= &own.count;
+        below.size = own.size + approximate(&own.count) * below.size;
+        self.counter.memory.cache.put(label, &below, run.steps() - first_step);
+        self.finish(&below);
     }
 }
 

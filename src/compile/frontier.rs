@@ -1,17 +1,18 @@
-//! Counts along a sweep with one table per item: how many ways lead to each pattern on the front.
+//! Counts along a sweep with one table per item: how many ways lead to each pattern on the frontier.
 //!
 //! This meets the same residual problems as the caching search, but a pattern is one number, updated by
-//! one addition, and only two tables are ever kept. It takes narrow fronts without colours or sums.
+//! one addition, and only two tables are ever kept. It takes narrow frontiers without colours or sums.
 
 use rustc_hash::FxHashMap;
 
+use super::sweep::Places;
 use crate::count::Count;
-use crate::engine::sparse::State;
-use crate::engine::{Flow, Run};
+use crate::engine::sparse::Trail;
+use crate::engine::{Flow, Run, Technique};
 use crate::jagged::Jagged;
-use crate::problem::{ItemId, OptionId};
+use crate::problem::ItemId;
 
-/// A counter of covers for each item on the front, each with a spare bit on top to catch overflow.
+/// A counter of covers for each item on the frontier, each with a spare bit on top to catch overflow.
 type Pattern = u128;
 type Table = FxHashMap<Pattern, Count>;
 
@@ -34,7 +35,7 @@ impl Field {
 
 /// What an option does to a pattern.
 #[derive(Clone, Copy, Default)]
-struct Move {
+struct Transition {
     adds: Pattern,
     /// Carries into a spare bit just if that item has no room for one more cover.
     tests: Pattern,
@@ -42,20 +43,29 @@ struct Move {
 }
 
 /// The work at one item of the sweep.
-struct Stop {
+struct Layer {
     field: Field,
     need: Pattern,
-    moves: Vec<Move>,
+    transitions: Vec<Transition>,
     /// The counters that matter no longer afterwards.
     leaving: Pattern,
 }
 
-/// The solutions below a settled state, or `None` if the front is too wide or too rich for `bytes`.
-pub fn count_by_fronts(state: &State, order: &[ItemId], bytes: usize, run: &mut Run) -> Flow<Option<Count>> {
-    let Some(stops) = stops(state, &order[..state.open_items()]) else { return Ok(None) };
+/// The solutions below a trail that has propagated as open, or `None` if the frontier is too wide or too
+/// rich for `bytes`. `advance` is told the share of the sweep that is done.
+pub fn count_by_frontier(
+    trail: &Trail,
+    order: &[ItemId],
+    bytes: usize,
+    run: &mut Run,
+    mut advance: impl FnMut(f64),
+) -> Flow<Option<Count>> {
+    let order = order.iter().copied().filter(|&item| trail.room(item) > 0).collect::<Vec<_>>();
+    let Some(layers) = layers(trail, &order) else { return Ok(None) };
     let (mut table, mut next) = (Table::from_iter([(0, Count::ONE)]), Table::default());
     let (mut factors, mut roomy, mut grown) = (Vec::new(), Vec::new(), Table::default());
-    for Stop { field, need, moves, leaving } in stops {
+    for (place, Layer { field, need, transitions, leaving }) in layers.into_iter().enumerate() {
+        advance(place as f64 / order.len() as f64);
         let counter = field.spare - field.one;
         let is_full = |pattern: Pattern| pattern & counter == field.room * field.one;
         let most =
@@ -67,7 +77,7 @@ pub fn count_by_fronts(state: &State, order: &[ItemId], bytes: usize, run: &mut 
                 roomy.push((pattern, count))
             }
         }
-        for option in moves {
+        for option in transitions {
             for chunk in roomy.chunks(1024) {
                 for (pattern, count) in
                     chunk.iter().filter(|(pattern, _)| (pattern + option.tests) & option.spares == 0)
@@ -101,6 +111,7 @@ pub fn count_by_fronts(state: &State, order: &[ItemId], bytes: usize, run: &mut 
             next.shrink_to_fit();
         }
     }
+    run.work.note(Technique::Frontier);
     Ok(Some(if table.is_empty() { Count::ZERO } else { Count::product(factors) }))
 }
 
@@ -109,36 +120,34 @@ fn add(table: &mut Table, pattern: Pattern, count: &Count) {
     table.entry(pattern).and_modify(|total| *total += count).or_insert_with(|| count.clone());
 }
 
-/// Files each option under its first item, and gives each item a field while it is on the front.
-fn stops(state: &State, order: &[ItemId]) -> Option<Vec<Stop>> {
-    let problem = state.index.problem;
+/// Files each option under its first item, and gives each item a field while it is on the frontier.
+fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
+    let problem = trail.index.problem;
     if problem.has_sums() || problem.has_colours() {
         return None;
     }
-    let mut places = vec![usize::MAX; problem.items().len()];
-    order.iter().enumerate().for_each(|(place, item)| places[item.index()] = place);
-    let place =
-        |option: OptionId| problem.items_of(option).map(|item| places[item.index()]).min().unwrap_or(0);
-    let live = problem.options().filter(|&option| state.is_live(option));
-    let filed = Jagged::grouped(order.len(), live.clone().map(|option| (place(option), option)));
-    let mut last_places = vec![0; places.len()];
-    for (option, item) in live.flat_map(|option| problem.items_of(option).map(move |item| (option, item))) {
-        last_places[item.index()] = place(option).max(last_places[item.index()]);
+    let places = Places::new(trail, order).of_options;
+    let filed = Jagged::grouped(order.len(), places.iter().copied());
+    let mut last_places = vec![0; problem.items().len()];
+    for &(place, option) in &places {
+        problem
+            .items_of(option)
+            .for_each(|item| last_places[item.index()] = place.max(last_places[item.index()]));
     }
 
-    let (mut fields, mut taken) = (vec![None; places.len()], 0);
+    let (mut fields, mut taken) = (vec![None; last_places.len()], 0);
     let mut field_of = |item: ItemId, taken: &mut Pattern| -> Option<Field> {
         let field = &mut fields[item.index()];
         if field.is_none() {
-            *field = Some(allot(state.room(item).max(1).into(), taken)?);
+            *field = Some(allot(trail.room(item).max(1).into(), taken)?);
         }
         *field
     };
-    let stop = |(place, &item): (usize, &ItemId)| {
+    let layer = |(place, &item): (usize, &ItemId)| {
         let field = field_of(item, &mut taken)?;
-        let (mut moves, mut leaving) = (Vec::new(), field.bits());
+        let (mut transitions, mut leaving) = (Vec::new(), field.bits());
         for &option in &filed[place] {
-            let mut effect = Move::default();
+            let mut effect = Transition::default();
             for covered in problem.items_of(option) {
                 let own = field_of(covered, &mut taken)?;
                 effect.adds |= own.one;
@@ -148,12 +157,12 @@ fn stops(state: &State, order: &[ItemId]) -> Option<Vec<Stop>> {
                     leaving |= own.bits();
                 }
             }
-            moves.push(effect);
+            transitions.push(effect);
         }
         taken &= !leaving;
-        Some(Stop { field, need: state.need(item).into(), moves, leaving })
+        Some(Layer { field, need: trail.need(item).into(), transitions, leaving })
     };
-    order.iter().enumerate().map(stop).collect()
+    order.iter().enumerate().map(layer).collect()
 }
 
 /// Takes the lowest free bits that can count up to `room`.

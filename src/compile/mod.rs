@@ -1,4 +1,4 @@
-//! Counting without visiting: residual problems are counted once, and independent parts are multiplied.
+//! Results without visiting: residual problems are counted once, and components are multiplied.
 
 mod cache;
 mod components;
@@ -7,10 +7,10 @@ mod estimate;
 mod fingerprint;
 mod frontier;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
-pub use cache::Cache;
-pub use counter::Counter;
+pub use counter::{Counter, Memory};
 pub use estimate::estimate_nodes;
-pub use fingerprint::Keys;
-pub use frontier::count_by_fronts;
+pub use frontier::count_by_frontier;
 pub use sweep::Sweep;

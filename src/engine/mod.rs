@@ -12,5 +12,10 @@ pub mod search;
 pub mod sets;
 pub mod sparse;
 pub mod sums;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+mod work;
 
-pub use run::{Budget, Flow, Halt, Run, Signals, Visitor, Work};
+pub use run::{Budget, Flow, Halt, Run, Signals, Visitor};
+pub use work::{Technique, Work};

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::Work;
 use crate::problem::OptionId;
 
 /// Why a search ended early.
@@ -55,23 +56,6 @@ impl<'a> Signals<'a> {
     }
 }
 
-/// How much searching was done.
-#[derive(Clone, Debug, Default)]
-pub struct Work {
-    /// Options tried.
-    pub nodes: u64,
-    /// The nodes at each depth. Kept only while solutions are visited.
-    pub profile: Vec<u64>,
-}
-
-impl Work {
-    pub fn absorb(&mut self, other: &Work) {
-        self.nodes += other.nodes;
-        self.profile.resize(self.profile.len().max(other.profile.len()), 0);
-        self.profile.iter_mut().zip(&other.profile).for_each(|(own, added)| *own += added);
-    }
-}
-
 /// An allowance of work. It is counted, not timed, so that results never depend on the clock.
 ///
 /// A step is about one memory update: a nanosecond or two.
@@ -89,6 +73,8 @@ pub struct Run<'a> {
     pub work: Work,
     /// Solutions reached so far.
     pub found: u64,
+    /// Whether nodes are also counted by depth. A run with a visitor does so.
+    pub keeps_profile: bool,
     /// Replaces the budget once a solution is visited.
     pub budget_after_solution: Option<Budget>,
     /// Is told of `found` now and then, for showing progress.
@@ -108,6 +94,7 @@ impl<'a> Run<'a> {
         Self {
             work: Work::default(),
             found: 0,
+            keeps_profile: visitor.is_some(),
             budget_after_solution: None,
             gauge: None,
             signals,
@@ -130,6 +117,17 @@ impl<'a> Run<'a> {
         self.next_check = self.next_check.min(self.step_limit);
     }
 
+    /// Does `work` within a budget; `None` if that was not enough. The run is unlimited afterwards.
+    pub fn within<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
+        self.allow(budget);
+        let flow = work(self);
+        self.allow(Budget::Unlimited);
+        match flow {
+            Err(Halt::Budget) => Ok(None),
+            flow => flow.map(Some),
+        }
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }
@@ -143,7 +141,7 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub fn node(&mut self, depth: usize) {
         self.work.nodes += 1;
-        if self.is_visiting() {
+        if self.keeps_profile {
             match self.work.profile.get_mut(depth) {
                 Some(nodes) => *nodes += 1,
                 None => self.deepen(depth),

@@ -2,105 +2,52 @@
 //!
 //! Every later release must read what is written here; `tests/fixtures` holds one of each version.
 
-use std::fmt::{self, Write};
-use std::str::FromStr;
+use std::fmt;
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::json;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::format::text::locate_in;
-use crate::limits;
-use crate::problem::Problem;
-use crate::scramble::scramble;
-use crate::solver::STORED_CUT_VERSION;
-
-const VERSION: u64 = 1;
-
-/// One of several equal shares of a count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Shard {
-    /// From 1.
-    #[serde(rename = "shard")]
-    pub number: u64,
-    #[serde(rename = "shards")]
-    pub of: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
-
-    fn is_valid(self) -> bool {
-        (1..=self.of).contains(&self.number) && self.of <= limits::SHARDS
-    }
-
-    /// Each run of `of` pieces is dealt round from a different shard, so that patterns in the tree even out.
-    pub fn has(self, piece: u64) -> bool {
-        (piece % self.of + scramble(piece / self.of) % self.of) % self.of + 1 == self.number
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let shard = text.split_once('/').and_then(|(number, of)| {
-            Some(Self { number: number.trim().parse().ok()?, of: of.trim().parse().ok()? })
-        });
-        shard
-            .filter(|shard| shard.is_valid())
-            .ok_or_else(|| format!("write I/N, with I from 1 to N and N up to {}", limits::SHARDS))
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.number, self.of)
-    }
-}
+use crate::problem::{ItemId, OptionId};
+use crate::split::{Cube, Decision, Shard, Snapshot, Split, v1};
 
 /// What is being counted.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Job {
     /// A hash of the problem's structure, without its names.
     pub problem: String,
-    /// The version of the cut into pieces.
-    pub split: u32,
-    #[serde(flatten)]
-    pub shard: Shard,
+    split: u32,
+    shard: u64,
+    shards: u64,
 }
 
 impl Job {
-    pub fn new(problem: &Problem, shard: Shard) -> Self {
-        let mut hash = Sha256::new();
-        let mut feed = |numbers: &[i64]| numbers.iter().for_each(|number| hash.update(number.to_le_bytes()));
-        feed(
-            &[problem.items().len(), problem.sums().len(), problem.options().len()]
-                .map(|length| length as i64),
-        );
-        problem
-            .items()
-            .map(|item| problem.item(item))
-            .for_each(|item| feed(&[item.primary.into(), item.low.into(), item.high.into()]));
-        problem.sums().map(|sum| problem.range(sum)).for_each(|range| feed(&[range.low, range.high]));
-        for option in problem.options() {
-            let (entries, amounts) = (problem.entries(option), problem.amounts(option));
-            feed(&[entries.len() as i64, amounts.len() as i64]);
-            entries.iter().for_each(|entry| feed(&[entry.item.index() as i64, entry.colour_code.into()]));
-            amounts.iter().for_each(|amount| feed(&[amount.sum.index() as i64, amount.value]));
-        }
-        Self { problem: hexadecimal(&hash.finalize()[..16]), split: STORED_CUT_VERSION, shard }
+    pub fn new(problem: String, split: Split, shard: Shard) -> Self {
+        Self { problem, split: split as u32, shard: shard.number, shards: shard.of }
+    }
+
+    pub fn split(&self) -> Split {
+        Split::of_version(self.split).expect("records of other splits are refused")
+    }
+
+    pub fn shard(&self) -> Shard {
+        Shard { number: self.shard, of: self.shards }
     }
 }
 
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
+/// What one shard of a [`LongCount`](crate::LongCount) found. It is displayed as a line of JSON, which a
+/// [`Merge`](crate::Merge) reads.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShardRecord(pub(crate) ShardResult);
+
+impl fmt::Display for ShardRecord {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.line())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -112,36 +59,108 @@ pub struct ShardResult {
     pub count: Count,
 }
 
+/// A [`Snapshot`] of a job. Version 1 had no `cubes` and no `remainder`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Checkpoint {
     #[serde(flatten)]
     pub job: Job,
-    /// The pieces of the whole cut, this shard's or not.
-    pub pieces: u64,
-    /// Ascending, disjoint ranges of pieces, each without its end, of which this shard's are all counted.
-    pub finished: Vec<[u64; 2]>,
-    /// The solutions in those.
+    pieces: u64,
+    finished: Vec<[u64; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cubes: Vec<StoredCube>,
     #[serde(with = "decimal")]
-    pub count: Count,
+    count: Count,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    remainder: Option<u64>,
+    #[serde(skip)]
+    done: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+struct StoredCube {
+    /// An item and the option taken, or an item and the range of its options left out.
+    decisions: Vec<Vec<u32>>,
+    #[serde(with = "decimal")]
+    weight: Count,
+    /// As text, since the checksum must not hang on how a library writes fractions.
+    share: String,
+}
+
+impl StoredCube {
+    fn new(cube: &Cube) -> Self {
+        let numbers = |decision: &Decision| match decision {
+            Decision::Take { item, option } => vec![item.index(), option.index()],
+            Decision::LeaveOut { item, options } => {
+                vec![item.index(), options.start.index(), options.end.index()]
+            }
+        };
+        let decisions =
+            cube.decisions.iter().map(|decision| numbers(decision).into_iter().map(|n| n as u32).collect());
+        Self {
+            decisions: decisions.collect(),
+            weight: cube.weight.clone(),
+            share: format!("{:e}", cube.share),
+        }
+    }
+
+    fn cube(&self) -> Option<Cube> {
+        let (item, option) = (|number| ItemId::new(number as usize), |number| OptionId::new(number as usize));
+        let decisions = self.decisions.iter().map(|numbers| match numbers[..] {
+            [own, taken] => Some(Decision::Take { item: item(own), option: option(taken) }),
+            [own, start, end] => {
+                Some(Decision::LeaveOut { item: item(own), options: option(start)..option(end) })
+            }
+            _ => None,
+        });
+        let share = self.share.parse().ok().filter(|share| (0.0..=1.0).contains(share))?;
+        Some(Cube { decisions: decisions.collect::<Option<_>>()?, weight: self.weight.clone(), share })
+    }
+}
+
+impl Checkpoint {
+    pub fn new(job: Job, snapshot: &Snapshot) -> Self {
+        Self {
+            job,
+            pieces: snapshot.pieces,
+            finished: snapshot.finished.clone(),
+            cubes: snapshot.cubes.iter().map(StoredCube::new).collect(),
+            count: snapshot.count.clone(),
+            remainder: Some(snapshot.remainder).filter(|&remainder| remainder > 0),
+            done: snapshot.done,
+        }
+    }
+
+    /// `None` if no count could have written this.
+    pub fn into_snapshot(self) -> Option<Snapshot> {
+        let Self { pieces, finished, count, done, .. } = self;
+        let ends = finished.iter().flatten();
+        let are_ranges = ends.clone().tuple_windows().all(|(a, b)| a < b) && ends.max() <= Some(&pieces);
+        let cubes = self.cubes.iter().map(StoredCube::cube).collect::<Option<_>>().filter(|_| are_ranges)?;
+        Some(Snapshot { pieces, finished, cubes, count, remainder: self.remainder.unwrap_or(0), done })
+    }
 }
 
 /// A kind of stored record: a JSON object with its kind, its version and a checksum of its own fields.
 pub trait Record: Serialize + DeserializeOwned {
     const FORMAT: &str;
+    /// The one that is written. All earlier ones are read.
+    const VERSION: u64;
     const REMEDY: &str;
 
     fn job(&self) -> &Job;
 
-    /// One line. `done` is for people and scripts to read, and is never read back.
-    fn write(&self, done: Option<f64>) -> String {
-        let stored = Stored {
-            format: Self::FORMAT.to_owned(),
-            version: VERSION,
-            record: self,
-            done,
-            checksum: checksum(self),
-        };
-        serde_json::to_string(&stored).unwrap_or_default() + "\n"
+    /// The share done is only ever shown, so it is outside the checksum.
+    fn done(&self) -> Option<f64> {
+        None
+    }
+
+    fn set_done(&mut self, _: f64) {}
+
+    /// Without a line end.
+    fn line(&self) -> String {
+        let (format, version) = (Self::FORMAT.to_owned(), Self::VERSION);
+        let stored = Stored { format, version, record: self, done: self.done(), checksum: checksum(self) };
+        serde_json::to_string(&stored).unwrap_or_default()
     }
 
     /// All the records in a text: at least one.
@@ -150,29 +169,26 @@ pub trait Record: Serialize + DeserializeOwned {
             locate_in(text, Error::invalid(message, remedy), start..start + 1)
         };
         for heading in json::values::<Heading>(text, Self::REMEDY) {
-            match heading? {
-                (start, heading) if heading.format != Self::FORMAT => {
-                    return Err(refusal(start, format!("this is not a {}", Self::FORMAT), Self::REMEDY));
-                }
-                (start, Heading { version, split, .. })
-                    if (version, split) != (VERSION, STORED_CUT_VERSION) =>
-                {
-                    return Err(refusal(
-                        start,
-                        format!("this has format version {version} and split version {split}"),
-                        "use a newer gavotte",
-                    ));
-                }
-                _ => {}
+            let (start, Heading { format, version, split }) = heading?;
+            if format != Self::FORMAT {
+                return Err(refusal(start, format!("this is not a {}", Self::FORMAT), Self::REMEDY));
+            }
+            if !(1..=Self::VERSION).contains(&version) || Split::of_version(split).is_none() {
+                let message = format!("this has format version {version} and split version {split}");
+                return Err(refusal(start, message, "use a newer gavotte"));
             }
         }
         let records = json::values::<Stored<Self>>(text, Self::REMEDY).map(|stored| {
-            let (start, stored) = stored?;
-            let is_whole =
-                stored.checksum == checksum(&stored.record) && stored.record.job().shard.is_valid();
-            is_whole.then_some(stored.record).ok_or_else(|| {
-                refusal(start, "this is damaged: its checksum is wrong".to_owned(), Self::REMEDY)
-            })
+            let (start, Stored { mut record, done, checksum: stated, .. }) = stored?;
+            if stated != checksum(&record) || Shard::new(record.job().shard, record.job().shards).is_err() {
+                return Err(refusal(
+                    start,
+                    "this is damaged: its checksum is wrong".to_owned(),
+                    Self::REMEDY,
+                ));
+            }
+            record.set_done(done.unwrap_or(0.0).clamp(0.0, 1.0));
+            Ok(record)
         });
         let records = records.collect::<Result<Vec<_>>>()?;
         if records.is_empty() {
@@ -185,6 +201,7 @@ pub trait Record: Serialize + DeserializeOwned {
 
 impl Record for ShardResult {
     const FORMAT: &str = "gavotte-shard";
+    const VERSION: u64 = 1;
     const REMEDY: &str = "run that shard again, and keep exactly what `count --shard` prints";
 
     fn job(&self) -> &Job {
@@ -194,10 +211,19 @@ impl Record for ShardResult {
 
 impl Record for Checkpoint {
     const FORMAT: &str = "gavotte-checkpoint";
+    const VERSION: u64 = 2;
     const REMEDY: &str = "restore the checkpoint from a copy, or name a new file to start afresh";
 
     fn job(&self) -> &Job {
         &self.job
+    }
+
+    fn done(&self) -> Option<f64> {
+        Some(self.done)
+    }
+
+    fn set_done(&mut self, done: f64) {
+        self.done = done;
     }
 }
 
@@ -224,7 +250,7 @@ struct Stored<T> {
 }
 
 fn checksum(record: &impl Serialize) -> String {
-    hexadecimal(&Sha256::digest(serde_json::to_vec(record).unwrap_or_default())[..8])
+    v1::digest(&serde_json::to_vec(record).unwrap_or_default(), 8)
 }
 
 /// Counts as strings, since JSON readers round large numbers.

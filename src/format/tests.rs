@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::domino::generate::{pips_board, random};
 use crate::engine::Signals;
-use crate::solver::tests::{random_problem, seeded};
+use crate::testing::{Drawn, problems, seeded};
 use crate::{ErrorKind, Solver};
 
 const GRID: &str = "2 0 1 0\n1 2 1 2\n1 2 0 0\n";
@@ -184,8 +184,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn a_problem_written_and_read_is_the_same(seed: u64) {
-        let problem = random_problem(seed, 8, 12, 3);
+    fn a_problem_written_and_read_is_the_same(Drawn(problem) in problems(1..8, 0..12, 3)) {
         let reread: Problem = problem.to_string().parse().unwrap();
         prop_assert_eq!(reread.to_string(), problem.to_string());
         prop_assert_eq!(Solver::new(&reread).count().found().clone(), Solver::new(&problem).count().found().clone());

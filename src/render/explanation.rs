@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{board, counted};
 use crate::domino::{Board, Encoding, Meaning, Placement, Rule, spelled};
+use crate::explain::{Depth, Step};
 use crate::problem::{ItemId, OptionId, Problem, SumId};
-use crate::solver::{Depth, Step};
 
 /// Options ruled out by one step are spelled out, or else numbered, up to this many.
 const NAMED: usize = 3;

@@ -16,6 +16,14 @@ pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// A share of an unfinished whole, so never rounded to 100%, nor to 0 if there is any.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        small if 0.0 < small && small < 0.1 => format!("{small:.1e}%"),
+        percent => format!("{:.1}%", percent.min(99.9)),
+    }
+}
+
 /// Three significant digits, in the unit that suits.
 pub fn duration(seconds: f64) -> String {
     let (value, unit) = match seconds {

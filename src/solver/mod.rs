@@ -1,35 +1,30 @@
-//! Runs an engine on a problem: chooses the method, shares the work among threads, keeps the limits.
+//! The public [`Solver`], and the planner that answers its questions.
 
-mod counting;
-mod cut;
-mod deduce;
-mod listing;
-mod ordered;
-mod plan;
+pub(crate) mod model;
+pub(crate) mod planner;
 mod progress;
 mod report;
-mod restarts;
+mod settings;
+mod solutions;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
+mod tuning;
 
 use std::fmt;
-use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub(crate) use counting::Assignment;
-pub(crate) use cut::STORED_CUT_VERSION;
-pub(crate) use deduce::{Deducer, Depth, Step};
-pub(crate) use progress::Progress;
-pub(crate) use report::Outcome;
+pub use model::Model;
+pub use progress::Progress;
 pub use report::{Report, Stop};
+pub(crate) use settings::{Effort, Settings};
+pub use solutions::Solutions;
+pub(crate) use tuning::Tuning;
 
-use crate::engine::sparse::Index;
-use crate::engine::{Budget, Flow, Halt, Run, Signals};
-use crate::limits;
-use crate::problem::{OptionId, Problem};
+use crate::engine::Halt;
+use crate::problem::Problem;
+use crate::split::threads;
 
 /// A way of searching. All engines find the same solutions, each in its own order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -92,76 +87,6 @@ pub struct Solver<'a, Puzzle = Problem> {
     pub(crate) settings: Settings<'a>,
 }
 
-/// Everything about a search but the puzzle.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings<'a> {
-    pub engine: Engine,
-    pub threads: usize,
-    pub time_limit: Option<Duration>,
-    pub memory: usize,
-    pub interrupt: Option<&'a AtomicBool>,
-    pub progress: Option<&'a Progress>,
-    pub effort: Effort,
-}
-
-/// When a visit of the solutions gives up by itself. It counts work, so it gives up repeatably.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effort {
-    Exhaustive,
-    /// Soon after the first solution, whether or not there are more.
-    UniquenessCheck,
-    /// Also if the first does not come soon. Only `auto` heeds this.
-    Bounded,
-}
-
-/// How long a glance goes on after the first solution.
-const GLANCE: Budget = Budget::Steps(1 << 22);
-
-impl Default for Settings<'_> {
-    fn default() -> Self {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-        Self::on_threads(*CORES)
-    }
-}
-
-impl<'a> Settings<'a> {
-    pub fn on_threads(threads: usize) -> Self {
-        let (engine, effort) = (Engine::Auto, Effort::Exhaustive);
-        Self { engine, threads, time_limit: None, memory: 1 << 30, interrupt: None, progress: None, effort }
-    }
-
-    /// For a search on one thread, inside one that these signals stop.
-    pub fn within(signals: &Signals<'a>, engine: Engine) -> Self {
-        Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
-    }
-
-    pub fn solver<Puzzle>(self, puzzle: &'a Puzzle) -> Solver<'a, Puzzle> {
-        Solver { puzzle, settings: self }
-    }
-
-    /// Whether a long search is cut into pieces: for threads to share, or to tell how far it has come.
-    pub fn wants_pieces(&self) -> bool {
-        self.threads > 1 || self.progress.is_some()
-    }
-
-    /// The work allowed after the first solution, for a search that runs to its end on one thread.
-    pub fn budget_after_solution(&self) -> Budget {
-        if self.effort == Effort::Exhaustive { Budget::Unlimited } else { GLANCE }
-    }
-
-    /// What stops a search that starts now.
-    fn signals(&self) -> Signals<'a> {
-        Signals::new(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)), self.interrupt)
-    }
-
-    /// Starts the clock, runs a search, and reports on it.
-    pub fn timed(&self, search: impl FnOnce(&Signals) -> Outcome) -> Report {
-        let start = Instant::now();
-        search(&self.signals()).into_report(start.elapsed())
-    }
-}
-
 impl<Puzzle> Clone for Solver<'_, Puzzle> {
     fn clone(&self) -> Self {
         self.settings.solver(self.puzzle)
@@ -180,9 +105,9 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
-    /// Uses up to this many threads, and at least one. Short searches start none.
+    /// Uses up to this many threads, at least one and at most four for each core. Short searches start none.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = threads.clamp(1, limits::THREADS);
+        self.settings.threads = threads::usable(threads);
         self
     }
 
@@ -192,7 +117,7 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
-    /// Bounds the cache of counts, in bytes (1 GiB by default). When it is full, counting slows and goes on.
+    /// Bounds the tables of a count, in bytes (1 GiB by default). When they are full, counting slows and goes on.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.settings.memory = bytes;
         self
@@ -204,53 +129,77 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self.settings.interrupt = Some(flag);
         self
     }
+
+    /// Keeps `progress` up to date during each search.
+    pub fn progress(mut self, progress: &'a Progress) -> Self {
+        self.settings.progress = Some(progress);
+        self
+    }
 }
 
-impl Solver<'_, Problem> {
-    /// Shows `visitor` each solution, as its options in ascending order, until it breaks.
+impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
+    /// Shows `visitor` each solution until it breaks: a problem's options in ascending order, or a
+    /// board's bones in reading order.
     ///
     /// The visitor runs on the calling thread.
-    pub fn for_each(&self, mut visitor: impl FnMut(&[OptionId]) -> ControlFlow<()>) -> Report {
-        let mut sorted = Vec::new();
-        self.visit_unsorted(|options| {
-            options.clone_into(&mut sorted);
-            sorted.sort_unstable();
-            visitor(&sorted)
-        })
+    pub fn for_each(&self, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {
+        let mut visitor = |parts: &[Puzzle::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
+        planner::answer(self.puzzle, Some(&mut visitor), &self.settings)
     }
 
-    pub(crate) fn visit_unsorted(&self, mut visitor: impl FnMut(&[OptionId]) -> ControlFlow<()>) -> Report {
-        let mut visitor = |options: &[OptionId]| visitor(options).continue_value().ok_or(Halt::Enough);
-        self.settings.timed(|signals| listing::list(self.puzzle, &self.settings, signals, &mut visitor))
+    /// Like [`Self::for_each`], with a visitor that can fail. Its first error ends the search.
+    ///
+    /// ```
+    /// use std::io::Write;
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let (problem, mut file): (Problem, _) = ("A B\nA B\nA\nB".parse()?, Vec::new());
+    /// let report = Solver::new(&problem).try_for_each(|options| writeln!(file, "{}", options.len()))?;
+    /// assert_eq!((report.total(), &file[..]), (Some(&2.into()), &b"1\n2\n"[..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn try_for_each<E>(
+        &self,
+        mut visitor: impl FnMut(&[Puzzle::Part]) -> Result<(), E>,
+    ) -> Result<Report, E> {
+        let mut outcome = Ok(());
+        let report = self.for_each(|parts| {
+            outcome = visitor(parts);
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        outcome.map(|()| report)
+    }
+
+    /// The solutions, in the order of [`Self::for_each`]. If the search is stopped, the last item says why.
+    ///
+    /// The search runs a little ahead on a thread of its own, with a copy of the puzzle. It starts with
+    /// the first call of `next`, and ends when the iterator is dropped.
+    ///
+    /// ```
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let problem: Problem = "0:3|A\nA\nA\nA".parse()?;
+    /// let mut pairs = 0;
+    /// for solution in Solver::new(&problem).solutions() {
+    ///     pairs += usize::from(solution?.len() == 2);
+    /// }
+    /// assert_eq!(pairs, 3);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn solutions(&self) -> Solutions<'a, Puzzle> {
+        Solutions::new(self.clone())
     }
 
     /// One solution, `None` if there is none, or what stopped the search before it knew.
-    pub fn first(&self) -> Result<Option<Vec<OptionId>>, Stop> {
-        let mut first = None;
-        let report = self.for_each(|options| {
-            first = Some(options.to_vec());
-            ControlFlow::Break(())
-        });
-        report.unless_stopped(first)
+    pub fn first(&self) -> Result<Option<Vec<Puzzle::Part>>, Stop> {
+        match self.try_for_each(|parts| Err(parts.to_vec())) {
+            Err(first) => Ok(Some(first)),
+            Ok(report) => report.stop().map_or(Ok(None), Err),
+        }
     }
 
     /// Counts the solutions.
     pub fn count(&self) -> Report {
-        self.settings.timed(|signals| counting::count(self.puzzle, &self.settings, signals))
-    }
-
-    /// Shows each step of solving as a person would, and says whether there is a solution.
-    pub(crate) fn explain(&self, show: impl FnMut(Step) -> Flow) -> Flow<bool> {
-        let signals = self.settings.signals();
-        let solution = self.first()?;
-        let index = Index::new(self.puzzle);
-        Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), show)?;
-        Ok(solution.is_some())
-    }
-
-    /// Counts the pieces of the stored cut that an assignment asks for.
-    pub(crate) fn count_assigned(&self, assignment: &dyn Assignment) -> Report {
-        self.settings
-            .timed(|signals| counting::count_assigned(self.puzzle, &self.settings, signals, assignment))
+        planner::answer(self.puzzle, None, &self.settings)
     }
 }

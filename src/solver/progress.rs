@@ -1,60 +1,55 @@
 //! How far a search has come, for another thread to show.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use crate::count::Count;
+use crate::split::threads::lock;
 
+/// How far a search has come. [Give it to a solver](crate::Solver::progress), and read it from another
+/// thread or from a visitor. Each search starts it afresh.
+///
+/// ```
+/// use gavotte::{Problem, Progress, Solver};
+///
+/// let (problem, progress): (Problem, _) = ("A B\nA\nA\nB".parse()?, Progress::new());
+/// let report = Solver::new(&problem).progress(&progress).count();
+/// assert_eq!((progress.share_done(), Some(&progress.solutions())), (Some(1.0), report.total()));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Progress {
-    pieces: AtomicU64,
-    finished: AtomicU64,
     /// Solutions reached one by one.
-    pub visited: AtomicU64,
-    /// Solutions counted in bulk.
-    counted: Mutex<Count>,
+    pub(crate) visited: AtomicU64,
+    /// Solutions counted in bulk, and the share done.
+    standing: Mutex<(Count, Option<f64>)>,
 }
 
 impl Progress {
-    /// Starts afresh, on a search that has not been cut.
-    pub fn reset(&self) {
-        self.divide(0);
-        self.finished.store(0, Relaxed);
-        self.visited.store(0, Relaxed);
-        *self.counted.lock().unwrap_or_else(PoisonError::into_inner) = Count::ZERO;
+    /// Progress on no search yet.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub fn divide(&self, pieces: u64) {
-        self.pieces.store(pieces, Relaxed);
+    /// Roughly how much of the search is done, from 0 to 1; `None` while there is no telling.
+    pub fn share_done(&self) -> Option<f64> {
+        lock(&self.standing).1
     }
 
-    /// Goes on from an earlier run.
-    pub fn resume(&self, finished: u64, pieces: u64, counted: &Count) {
-        self.finished.store(finished, Relaxed);
-        self.divide(pieces);
-        counted.clone_into(&mut self.counted.lock().unwrap_or_else(PoisonError::into_inner));
-    }
-
-    pub fn visit(&self) {
-        self.visited.fetch_add(1, Relaxed);
-    }
-
-    /// Notes a finished piece, and its count if its solutions were not visited.
-    pub fn advance(&self, counted: Option<&Count>) {
-        self.finished.fetch_add(1, Relaxed);
-        if let Some(counted) = counted {
-            *self.counted.lock().unwrap_or_else(PoisonError::into_inner) += counted;
-        }
-    }
-
-    /// The pieces finished, and their total.
-    pub fn pieces(&self) -> (u64, u64) {
-        (self.finished.load(Relaxed), self.pieces.load(Relaxed))
-    }
-
+    /// The solutions so far.
     pub fn solutions(&self) -> Count {
         let mut solutions = Count::from(self.visited.load(Relaxed));
-        solutions += &self.counted.lock().unwrap_or_else(PoisonError::into_inner);
+        solutions += &lock(&self.standing).0;
         solutions
+    }
+
+    pub(crate) fn set(&self, solutions: Count, share: Option<f64>) {
+        self.visited.store(0, Relaxed);
+        *lock(&self.standing) = (solutions, share);
+    }
+
+    pub(crate) fn advance(&self, share: f64) {
+        let done = &mut lock(&self.standing).1;
+        *done = Some((done.unwrap_or(0.0) + share).min(1.0));
     }
 }

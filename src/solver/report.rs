@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use super::Engine;
 use crate::count::Count;
-use crate::engine::{Flow, Halt, Work};
+use crate::engine::{Halt, Work};
+use crate::split::Backlog;
 
 /// Why a search ended before it was exhausted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -18,6 +20,9 @@ pub enum Stop {
     /// The [interrupt flag](crate::Solver::interrupt_on) was set.
     #[error("the search was interrupted")]
     Interrupt,
+    /// [`Solver::solutions`](crate::Solver::solutions) could not start its thread.
+    #[error("a thread could not be started")]
+    NoThread,
 }
 
 impl From<Halt> for Stop {
@@ -35,22 +40,30 @@ impl From<Stop> for Halt {
         match stop {
             Stop::Visitor => Self::Enough,
             Stop::TimeLimit => Self::TimeLimit,
-            Stop::Interrupt => Self::Interrupt,
+            Stop::Interrupt | Stop::NoThread => Self::Interrupt,
         }
     }
 }
 
 /// What a search found, and what it cost.
 #[derive(Clone, Debug)]
+#[must_use = "only the report says whether the search was stopped"]
 pub struct Report {
-    found: Count,
-    stop: Option<Stop>,
-    method: &'static str,
-    work: Work,
-    elapsed: Duration,
+    pub(super) found: Count,
+    pub(super) stop: Option<Stop>,
+    pub(super) share_done: Option<f64>,
+    pub(super) method: &'static str,
+    pub(super) work: Work,
+    pub(super) elapsed: Duration,
 }
 
 impl Report {
+    /// For a count that was stopped before it could report: what it has in its backlog.
+    pub(crate) fn of_backlog(backlog: &Backlog, stop: Stop, engine: Engine, elapsed: Duration) -> Self {
+        let ((found, done), method) = (backlog.standing(), engine.name());
+        Self { found, stop: Some(stop), share_done: Some(done), method, work: Work::default(), elapsed }
+    }
+
     /// The number of solutions, if the search was exhausted.
     pub fn total(&self) -> Option<&Count> {
         self.stop.is_none().then_some(&self.found)
@@ -64,6 +77,11 @@ impl Report {
     /// Why the search ended early, if it did.
     pub fn stop(&self) -> Option<Stop> {
         self.stop
+    }
+
+    /// Roughly how much of the search was done, from 0 to 1; `None` if there is no telling.
+    pub fn share_done(&self) -> Option<f64> {
+        self.share_done
     }
 
     /// The options tried. This may vary with the number of threads.
@@ -83,47 +101,5 @@ impl Report {
 
     pub(crate) fn work(&self) -> &Work {
         &self.work
-    }
-
-    pub(crate) fn with_found(self, found: Count) -> Self {
-        Self { found, ..self }
-    }
-
-    pub(crate) fn with_elapsed(self, elapsed: Duration) -> Self {
-        Self { elapsed, ..self }
-    }
-
-    pub(crate) fn unless_stopped<T>(&self, first: Option<T>) -> Result<Option<T>, Stop> {
-        self.stop.filter(|_| first.is_none()).map_or(Ok(first), Err)
-    }
-}
-
-/// A report in the making.
-#[derive(Debug)]
-pub(crate) struct Outcome {
-    pub found: Count,
-    pub flow: Flow,
-    pub method: &'static str,
-    pub work: Work,
-}
-
-impl Outcome {
-    pub fn new(method: &'static str) -> Self {
-        Self { found: Count::ZERO, flow: Ok(()), method, work: Work::default() }
-    }
-
-    /// Adds another thread's share. A thread that halts cancels the others, and its reason counts.
-    pub fn merged(mut self, other: Self) -> Self {
-        self.found += &other.found;
-        self.work.absorb(&other.work);
-        if other.flow.is_err() && matches!(self.flow, Ok(()) | Err(Halt::Enough)) {
-            self.flow = other.flow;
-        }
-        self
-    }
-
-    pub fn into_report(self, elapsed: Duration) -> Report {
-        let stop = self.flow.err().map(Stop::from);
-        Report { found: self.found, stop, method: self.method, work: self.work, elapsed }
     }
 }

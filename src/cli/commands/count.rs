@@ -1,24 +1,33 @@
 //! `gavotte count`.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use super::{remark, resume};
-use crate::cli::batch;
+use super::remark;
+use crate::cli::batch::{self, Output};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, seconds, with_time_left};
-use crate::cli::source::SourceArgs;
-use crate::format::Puzzle;
-use crate::format::records::{Job, Record, Shard, ShardResult};
-use crate::problem::Problem;
-use crate::solver::{Engine, Settings};
+use crate::cli::source::{Numbered, SourceArgs};
+use crate::format::{Input, Puzzle};
+use crate::render::json;
+use crate::solver::{Report, Settings};
+use crate::split::{Backlog, Shard, Split};
+use crate::store::{Journal, LongCount};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    /// How to print the counts
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    output: Style,
     /// Count only share I of N, and print a record for `merge`
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", value_parser = shard)]
     shard: Option<Shard>,
+    /// Cut into shards as this version does: 1 finishes a count that release 0.1 began [default: as the
+    /// checkpoint does, else 2]
+    #[arg(long, value_name = "VERSION", value_parser = split)]
+    split: Option<Split>,
     /// Save the count's state here, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -31,73 +40,105 @@ pub struct Args {
     search: SearchArgs,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Style {
+    /// The number alone, and nothing if the count is stopped
+    Text,
+    /// A line for each puzzle, also if the count is stopped
+    Json,
+}
+
+impl Style {
+    fn result(self, number: usize, report: &Report) -> String {
+        match self {
+            Self::Text => report.total().map(|total| format!("{total}\n")).unwrap_or_default(),
+            Self::Json => json::closing(number, report.method(), report),
+        }
+    }
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    text.parse().map_err(|error: crate::Error| error.remedy().unwrap_or_default().to_owned())
+}
+
+fn split(text: &str) -> Result<Split, &'static str> {
+    text.parse().ok().and_then(Split::of_version).ok_or("this release has the splits 1 and 2")
+}
+
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let settings = args.search.start(console);
     if args.shard.is_some() || args.checkpoint.is_some() {
-        return count_by_pieces(args, settings, console);
+        return args.count_long(settings, console);
     }
-    batch::run(&args.source, settings, console, &|(number, puzzle), settings, out| {
+    batch::run(&args.source, settings, console, &|numbered @ (number, puzzle), settings, out| {
+        if let (Output::Direct(console), Style::Json) = (&out, args.output) {
+            let (number, engine, start) = (*number, settings.engine, Instant::now());
+            console.set_last_words(move |stop| {
+                Style::Json
+                    .result(number, &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()))
+            });
+        }
         let report = match puzzle {
             Puzzle::Board(board) => settings.solver(board).count(),
             Puzzle::Matrix(problem) => settings.solver(&**problem).count(),
         };
-        if let Some(total) = report.total() {
-            out.print(&format!("{total}\n"))?;
-        }
-        out.note(remark(*number, puzzle, &report));
-        out.note(args.search.stats_of(*number, &report));
-        Ok(Status::of_stop(report.stop()))
+        console.clear_last_words();
+        out.print(&args.output.result(*number, &report))?;
+        Ok(args.conclude(numbered, &report, out))
     })
 }
 
-fn count_by_pieces(args: &Args, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
-    let (number, puzzle) = args.source.only(console, "counting with --shard or --checkpoint")?;
-    let (encoding, unsolvable);
-    let mut problem = match &puzzle {
-        Puzzle::Matrix(problem) => problem,
-        Puzzle::Board(board) => {
-            encoding = board.encode_nameless();
-            encoding.problem()
+impl Args {
+    fn conclude(&self, (number, puzzle): &Numbered, report: &Report, out: &mut Output) -> Status {
+        out.note(remark(*number, puzzle, report));
+        out.note(self.search.stats_of(*number, report));
+        Status::of_stop(report.stop())
+    }
+
+    fn long_count(&self) -> LongCount {
+        let count =
+            LongCount::new().shard(self.shard.unwrap_or(Shard::WHOLE)).save_every(self.checkpoint_every);
+        let count = self.split.into_iter().fold(count, LongCount::split);
+        self.checkpoint.iter().fold(count, LongCount::checkpoint)
+    }
+
+    fn count_long(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
+        let numbered = self.source.only(console, "counting with --shard or --checkpoint")?;
+        let name = self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default();
+        let opened = match &numbered.1 {
+            Puzzle::Board(board) => self.long_count().open(board),
+            Puzzle::Matrix(problem) => self.long_count().open(&**problem),
+        };
+        let opened = opened.map_err(Failure::in_file(&name))?;
+        let (number, style, is_shard) = (numbered.0, self.output, self.shard.is_some());
+        let result = move |journal: &Journal, report: &Report| match is_shard {
+            true => format!("{}\n", journal.record()),
+            false => style.result(number, report),
+        };
+
+        // Set-up may be slow to notice a stop, and then the process is cut off.
+        let (journal, file, start) = (Arc::clone(&opened.journal), name.clone(), Instant::now());
+        let engine = settings.engine;
+        console.set_last_words(move |stop| {
+            let failure = journal.save().map_err(Failure::in_file(&file)).err();
+            failure.and_then(|failure| failure.message()).inspect(|message| console.note(message));
+            result(&journal, &Report::of_backlog(&journal.backlog, stop, engine, start.elapsed()))
+        });
+        let report =
+            opened.count(&Settings { progress: console.bar.begin(), ..with_time_left(&settings, console) });
+        console.wait_for_saving();
+        console.clear_last_words();
+        console.bar.clear();
+
+        let (report, journal) = (report.map_err(Failure::in_file(&name))?, &opened.journal);
+        console.print(&result(journal, &report))?;
+        let status = self.conclude(&numbered, &report, &mut Output::Direct(console));
+        if self.checkpoint.is_some() && report.stop().is_some() {
+            let (start, now) = (journal.start(), journal.backlog.snapshot());
+            let is_unchanged = (&start.finished, &start.cubes) == (&now.finished, &now.cubes);
+            let warning = if is_unchanged { "; this run was too short to add anything" } else { "" };
+            console.note(&format!("the same command resumes from {name}{warning}"));
         }
-    };
-    let job = Job::new(problem, args.shard.unwrap_or(Shard::WHOLE));
-    if matches!(&puzzle, Puzzle::Board(board) if board.obstacle().is_some()) {
-        // A search might never see what counting the cells and bones shows at once.
-        unsolvable = "uncoverable".parse::<Problem>()?;
-        problem = &unsolvable;
+        Ok(status)
     }
-    if matches!(&puzzle, Puzzle::Board(board) if board.is_counted_in_stages())
-        && settings.engine == Engine::Auto
-    {
-        console.note(
-            "note: without --shard and --checkpoint, this square is counted in stages, which is far faster",
-        );
-    }
-    console.wait_for_saving();
-    let settings = Settings { progress: console.bar.begin(), ..with_time_left(&settings, console) };
-    let file = args.checkpoint.as_deref().map(|path| (path, args.checkpoint_every));
-    let (report, new_pieces) = resume::count(&settings.solver(problem), &job, file)?;
-    console.bar.clear();
-    match (args.shard, report.total()) {
-        (Some(_), total) => console.print(
-            &ShardResult { job, complete: total.is_some(), count: report.found().clone() }.write(None),
-        )?,
-        (None, Some(total)) => console.print(&format!("{total}\n"))?,
-        (None, None) => {}
-    }
-    let saved = args.checkpoint.as_ref().filter(|_| report.total().is_none());
-    let notes = [
-        remark(number, &puzzle, &report),
-        saved.map(|path| {
-            let warning = if new_pieces == 0 {
-                "; this run was too short to finish a piece, and added nothing"
-            } else {
-                ""
-            };
-            format!("the same command resumes from {}{warning}", path.display())
-        }),
-        args.search.stats_of(number, &report),
-    ];
-    notes.iter().flatten().for_each(|note| console.note(note));
-    Ok(Status::of_stop(report.stop()))
 }

@@ -48,7 +48,7 @@ fn explain(
         return Ok(console.print(&format!("Contradiction: {reason}. So there is no solution.\n"))?);
     }
     let mut written = Ok(());
-    let is_solvable = settings.solver(problem).explain(|step| {
+    let is_solvable = crate::explain::explain(&settings.solver(problem), |step| {
         written = console.print(&narrator.tell(&step));
         if written.is_ok() { Ok(()) } else { Err(Halt::Enough) }
     });

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
+use crate::cli::parallel;
 use crate::cli::search::{seconds, signals, thread_count};
 use crate::domino::Board;
 use crate::domino::generate::{layout, pips_board, random};
+use crate::explain::Depth;
 use crate::format::pips;
-use crate::solver::{Depth, Settings};
+use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -81,15 +82,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         console.note(&format!("made with --seed {seed}"));
         seed
     });
-    let threads = args.threads.unwrap_or_else(|| Settings::default().threads);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| {
-        Failure::usage(format!("threads could not be started: {error}"), "lower --threads")
-    })?;
+    let threads = args.threads.map_or_else(Settings::default, Settings::on_threads).threads;
     for batch in &(0..args.count).chunks(8 * threads) {
-        let batch = batch.collect_vec();
-        let made: Vec<_> =
-            pool.install(|| batch.par_iter().map(|&index| make(args, seed, index, console)).collect());
+        let made = parallel::map(threads, &batch.collect_vec(), |&index| make(args, seed, index, console));
         made.into_iter().try_for_each(|text| Ok::<_, Failure>(console.print(&text?)?))?;
     }
     Ok(Status::Done)

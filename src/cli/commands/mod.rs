@@ -8,7 +8,6 @@ pub mod explain;
 pub mod generate;
 pub mod manual;
 pub mod merge;
-mod resume;
 pub mod solve;
 pub mod stages;
 
@@ -19,7 +18,7 @@ use crate::error::Error;
 use crate::format::Puzzle;
 use crate::format::answer::Claim;
 use crate::problem::OptionId;
-use crate::render::counted;
+use crate::render::{counted, percent};
 use crate::solver::{Report, Settings, Stop};
 
 /// A solution of either kind of puzzle.
@@ -64,10 +63,12 @@ fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Error> {
 /// What to tell the user beside the results: that a search was cut short, or why it found nothing.
 fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
     match (report.stop(), puzzle) {
-        (Some(stop @ (Stop::TimeLimit | Stop::Interrupt)), _) => Some(format!(
-            "puzzle {number}: {stop}; the partial count is {}",
-            counted(report.found(), "solution")
-        )),
+        (Some(Stop::Visitor), _) => None,
+        (Some(stop), _) => {
+            let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
+            let (share, found) = (share.unwrap_or_default(), counted(report.found(), "solution"));
+            Some(format!("puzzle {number}: {stop}{share}; the partial count is {found}"))
+        }
         (None, _) if !report.found().is_zero() => None,
         (None, Puzzle::Board(board)) => {
             board.why_unsolvable().map(|reason| format!("puzzle {number} has no solution: {reason}"))
@@ -75,6 +76,5 @@ fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
         (None, Puzzle::Matrix(problem)) => problem.item_short_of_options().map(|item| {
             format!("puzzle {number} has no solution: too few options cover `{}`", problem.item_name(item))
         }),
-        (Some(Stop::Visitor), _) => None,
     }
 }

@@ -5,8 +5,8 @@
 use super::kernel::{Kernel, Lanes};
 use super::source::Source;
 use crate::engine::sets::ones;
-use crate::engine::sparse::State;
-use crate::problem::OptionId;
+use crate::engine::sparse::Trail;
+use crate::problem::{ItemId, OptionId};
 
 pub const MOST_ITEMS: usize = 256;
 pub const MOST_ITEM_WORDS: usize = MOST_ITEMS / 64;
@@ -88,22 +88,22 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Packs the residual problem of a sparse state.
+    /// Packs the residual problem of a trail, whose open items these are.
     #[inline(always)]
-    pub fn load(&mut self, kernel: impl Kernel, state: &mut State) -> Frame<'static> {
-        self.source.load(state);
-        let frame = Frame::new(state.live_options(), self.source.items.len(), None);
+    pub fn load(&mut self, kernel: impl Kernel, trail: &Trail, items: Vec<ItemId>) -> Frame<'static> {
+        self.source.load(trail, items);
+        let frame = Frame::new(trail.live_count(), self.source.items.len(), None);
         self.reserve(&frame);
-        self.slots.extend(self.source.options(state).map(|id| Slot { id, before: 0, has_row: false }));
+        self.slots.extend(self.source.options(trail).map(|id| Slot { id, before: 0, has_row: false }));
         for (number, &item) in self.source.items.iter().enumerate() {
             let (block, lane) = (number / 64, number % 64);
-            let (words, column) = (&mut self.columns[block * frame.words..], state.index.column(item));
-            self.source.translate(kernel, state.live(), column.iter().copied(), |at, bits| {
+            let (words, column) = (&mut self.columns[block * frame.words..], trail.index.column(item));
+            self.source.translate(kernel, trail.live(), column.iter().copied(), |at, bits| {
                 words[at].0[lane] |= bits
             });
-            let need = u64::from(state.need(item));
+            let need = u64::from(trail.need(item));
             self.needs[block].0[lane] = need;
-            self.floors[block].0[lane] = need.wrapping_sub(state.room(item).into());
+            self.floors[block].0[lane] = need.wrapping_sub(trail.room(item).into());
         }
         frame
     }
@@ -153,7 +153,7 @@ impl Tables {
     }
 
     /// Fills an option's row, from the frames below or from the problem itself.
-    pub fn fill_row<K: Kernel>(&mut self, kernel: K, state: &State, frame: &Frame, option: usize) {
+    pub fn fill_row<K: Kernel>(&mut self, kernel: K, trail: &Trail, frame: &Frame, option: usize) {
         kernel.enter(
             #[inline(always)]
             || {
@@ -161,10 +161,10 @@ impl Tables {
                 slot.has_row = true;
                 let (id, before) = (slot.id, usize::from(slot.before));
                 let Some(Origin { frame: old, options, items }) = frame.origin else {
-                    return self.fill_outermost_row(kernel, state, frame, option, id);
+                    return self.fill_outermost_row(kernel, trail, frame, option, id);
                 };
                 if !self.slots[old.slots + before].has_row {
-                    self.fill_row(kernel, state, old, before);
+                    self.fill_row(kernel, trail, old, before);
                 }
                 let (old_rows, row) = self.rows[..frame.row(option + 1)].split_at_mut(frame.row(option));
                 let (old_clashes, old_covers) = old_rows[old.row(before)..].split_at(old.words);
@@ -183,7 +183,7 @@ impl Tables {
     fn fill_outermost_row(
         &mut self,
         kernel: impl Kernel,
-        state: &State,
+        trail: &Trail,
         frame: &Frame,
         option: usize,
         id: OptionId,
@@ -192,15 +192,15 @@ impl Tables {
         row.fill(0);
         let (clashes, covers) = row.split_at_mut(frame.words);
         clashes[option / 64] |= 1 << (option % 64);
-        for &entry in state.index.problem.entries(id) {
-            if !state.index.problem.item(entry.item).primary {
-                let conflicting = state.index.conflicting(entry);
-                self.source.translate(kernel, state.live(), conflicting, |at, bits| clashes[at] |= bits);
+        for &entry in trail.index.problem.entries(id) {
+            if !trail.index.problem.item(entry.item).primary {
+                let conflicting = trail.index.conflicting(entry);
+                self.source.translate(kernel, trail.live(), conflicting, |at, bits| clashes[at] |= bits);
                 continue;
             }
             let item = self.source.item_number(entry.item);
             covers[item / 64] |= 1 << (item % 64);
-            if state.room(entry.item) == 1 {
+            if trail.room(entry.item) == 1 {
                 let column = &self.columns[item / 64 * frame.words..];
                 clashes.iter_mut().zip(column).for_each(|(clash, word)| *clash |= word.0[item % 64]);
             }

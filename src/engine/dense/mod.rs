@@ -12,8 +12,8 @@ use frame::{MOST_ITEMS, Tables};
 pub use kernel::Processor;
 use kernel::with_kernel;
 
-use super::sparse::State;
-use super::{Flow, Run};
+use super::sparse::{State, Trail};
+use super::{Flow, Run, Technique};
 use crate::problem::Problem;
 
 /// The table of which options agree takes this many squared bits at most.
@@ -26,7 +26,7 @@ const MOST_DEPTH: usize = 400;
 pub struct Dense {
     pub processor: Processor,
     /// Above this many open items, updating counts is cheaper than counting afresh.
-    pub most_items: usize,
+    pub(super) most_items: usize,
     is_bounded: bool,
     tables: Tables,
 }
@@ -44,18 +44,24 @@ impl Dense {
         }
     }
 
-    pub fn suits(&self, state: &State) -> bool {
-        state.open_items() <= self.most_items
-            && state.live_options() <= MOST_OPTIONS
-            && state.depth_left() <= MOST_DEPTH
+    /// Takes no more than this many open items from now on.
+    pub fn cap(&mut self, items: usize) {
+        self.most_items = self.most_items.min(items);
     }
 
-    /// Reports every solution below a state that has settled as open, and that this search suits.
+    pub fn suits(&self, trail: &Trail) -> bool {
+        trail.open_count() <= self.most_items
+            && trail.live_count() <= MOST_OPTIONS
+            && trail.depth_left() <= MOST_DEPTH
+    }
+
+    /// Reports every solution below a state that has propagated as open, and that this search suits.
     pub fn search(&mut self, state: &mut State, run: &mut Run) -> Flow {
-        let tables = &mut self.tables;
+        run.work.note(Technique::Dense);
+        let (tables, items, trail) = (&mut self.tables, state.open_items(), &mut state.trail);
         with_kernel!(self.processor, kernel => match self.is_bounded {
-            true => walk::walk::<_, true>(kernel, tables, state, run),
-            false => walk::walk::<_, false>(kernel, tables, state, run),
+            true => walk::walk::<_, true>(kernel, tables, trail, items, run),
+            false => walk::walk::<_, false>(kernel, tables, trail, items, run),
         })
     }
 }

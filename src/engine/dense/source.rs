@@ -2,7 +2,7 @@
 
 use super::kernel::Kernel;
 use crate::engine::sets::Word;
-use crate::engine::sparse::State;
+use crate::engine::sparse::Trail;
 use crate::problem::{ItemId, OptionId};
 
 /// The open items and live options of the residual problem being searched, numbered in ascending order.
@@ -17,20 +17,20 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn load(&mut self, state: &mut State) {
-        self.items = state.scope();
-        self.item_numbers.resize(state.index.problem.items().len(), 0);
+    pub fn load(&mut self, trail: &Trail, items: Vec<ItemId>) {
+        self.items = items;
+        self.item_numbers.resize(trail.index.problem.items().len(), 0);
         self.items
             .iter()
             .zip(0..=u8::MAX)
             .for_each(|(item, number)| self.item_numbers[item.index()] = number);
 
-        let live = state.live();
+        let live = trail.live();
         self.words.clear();
         if live.len() <= 16 * self.items.len() {
             self.words.extend((0..live.len()).filter(|&at| live[at] != 0));
         } else {
-            let words = self.items.iter().flat_map(|&item| state.index.column(item));
+            let words = self.items.iter().flat_map(|&item| trail.index.column(item));
             self.words.extend(words.map(|word| word.at).filter(|&at| live[at] != 0));
             self.words.sort_unstable();
             self.words.dedup();
@@ -42,8 +42,8 @@ impl Source {
         });
     }
 
-    pub fn options(&self, state: &State) -> impl Iterator<Item = OptionId> {
-        self.words.iter().flat_map(|&at| Word { at, bits: state.live()[at] }.options())
+    pub fn options(&self, trail: &Trail) -> impl Iterator<Item = OptionId> {
+        self.words.iter().flat_map(|&at| Word { at, bits: trail.live()[at] }.options())
     }
 
     pub fn item_number(&self, item: ItemId) -> usize {

@@ -3,9 +3,9 @@
 use super::frame::{Frame, MOST_ITEM_WORDS, MOST_ITEMS, Origin, Tables, lowest, members, population, shape};
 use super::kernel::{Kernel, Pick, Scan};
 use crate::engine::sets::ones;
-use crate::engine::sparse::State;
+use crate::engine::sparse::Trail;
 use crate::engine::{Flow, Run};
-use crate::problem::OptionId;
+use crate::problem::{ItemId, OptionId};
 
 /// A set that lives in registers if its size is known when compiling.
 trait Bits: Clone + AsRef<[u64]> + AsMut<[u64]> {
@@ -67,7 +67,7 @@ const HASTY_WORDS: usize = 2;
 struct Walk<'w, 's, 'r, K, const BOUNDED: bool> {
     kernel: K,
     tables: &'w mut Tables,
-    state: &'w State<'s>,
+    trail: &'w Trail<'s>,
     run: &'w mut Run<'r>,
     path: &'w mut [OptionId],
     /// A running mean, times 8, of the nodes below a fork, by its number of needy items.
@@ -77,22 +77,23 @@ struct Walk<'w, 's, 'r, K, const BOUNDED: bool> {
 pub fn walk<K: Kernel, const BOUNDED: bool>(
     kernel: K,
     tables: &mut Tables,
-    state: &mut State,
+    trail: &mut Trail,
+    items: Vec<ItemId>,
     run: &mut Run,
 ) -> Flow {
     let frame = kernel.enter(
         #[inline(always)]
-        || tables.load(kernel, state),
+        || tables.load(kernel, trail, items),
     );
     run.pace((4 * frame.options + 8 * frame.items) as u64)?;
-    let mut path = std::mem::take(&mut state.chosen);
+    let mut path = std::mem::take(&mut trail.chosen);
     let depth = path.len();
-    path.resize(depth + state.depth_left(), OptionId::new(0));
+    path.resize(depth + trail.depth_left(), OptionId::new(0));
     let yields = [16 * NODES_TO_REPAY_PACKING; MOST_ITEMS + 1];
     let flow =
-        Walk::<K, BOUNDED> { kernel, tables, state, run, path: &mut path, yields }.start(&frame, depth);
+        Walk::<K, BOUNDED> { kernel, tables, trail, run, path: &mut path, yields }.start(&frame, depth);
     path.truncate(depth);
-    state.chosen = path;
+    trail.chosen = path;
     flow
 }
 
@@ -268,7 +269,7 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
     fn take<O: Bits, I: Bits>(&mut self, frame: &Frame, node: &mut Node<O, I>, option: usize) {
         let slot = self.tables.slots[frame.slots + option];
         if !slot.has_row {
-            self.tables.fill_row(self.kernel, self.state, frame, option);
+            self.tables.fill_row(self.kernel, self.trail, frame, option);
         }
         self.run.node(node.depth);
         if self.run.is_visiting() {

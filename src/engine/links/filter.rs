@@ -61,7 +61,7 @@ impl<'a> LinkedFilter<'a> {
             }
             item = *links.rlink(item);
         }
-        let holds = self.filter.prune(option, &mut self.live, &mut self.pruned).is_ok();
+        let holds = self.filter.prune(&mut self.live, &mut self.pruned).is_ok();
         let pruned = self.pruned.drain(..).filter(|_| holds).flat_map(Word::options);
         let nodes = pruned.map(|option| self.handles[option.index()]).collect_vec();
         for &node in &nodes {
@@ -82,7 +82,7 @@ impl<'a> LinkedFilter<'a> {
             *links.len(item as Uint) += 1;
             links.unhide(node);
         }
-        option.into_iter().for_each(|option| self.filter.unchoose(option));
+        option.into_iter().for_each(|_| self.filter.unchoose());
     }
 
     /// Relinks an item's options with those that suit the sums best first.

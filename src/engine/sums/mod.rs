@@ -74,6 +74,7 @@ impl SumIndex {
 pub struct Filter<'a> {
     problem: &'a Problem,
     sums: &'a SumIndex,
+    chosen: Vec<OptionId>,
     covers: Vec<u32>,
     totals: Vec<i64>,
     /// By each sum's first decomposition, as of the last pruning.
@@ -89,6 +90,7 @@ impl<'a> Filter<'a> {
         problem.has_sums().then(|| Self {
             problem,
             sums,
+            chosen: Vec::new(),
             covers: vec![0; problem.items().len()],
             totals: vec![0; problem.sums().len()],
             reaches: vec![Reach::default(); problem.sums().len()],
@@ -97,7 +99,19 @@ impl<'a> Filter<'a> {
         })
     }
 
+    /// The number of options chosen.
+    pub fn depth(&self) -> usize {
+        self.chosen.len()
+    }
+
+    /// Catches up with a path that is the filter's own, made longer or shorter.
+    pub fn follow(&mut self, path: &[OptionId]) {
+        (path.len()..self.depth()).for_each(|_| self.unchoose());
+        path[self.depth()..].iter().for_each(|&option| self.choose(option));
+    }
+
     pub fn choose(&mut self, option: OptionId) {
+        self.chosen.push(option);
         self.problem.items_of(option).for_each(|item| self.covers[item.index()] += 1);
         self.problem
             .amounts(option)
@@ -105,7 +119,8 @@ impl<'a> Filter<'a> {
             .for_each(|amount| self.totals[amount.sum.index()] += amount.value);
     }
 
-    pub fn unchoose(&mut self, option: OptionId) {
+    pub fn unchoose(&mut self) {
+        let Some(option) = self.chosen.pop() else { return };
         self.problem.items_of(option).for_each(|item| self.covers[item.index()] -= 1);
         self.problem
             .amounts(option)
@@ -120,15 +135,10 @@ impl<'a> Filter<'a> {
     }
 
     /// Moves the options that do not fit from `live` to `pruned`, until all that are left do; or names a
-    /// sum that can no longer hold. It starts with the sums that the `last` option changed.
-    pub fn prune(
-        &mut self,
-        last: Option<OptionId>,
-        live: &mut [u64],
-        pruned: &mut Vec<Word>,
-    ) -> Result<(), SumId> {
+    /// sum that can no longer hold. It starts with the sums that the last option changed.
+    pub fn prune(&mut self, live: &mut [u64], pruned: &mut Vec<Word>) -> Result<(), SumId> {
         let decompositions = self.sums.decompositions.len();
-        for amount in last.map_or(&[][..], |option| self.problem.amounts(option)) {
+        for amount in self.chosen.last().map_or(&[][..], |&option| self.problem.amounts(option)) {
             self.prune_once(amount.sum.index(), live, pruned)?;
         }
         let mut unchanged = 0;

@@ -23,11 +23,12 @@ mod check;
 mod encode;
 pub(crate) mod generate;
 mod magic;
+mod model;
 mod obstacle;
 mod pieces;
 mod region;
-mod solver;
 pub(crate) mod stages;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod totals;

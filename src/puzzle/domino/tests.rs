@@ -11,8 +11,8 @@ use super::generate::{layout, pips_board, random};
 use super::stages::{Listed, Stages};
 use super::*;
 use crate::engine::{Budget, Signals};
-use crate::solver::tests::seeded;
-use crate::solver::{Depth, Step};
+use crate::explain::{Depth, Step, explain};
+use crate::testing::seeded;
 use crate::{Count, Engine, Solver};
 
 /// Every way to put any pips and any pairing on the cells, sifted by the checker.
@@ -41,7 +41,7 @@ fn assert_engines_match_brute_force(board: &Board) {
     wanted.sort();
     for &engine in Engine::ALL {
         let (solver, mut found) = (Solver::new(board).engine(engine).threads(1), Vec::new());
-        solver.for_each(|bones| {
+        let _ = solver.for_each(|bones| {
             found.push(bones.to_vec());
             ControlFlow::Continue(())
         });
@@ -49,6 +49,7 @@ fn assert_engines_match_brute_force(board: &Board) {
         assert_eq!(found, wanted, "{engine} on {board:?}");
         assert_eq!(solver.count().total(), Some(&Count::from(wanted.len() as u64)), "{engine} on {board:?}");
     }
+    assert_eq!(Solver::new(&stored::matrix(board)).count().total(), Some(&Count::from(wanted.len() as u64)));
     assert!(wanted.is_empty() || board.why_unsolvable().is_none());
     let reread: crate::Problem = board.encode().problem().to_string().parse().unwrap();
     assert_eq!(Solver::new(&reread).count().total(), Some(&Count::from(wanted.len() as u64)), "{board:?}");
@@ -95,7 +96,7 @@ fn random_board(seed: u64) -> Board {
 
 fn explained(board: &Board) -> Vec<Step> {
     let mut steps = Vec::new();
-    let is_solvable = Solver::new(board.encode().problem()).explain(|step| {
+    let is_solvable = explain(&Solver::new(board.encode().problem()), |step| {
         steps.push(step);
         Ok(())
     });

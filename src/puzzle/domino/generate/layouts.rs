@@ -8,7 +8,7 @@ use super::{Random, ambiguity};
 use crate::domino::{Board, BoardBuilder, Bone, Cell, Meaning, Placement, Spot};
 use crate::engine::sparse::Index;
 use crate::engine::{Flow, Run, Signals};
-use crate::solver::{Deducer, Depth, Step};
+use crate::explain::{Deducer, Depth, Step};
 
 /// Changes per bone after which a draft is dropped, and drafts after which a difficulty is given up.
 const CHANGES_PER_BONE: usize = 60;

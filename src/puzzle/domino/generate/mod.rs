@@ -29,7 +29,7 @@ pub fn random(seed: u64, puzzle: usize) -> Random {
 fn ambiguity(board: &Board, planted: &[Placement], signals: &Signals) -> Flow<Vec<Placement>> {
     let (mut planted, mut others) = (planted.to_vec(), Vec::new());
     planted.sort_unstable();
-    Settings::within(signals, Engine::Auto).solver(board).for_each(|bones| {
+    let _ = Settings::within(signals, Engine::Auto).solver(board).for_each(|bones| {
         others.extend(bones.iter().filter(|bone| planted.binary_search(bone).is_err()));
         if others.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

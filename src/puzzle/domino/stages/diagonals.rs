@@ -8,12 +8,17 @@
 //! which keeps the pips on the diagonals: exchanging two bands that mirror each other, flipping both of
 //! them, reordering such pairs, and flipping a middle band. Mirroring the columns swaps the two diagonals.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use crate::engine::{Flow, Run};
 
 /// A trace has half of side! entries, which rules out larger squares; so does the number of their classes.
 pub const MOST_SIDE: usize = 8;
+
+/// Fewer orders at a time than this would save no memory worth having.
+const FEWEST_ORDERS: usize = 256;
 
 pub type Row = [u8; MOST_SIDE];
 
@@ -41,7 +46,7 @@ impl Band {
 
 pub struct Diagonals {
     side: usize,
-    column_orders: usize,
+    pub column_orders: usize,
     /// For each row and column: the trace of a single pip there.
     pips: Vec<Vec<u16>>,
     /// The band in each position, once for each class of band orders.
@@ -50,12 +55,14 @@ pub struct Diagonals {
 
 impl Diagonals {
     pub fn new(side: usize) -> Self {
-        let orders = (0..side).permutations(side).filter(|order| order[0] < order[side - 1]).collect_vec();
+        let orders =
+            (0..side as u8).permutations(side).filter(|order| order[0] < order[side - 1]).collect_vec();
         let pip = |(row, column): (usize, usize)| {
             orders
                 .iter()
                 .map(|order| {
-                    u16::from(order[row] == column) << 8 | u16::from(order[side - 1 - row] == column)
+                    u16::from(order[row] == column as u8) << 8
+                        | u16::from(order[side - 1 - row] == column as u8)
                 })
                 .collect()
         };
@@ -72,13 +79,21 @@ impl Diagonals {
         }
     }
 
+    /// How many orders of the columns can be traced at a time in this much memory.
+    pub fn orders_within(&self, bytes: usize) -> usize {
+        // No set of flips with one sum holds another, and each position has at most two traces of each.
+        let (bands, flips) = (self.side / 2, (0..self.side - 1).combinations(self.side / 2).count());
+        let traces = bands * bands * 2 * flips;
+        (bytes / (traces * size_of::<u16>())).max(FEWEST_ORDERS)
+    }
+
     /// Whether a band in this position needs its flips with the rows swapped too.
     fn is_lower(&self, position: usize) -> bool {
         position >= (self.side / 2).div_ceil(2)
     }
 
-    /// Fills the traces of the band with this number, for the positions that it takes.
-    pub fn trace(&self, number: usize, band: &mut Band) {
+    /// Fills the traces of the band with this number, for the positions that it takes and these orders.
+    pub fn trace(&self, number: usize, band: &mut Band, orders: Range<usize>) {
         band.traces.resize(self.side / 2, Vec::new());
         for (position, traces) in band.traces.iter_mut().enumerate() {
             traces.clear();
@@ -86,14 +101,15 @@ impl Diagonals {
                 continue;
             }
             let swaps = if self.is_lower(position) && !band.is_symmetric { 2 } else { 1 };
+            traces.reserve_exact(band.flips.len() * swaps * orders.len());
             for (rows, swap) in band.flips.iter().cartesian_product(0..swaps) {
                 let start = traces.len();
-                traces.resize(start + self.column_orders, 0);
+                traces.resize(start + orders.len(), 0);
                 for (column, (&above, &below)) in
                     rows[swap].iter().zip(&rows[1 - swap]).take(self.side).enumerate()
                 {
-                    let [upper, lower] =
-                        [0, 1].map(|row| &self.pips[(2 * position + row) * self.side + column]);
+                    let [upper, lower] = [0, 1]
+                        .map(|row| &self.pips[(2 * position + row) * self.side + column][orders.clone()]);
                     let [above, below] = [above, below].map(u16::from);
                     for (trace, (upper, lower)) in traces[start..].iter_mut().zip(upper.iter().zip(lower)) {
                         *trace += above * upper + below * lower;
@@ -103,9 +119,9 @@ impl Diagonals {
         }
     }
 
-    /// The squares with right diagonals among all flips and arrangements of these traced bands.
-    pub fn arrangements(&self, bands: &[Band], sum: i64, run: &mut Run) -> Flow<u128> {
-        let mut wanted = vec![sum as u16 * 0x101; self.column_orders * bands.len()];
+    /// The squares with right diagonals among all flips and arrangements of bands traced for so many orders.
+    pub fn arrangements(&self, bands: &[Band], sum: i64, orders: usize, run: &mut Run) -> Flow<u128> {
+        let mut wanted = vec![sum as u16 * 0x101; orders * bands.len()];
         let mut squares = 0;
         for order in &self.band_orders {
             let upper = order.iter().enumerate().filter(|&(position, _)| !self.is_lower(position));
@@ -127,8 +143,9 @@ impl Diagonals {
     ) -> Flow<u64> {
         let traces = &bands[order[position]].traces[position];
         run.pace(traces.len() as u64 / 8)?;
-        let ((wanted, scratch), mut matches) = (wanted.split_at_mut(self.column_orders), 0);
-        for trace in traces.chunks_exact(self.column_orders) {
+        let orders = wanted.len() / (order.len() - position);
+        let ((wanted, scratch), mut matches) = (wanted.split_at_mut(orders), 0);
+        for trace in traces.chunks_exact(orders) {
             if position + 1 == order.len() {
                 matches += u64::from(wanted.iter().zip(trace).map(|(a, b)| u16::from(a == b)).sum::<u16>());
             } else {

@@ -6,8 +6,12 @@
 
 pub(super) mod census;
 mod diagonals;
+mod filler;
 mod grouping;
+mod path;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod worked;
 
 pub use steps::{Columns, Stages};

@@ -102,7 +102,7 @@ impl<'a> Deducer<'a> {
 
     /// The primary items that are not settled yet.
     pub fn open_items(&mut self) -> Vec<ItemId> {
-        self.state.scope()
+        self.state.open_items()
     }
 
     /// Reasons up to a solution or a contradiction. `solution`, ascending, must be one if there is any:
@@ -132,17 +132,17 @@ impl<'a> Deducer<'a> {
         if let Some(step) = self.forced().or_else(|| self.by_sums()) {
             return Ok(Some(step));
         }
-        if self.state.open_items() == 0 {
+        if self.state.trail.open_count() == 0 {
             return Ok(Some(Step::Solved));
         }
-        let needy = self.state.scope().into_iter().filter(|&item| self.state.need(item) > 0);
-        let needy = needy.sorted_by_key(|&item| self.state.branches(item)).collect_vec();
+        let needy = self.state.open_items().into_iter().filter(|&item| self.state.trail.need(item) > 0);
+        let needy = needy.sorted_by_key(|&item| self.state.trail.branches(item)).collect_vec();
         for depth in [Depth::Shared, Depth::Blocked].into_iter().filter(|&depth| depth <= deepest) {
             for &item in &needy {
-                run.pace(256 * self.state.branches(item) as u64)?;
+                run.pace(256 * self.state.trail.branches(item) as u64)?;
                 let step = if depth == Depth::Shared { self.shared(item) } else { self.blocked(item) };
                 if let Some(Step::Shared { removed, .. } | Step::Blocked { removed, .. }) = &step {
-                    removed.iter().for_each(|&option| self.state.rule_out(option));
+                    removed.iter().for_each(|&option| self.state.trail.rule_out(option));
                     return Ok(step);
                 }
             }
@@ -153,24 +153,24 @@ impl<'a> Deducer<'a> {
     fn forced(&mut self) -> Option<Step> {
         let state = &mut self.state;
         loop {
-            if let Some(item) = state.starved() {
-                return Some(Step::Conflict { item, options: state.options(item).count() });
+            if let Some(item) = state.trail.conflict() {
+                return Some(Step::Conflict { item, options: state.trail.options(item).count() });
             }
-            let item = state.best_item().filter(|&item| state.branches(item) == 1)?;
-            let (first, of) = (state.options(item).next(), state.need(item) as usize);
+            let item = state.best_item().filter(|&item| state.trail.branches(item) == 1)?;
+            let (first, of) = (state.trail.options(item).next(), state.trail.need(item) as usize);
             let Some(option) = first else {
-                state.close(item);
+                state.trail.close(&[item]);
                 continue;
             };
-            state.choose(option);
+            state.trail.choose(option);
             return Some(Step::Forced { item, option, of });
         }
     }
 
     fn by_sums(&mut self) -> Option<Step> {
-        let mark = self.state.mark();
+        let mark = self.state.trail.mark();
         let verdict = self.state.prune_by_one_sum();
-        let wanted = |sum| self.state.filter.as_ref().map(|filter| filter.wanted(sum));
+        let wanted = |sum| self.state.sums.as_ref().map(|filter| filter.wanted(sum));
         Some(match verdict.transpose()? {
             Ok(sum) => Step::Sum { sum, wanted: wanted(sum)?, removed: self.removed_since(&mark) },
             Err(sum) => Step::SumFails { sum, wanted: wanted(sum)? },
@@ -178,31 +178,31 @@ impl<'a> Deducer<'a> {
     }
 
     fn removed_since(&self, mark: &Mark) -> Vec<OptionId> {
-        self.state.removed_since(mark).iter().copied().sorted_unstable().collect()
+        self.state.trail.removed_since(mark).iter().copied().sorted_unstable().collect()
     }
 
     fn covers(&self, option: OptionId, item: ItemId) -> bool {
-        self.state.index.problem.items_of(option).contains(&item)
+        self.state.trail.index.problem.items_of(option).contains(&item)
     }
 
     fn shared(&self, item: ItemId) -> Option<Step> {
-        let (state, problem) = (&self.state, self.state.index.problem);
+        let (state, problem) = (&self.state, self.state.trail.index.problem);
         let fills = |entry: &&crate::problem::Entry| {
-            entry.item != item && entry.colour_code == 0 && state.room(entry.item) <= 1
+            entry.item != item && entry.colour_code == 0 && state.trail.room(entry.item) <= 1
         };
-        problem.entries(state.options(item).next()?).iter().filter(fills).find_map(|entry| {
-            state.options(item).all(|option| problem.entries(option).contains(entry)).then_some(())?;
+        problem.entries(state.trail.options(item).next()?).iter().filter(fills).find_map(|entry| {
+            state.trail.options(item).all(|option| problem.entries(option).contains(entry)).then_some(())?;
             let removed =
-                state.options(entry.item).filter(|&option| !self.covers(option, item)).collect_vec();
+                state.trail.options(entry.item).filter(|&option| !self.covers(option, item)).collect_vec();
             (!removed.is_empty()).then_some(Step::Shared { item, other: entry.item, removed })
         })
     }
 
     /// The options that clash with every option of the item.
     fn blocked(&mut self, item: ItemId) -> Option<Step> {
-        let (mark, mut common) = (self.state.mark(), None::<Vec<OptionId>>);
-        for option in self.state.options(item).collect_vec() {
-            self.state.choose_thoroughly(option);
+        let (mark, mut common) = (self.state.trail.mark(), None::<Vec<OptionId>>);
+        for option in self.state.trail.options(item).collect_vec() {
+            self.state.trail.choose_thoroughly(option);
             let mut clashes = self.removed_since(&mark);
             self.state.undo(&mark);
             clashes.retain(|&other| {
@@ -217,19 +217,20 @@ impl<'a> Deducer<'a> {
 
     fn guess(&mut self, solution: Option<&[OptionId]>, run: &mut Run) -> Flow<Vec<Step>> {
         let Some(item) = self.state.best_item() else { return Ok(Vec::new()) };
-        let (options, of) = (self.state.options(item).collect_vec(), self.state.branches(item));
+        let (options, of) = (self.state.trail.options(item).collect_vec(), self.state.trail.branches(item));
         let is_right =
             |option: &OptionId| solution.is_some_and(|solution| solution.binary_search(option).is_ok());
         for &option in options.iter().filter(|option| of <= WIDEST_TRIAL && !is_right(option)) {
-            let (mark, mut steps) = (self.state.mark(), vec![Step::Guess { item, option: Some(option), of }]);
-            self.state.choose(option);
+            let (mark, mut steps) =
+                (self.state.trail.mark(), vec![Step::Guess { item, option: Some(option), of }]);
+            self.state.trail.choose(option);
             while steps.len() < LONGEST_TRIAL && !steps.last().is_some_and(Step::is_final) {
                 let Some(step) = self.deduce(Depth::Blocked, run)? else { break };
                 steps.push(step);
             }
             self.state.undo(&mark);
             if steps.last().is_some_and(Step::is_contradiction) {
-                self.state.rule_out(option);
+                self.state.trail.rule_out(option);
                 steps.push(Step::Retraction { option });
                 return Ok(steps);
             }
@@ -237,15 +238,15 @@ impl<'a> Deducer<'a> {
         let right = options.iter().copied().find(is_right);
         Ok(vec![match (right, options.first().filter(|_| solution.is_none())) {
             (_, Some(&option)) => {
-                self.state.rule_out(option);
+                self.state.trail.rule_out(option);
                 Step::Searched { option }
             }
             (Some(option), _) => {
-                self.state.choose(option);
+                self.state.trail.choose(option);
                 Step::Guess { item, option: right, of }
             }
             (None, None) => {
-                self.state.close(item);
+                self.state.trail.close(&[item]);
                 Step::Guess { item, option: None, of }
             }
         }])

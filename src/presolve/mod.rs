@@ -1,0 +1,13 @@
+//! Makes a problem smaller before it is searched, and keeps the way back to the user's options.
+//!
+//! Nothing here changes the set of solutions.
+
+mod map;
+mod probe;
+mod residual;
+#[cfg(test)]
+mod tests;
+
+pub use map::Map;
+pub use probe::probe;
+pub use residual::residual;

@@ -1,0 +1,40 @@
+//! Looking ahead: an option whose forced consequences end in a conflict is in no solution.
+
+use crate::engine::sparse::{State, Status};
+use crate::engine::{Flow, Run, Technique};
+
+/// Propagates, then tries each option and rules out those that fail, round after round.
+///
+/// It gives up after `patience` steps without a failure, and each failure earns as many again.
+pub fn probe(state: &mut State, patience: u64, run: &mut Run) -> Flow<Status> {
+    let (problem, mut status) = (state.trail.index.problem, state.propagate(run)?);
+    let mut deadline = run.steps() + patience;
+    // An option forced by one that passed would pass too, until something changes.
+    let mut passed_in = vec![0_u32; problem.options().len()];
+    let (mut round, mut is_changed) = (1, true);
+    while std::mem::take(&mut is_changed) {
+        for option in problem.options() {
+            if status != Status::Open || run.steps() > deadline {
+                return Ok(status);
+            }
+            if !state.trail.is_live(option) || passed_in[option.index()] == round {
+                continue;
+            }
+            let (mark, depth) = (state.trail.mark(), state.trail.chosen.len());
+            run.node(depth);
+            state.trail.choose(option);
+            if state.propagate_without_learning(run)? != Status::Conflict {
+                state.trail.chosen[depth..].iter().for_each(|forced| passed_in[forced.index()] = round);
+                state.undo(&mark);
+                continue;
+            }
+            run.work.note(Technique::Probing);
+            state.undo(&mark);
+            state.trail.rule_out(option);
+            status = state.propagate(run)?;
+            (is_changed, deadline) = (true, run.steps() + patience);
+        }
+        round += 1;
+    }
+    Ok(status)
+}

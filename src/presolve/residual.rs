@@ -1,0 +1,39 @@
+//! What is left of a problem, as a problem of its own.
+
+use crate::engine::sparse::State;
+use crate::error::Result;
+use crate::limits;
+use crate::problem::{Problem, ProblemBuilder, Term};
+
+/// The problem below a state that has just propagated as open: its live options, and all the items but
+/// the closed ones, each in their order. [`Map::of`](super::Map::of) leads back.
+pub fn residual(state: &State) -> Problem {
+    try_residual(state).expect("a part of a valid problem is valid")
+}
+
+fn try_residual(State { trail, sums, .. }: &State) -> Result<Problem> {
+    let problem = trail.index.problem;
+    let mut builder = ProblemBuilder::nameless_like(problem);
+    let mut items = Vec::new();
+    for item in problem.items() {
+        items.push(match (problem.item(item).primary, trail.room(item)) {
+            (false, _) => Some(builder.secondary("")?),
+            (true, 0) => None,
+            (true, room) => Some(builder.primary_between("", trail.need(item)..=room)?),
+        });
+    }
+    for (sum, filter) in problem.sums().zip(sums.iter().cycle()) {
+        // Whenever a bound passes the limit, the amounts left add up to less than the limit.
+        let (low, high) = filter.wanted(sum);
+        builder.sum("", low.clamp(-limits::SUM, limits::SUM)..=high.clamp(-limits::SUM, limits::SUM))?;
+    }
+    for option in trail.live_options() {
+        let entries = problem.entries(option).iter().filter_map(|entry| {
+            let item = items[entry.item.index()]?;
+            Some(entry.colour().map_or(Term::from(item), |colour| item.coloured(colour)))
+        });
+        let amounts = problem.amounts(option).iter().map(|amount| amount.sum.adding(amount.value));
+        builder.option(entries.chain(amounts))?;
+    }
+    Ok(builder.build())
+}

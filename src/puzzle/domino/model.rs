@@ -1,0 +1,72 @@
+//! What a board offers the planner: its matrix, a backtracker, and for some squares the stages.
+
+use std::borrow::Cow;
+
+use super::board::Move;
+use super::stages::census;
+use super::{Board, Encoding, Placement, backtrack, stored};
+use crate::engine::{Flow, Run};
+use crate::problem::{OptionId, Problem};
+use crate::solver::model::{Backtracker, Decode, Matrix, Model, OwnCount};
+
+/// Up to this size a layout is cut by backtracking before its matrix could even be built.
+const CELLS_FOR_BACKTRACKING: usize = 56;
+
+impl Model for Board {
+    type Part = Placement;
+
+    fn matrix(&self) -> impl Matrix<Placement> {
+        self.encode_nameless()
+    }
+
+    fn stored_matrix(&self) -> Cow<'_, Problem> {
+        Cow::Owned(stored::matrix(self))
+    }
+
+    fn is_refuted(&self) -> bool {
+        self.obstacle().is_some()
+    }
+
+    fn backtracker(&self) -> Option<Box<dyn Backtracker<Placement> + '_>> {
+        Some(Box::new(Moves { board: self, moves: self.moves() }))
+    }
+
+    fn is_tiny(&self) -> bool {
+        self.spots.len() <= CELLS_FOR_BACKTRACKING && self.is_layout() && self.set.is_some()
+    }
+
+    fn own_count(&self) -> Option<&dyn OwnCount> {
+        self.square.as_ref().filter(|square| census::suits(square)).map(|square| square as _)
+    }
+}
+
+impl Decode<Placement> for Encoding {
+    fn decode_into(&self, options: &[OptionId], bones: &mut Vec<Placement>) {
+        *bones = self.decode(options);
+    }
+}
+
+impl Matrix<Placement> for Encoding {
+    fn problem(&self) -> &Problem {
+        self.problem()
+    }
+}
+
+struct Moves<'a> {
+    board: &'a Board,
+    moves: Vec<Move>,
+}
+
+impl Decode<Placement> for Moves<'_> {
+    /// The backtracker lays bones in reading order.
+    fn decode_into(&self, places: &[OptionId], bones: &mut Vec<Placement>) {
+        bones.clear();
+        bones.extend(places.iter().map(|place| self.moves[place.index()].placement));
+    }
+}
+
+impl Backtracker<Placement> for Moves<'_> {
+    fn search(&self, run: &mut Run) -> Flow {
+        backtrack::search(self.board, &self.moves, run)
+    }
+}
