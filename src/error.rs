@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-/// Why a problem, a board or a claimed solution was refused.
+/// Why a problem, a board or a claimed solution was refused, or why a search gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{}", .0.position.map(|(line, column)| format!("{line}:{column}: ")).unwrap_or_default(), .0.message)]
 pub struct Error(Box<Details>);
@@ -28,13 +28,26 @@ pub enum ErrorKind {
     TooLarge,
     /// A claimed solution breaks a rule of its puzzle.
     WrongAnswer,
+    /// A search was [stopped](crate::Stop) before it had an answer.
+    Stopped,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// Errors quote their input, in which a control character could command the terminal.
+fn printable(text: &str) -> String {
+    text.chars().fold(String::new(), |mut shown, c| {
+        match c.is_control() && c != '\t' {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+        shown
+    })
+}
+
 impl Error {
     fn new(kind: ErrorKind, message: impl Display, remedy: impl Display) -> Self {
-        let (message, remedy) = (message.to_string(), remedy.to_string());
+        let (message, remedy) = (printable(&message.to_string()), printable(&remedy.to_string()));
         Self(Box::new(Details { kind, message, remedy, position: None, excerpt: None }))
     }
 
@@ -50,13 +63,19 @@ impl Error {
         Self::new(ErrorKind::WrongAnswer, message, "")
     }
 
+    #[allow(dead_code)]
+    pub(crate) fn stopped(message: impl Display) -> Self {
+        Self::new(ErrorKind::Stopped, message, "")
+    }
+
     pub(crate) fn at(mut self, line: usize, column: usize) -> Self {
         self.0.position = Some((line, column));
         self
     }
 
     pub(crate) fn quoting(mut self, line: &str, wrong: Range<usize>) -> Self {
-        self.0.excerpt = Some((line.to_owned(), wrong));
+        let [start, end] = [wrong.start, wrong.end].map(|byte| printable(&line[..byte]).len());
+        self.0.excerpt = Some((printable(line), start..end));
         self
     }
 
