@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::names::{self, Kind};
 use super::{Amount, ColourId, Entry, Item, ItemId, OptionId, Part, Problem, SumId, SumRange, Term};
 use crate::error::{Error, Result};
 use crate::limits;
 
 /// Collects the items, sums and options of a [`Problem`], refusing whatever is malformed.
 ///
-/// Items and sums need distinct names without spaces, `|` or `:`, so that every problem can be written
+/// The names of items and sums must be distinct and without spaces, `|` or `:`, so that every problem can be written
 /// in the DLX format. Ids are plain numbers, and mean something only to the builder that gave them out.
 ///
 /// ```
@@ -26,6 +27,19 @@ use crate::limits;
 /// }
 /// let report = Solver::new(&builder.build()).count();
 /// assert_eq!(report.total(), Some(&4.into()));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+///
+/// # Without names
+///
+/// Anything may be left unnamed, beside things with names. The finished problem labels the third item
+/// `_i3`, and likewise sums `_s3` and colours `_c3`, with more underscores if a name has that shape.
+///
+/// ```
+/// let mut builder = gavotte::Problem::builder();
+/// let (first, second) = (builder.primary("first")?, builder.unnamed_primary()?);
+/// builder.option([first, second])?;
+/// assert_eq!(builder.build().to_string(), "first _i2\nfirst _i2\n");
 /// # Ok::<(), gavotte::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -51,6 +65,10 @@ pub(crate) enum Named {
     Sum(SumId),
 }
 
+type Name<'a> = Option<&'a dyn Display>;
+
+const SECONDARY: Item = Item { primary: false, low: 0, high: 1 };
+
 impl ProblemBuilder {
     /// A builder that never formats the names it is given, for problems that nobody will see.
     pub(crate) fn nameless() -> Self {
@@ -60,7 +78,7 @@ impl ProblemBuilder {
     /// A nameless builder that knows the colours of another problem.
     pub(crate) fn nameless_like(other: &Problem) -> Self {
         let mut builder = Self::nameless();
-        builder.problem.names.colours.resize(other.names.colours.len(), Box::default());
+        other.colours().for_each(|_| builder.problem.names.push(Kind::Colour, None));
         builder
     }
 
@@ -79,33 +97,17 @@ impl ProblemBuilder {
 
     /// Declares an item that every solution covers a number of times within `times`.
     pub fn primary_between(&mut self, name: impl Display, times: RangeInclusive<u32>) -> Result<ItemId> {
-        let (low, high) = times.into_inner();
-        if high > limits::MULTIPLICITY {
-            return Err(Error::too_large(format!("the upper bound of `{name}`"), limits::MULTIPLICITY));
-        }
-        ordered(&name, low.into(), high.into())?;
-        self.item(name, Item { primary: true, low, high })
+        self.add_primary(Some(&name), times)
     }
 
     /// Declares an item that a solution covers at most once, or any number of times in one colour.
     pub fn secondary(&mut self, name: impl Display) -> Result<ItemId> {
-        self.item(name, Item { primary: false, low: 0, high: 1 })
+        self.add_item(Some(&name), SECONDARY)
     }
 
     /// Declares a sum: the amounts of a solution's options add up to a value within `range`.
     pub fn sum(&mut self, name: impl Display, range: RangeInclusive<i64>) -> Result<SumId> {
-        let (low, high) = range.into_inner();
-        ordered(&name, low, high)?;
-        if low < -limits::SUM || high > limits::SUM {
-            return Err(Error::too_large(format!("a bound of `{name}`"), limits::SUM));
-        }
-        let sum = SumId::new(next_index(self.problem.sums.len(), limits::ITEMS, "sums")?);
-        let name = self.declare(name, Named::Sum(sum))?;
-        self.problem.names.sums.extend(name);
-        self.problem.sums.push(SumRange { low, high });
-        self.sum_seen.push(0);
-        self.magnitudes.push(0);
-        Ok(sum)
+        self.add_sum(Some(&name), range)
     }
 
     /// The colour of this name, declared at its first use.
@@ -117,11 +119,35 @@ impl ProblemBuilder {
         if let Some(&colour) = self.colours.get(name) {
             return Ok(colour);
         }
-        well_formed(name)?;
-        let colour = ColourId::new(next_index(self.colours.len(), limits::ITEMS, "colours")?);
-        self.problem.names.colours.push(name.into());
+        names::validate(Kind::Colour, name)?;
+        let colour = self.add_colour(Some(name.into()))?;
         self.colours.insert(name.into(), colour);
         Ok(colour)
+    }
+
+    /// Like [`Self::primary`], without a name.
+    pub fn unnamed_primary(&mut self) -> Result<ItemId> {
+        self.add_primary(None, 1..=1)
+    }
+
+    /// Like [`Self::primary_between`], without a name.
+    pub fn unnamed_primary_between(&mut self, times: RangeInclusive<u32>) -> Result<ItemId> {
+        self.add_primary(None, times)
+    }
+
+    /// Like [`Self::secondary`], without a name.
+    pub fn unnamed_secondary(&mut self) -> Result<ItemId> {
+        self.add_item(None, SECONDARY)
+    }
+
+    /// Like [`Self::sum`], without a name.
+    pub fn unnamed_sum(&mut self, range: RangeInclusive<i64>) -> Result<SumId> {
+        self.add_sum(None, range)
+    }
+
+    /// Declares a colour that differs from every other.
+    pub fn unnamed_colour(&mut self) -> Result<ColourId> {
+        self.add_colour(None)
     }
 
     /// Adds an option. Each item and each sum may appear in it once. Equal options are distinct.
@@ -156,39 +182,70 @@ impl ProblemBuilder {
         self.problem
     }
 
-    fn item(&mut self, name: impl Display, bounds: Item) -> Result<ItemId> {
+    fn add_primary(&mut self, name: Name, times: RangeInclusive<u32>) -> Result<ItemId> {
+        let ((low, high), mention) = (times.into_inner(), mention(name, self.problem.items.len()));
+        if high > limits::MULTIPLICITY {
+            return Err(Error::too_large(
+                format!("the upper bound of `{}`", mention()),
+                limits::MULTIPLICITY,
+            ));
+        }
+        ordered(mention, low.into(), high.into())?;
+        self.add_item(name, Item { primary: true, low, high })
+    }
+
+    fn add_item(&mut self, name: Name, bounds: Item) -> Result<ItemId> {
         let item = ItemId::new(next_index(self.problem.items.len(), limits::ITEMS, "items")?);
-        let name = self.declare(name, Named::Item(item))?;
-        self.problem.names.items.extend(name);
+        self.declare(Kind::Item, name, Named::Item(item))?;
         self.problem.items.push(bounds);
         self.item_seen.push(0);
         Ok(item)
     }
 
-    fn declare(&mut self, name: impl Display, named: Named) -> Result<Option<Box<str>>> {
-        if self.nameless {
-            return Ok(None);
+    fn add_sum(&mut self, name: Name, range: RangeInclusive<i64>) -> Result<SumId> {
+        let ((low, high), mention) = (range.into_inner(), mention(name, self.problem.sums.len()));
+        if [low, high].iter().any(|bound| !(-limits::SUM..=limits::SUM).contains(bound)) {
+            return Err(Error::too_large(format!("a bound of `{}`", mention()), limits::SUM));
         }
-        let name: Box<str> = name.to_string().into();
-        well_formed(&name)?;
-        if self.declared.contains_key(&name) {
-            return Err(Error::invalid(format!("`{name}` is declared twice"), "give each its own name"));
+        ordered(mention, low, high)?;
+        let sum = SumId::new(next_index(self.problem.sums.len(), limits::ITEMS, "sums")?);
+        self.declare(Kind::Sum, name, Named::Sum(sum))?;
+        self.problem.sums.push(SumRange { low, high });
+        self.sum_seen.push(0);
+        self.magnitudes.push(0);
+        Ok(sum)
+    }
+
+    fn add_colour(&mut self, name: Option<Box<str>>) -> Result<ColourId> {
+        let colour = ColourId::new(next_index(self.problem.colours().len(), limits::ITEMS, "colours")?);
+        self.problem.names.push(Kind::Colour, name);
+        Ok(colour)
+    }
+
+    fn declare(&mut self, kind: Kind, name: Name, named: Named) -> Result<()> {
+        let name: Option<Box<str>> = name.filter(|_| !self.nameless).map(|name| name.to_string().into());
+        if let Some(name) = &name {
+            names::validate(kind, name)?;
+            if self.declared.contains_key(name) {
+                return Err(Error::invalid(format!("`{name}` is declared twice"), "give each its own name"));
+            }
+            self.declared.insert(name.clone(), named);
         }
-        self.declared.insert(name.clone(), named);
-        Ok(Some(name))
+        self.problem.names.push(kind, name);
+        Ok(())
     }
 
     #[inline]
     fn add_entry(&mut self, entry: Entry) -> Result<()> {
         let seen = self.item_seen.get_mut(entry.item.index()).ok_or_else(foreign)?;
         if std::mem::replace(seen, self.calls) == self.calls {
-            return Err(repeated(self.problem.item_name(entry.item)));
+            return Err(repeated(&self.problem.names.mention(Kind::Item, entry.item.index())));
         }
-        if entry.colour_code as usize > self.problem.names.colours.len() {
+        if entry.colour_code as usize > self.problem.names.count(Kind::Colour) {
             return Err(foreign());
         }
         if entry.colour_code != 0 && self.is_primary(entry.item) {
-            let name = self.problem.item_name(entry.item);
+            let name = self.problem.names.mention(Kind::Item, entry.item.index());
             let remedy = "drop the colour, or declare the item as secondary";
             return Err(Error::invalid(format!("the primary item `{name}` has a colour"), remedy));
         }
@@ -198,12 +255,12 @@ impl ProblemBuilder {
 
     fn add_amount(&mut self, amount: Amount) -> Result<()> {
         let seen = self.sum_seen.get_mut(amount.sum.index()).ok_or_else(foreign)?;
-        let name = self.problem.sum_name(amount.sum);
+        let name = || self.problem.names.mention(Kind::Sum, amount.sum.index());
         if std::mem::replace(seen, self.calls) == self.calls {
-            return Err(repeated(name));
+            return Err(repeated(&name()));
         }
         if amount.value.unsigned_abs() > (limits::SUM - self.magnitudes[amount.sum.index()]) as u64 {
-            return Err(Error::too_large(format!("the total of the amounts for `{name}`"), limits::SUM));
+            return Err(Error::too_large(format!("the total of the amounts for `{}`", name()), limits::SUM));
         }
         self.amounts.push(amount);
         Ok(())
@@ -214,24 +271,17 @@ fn next_index(used: usize, limit: usize, what: &str) -> Result<usize> {
     if used < limit { Ok(used) } else { Err(Error::too_large(format!("the number of {what}"), limit)) }
 }
 
-fn ordered(name: &impl Display, low: i64, high: i64) -> Result<()> {
+fn ordered(name: impl Fn() -> String, low: i64, high: i64) -> Result<()> {
     if low <= high {
         return Ok(());
     }
-    let message = format!("the lower bound of `{name}`, {low}, is above its upper bound, {high}");
+    let message = format!("the lower bound of `{}`, {low}, is above its upper bound, {high}", name());
     Err(Error::invalid(message, "put the smaller bound first"))
 }
 
-fn well_formed(name: &str) -> Result<()> {
-    if name.is_empty()
-        || name.contains(|c: char| {
-            c.is_whitespace() || c.is_control() || matches!(c, '|' | ':' | '\u{fffd}'..='\u{ffff}')
-        })
-    {
-        let remedy = "use printable characters other than spaces, `|` and `:`, and save files as UTF-8";
-        return Err(Error::invalid(format!("`{name}` cannot be a name"), remedy));
-    }
-    Ok(())
+/// What a message calls the item or the sum that is about to be declared.
+fn mention(name: Name, index: usize) -> impl Fn() -> String {
+    move || name.map_or_else(|| names::unnamed(index), ToString::to_string)
 }
 
 fn repeated(name: &str) -> Error {

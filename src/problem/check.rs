@@ -25,19 +25,21 @@ impl Problem {
             self.amounts(option).iter().for_each(|amount| totals[amount.sum.index()] += amount.value);
         }
         for (item, colours) in self.items().zip(&colours) {
-            let (bounds, name, times) = (self.item(item), self.item_name(item), colours.len());
+            let (bounds, times) = (self.item(item), colours.len());
             let one_colour = colours.iter().all_equal_value().is_ok_and(|&code| code != 0);
             if !one_colour && !(bounds.low as usize..=bounds.high as usize).contains(&times) {
                 let allowed = match bounds.primary {
                     true => span(bounds.low.into(), bounds.high.into()),
                     false => "at most 1, or any number in one colour".to_owned(),
                 };
+                let name = self.item_name(item);
                 return wrong(format!("`{name}` is covered by {times} of the options; it takes {allowed}"));
             }
         }
         for (sum, total) in self.sums().zip(totals) {
-            let (range, name) = (self.range(sum), self.sum_name(sum));
+            let range = self.range(sum);
             if !(range.low..=range.high).contains(&total) {
+                let name = self.sum_name(sum);
                 return wrong(format!("`{name}` adds up to {total}, not {}", span(range.low, range.high)));
             }
         }

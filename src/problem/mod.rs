@@ -3,11 +3,16 @@
 mod builder;
 mod check;
 mod ids;
+mod names;
+
+use std::ops::RangeInclusive;
 
 pub(crate) use builder::Named;
 pub use builder::ProblemBuilder;
 pub(crate) use ids::{Amount, Entry, Part};
 pub use ids::{ColourId, ItemId, OptionId, SumId, Term};
+pub(crate) use names::check_decoded;
+use names::{Kind, Names};
 
 use crate::jagged::Jagged;
 
@@ -21,7 +26,20 @@ use crate::jagged::Jagged;
 /// An option without a primary item is never part of a solution.
 ///
 /// Make one with [`Problem::builder`], or [parse](str::parse) Knuth's DLX format, which is also how a
-/// problem is displayed.
+/// problem is displayed. Everything that was declared can be read back:
+///
+/// ```
+/// let problem: gavotte::Problem = "1:2|A | x | 0:9|total \n A x:red total:4".parse()?;
+/// let (item, option) = (problem.items().next().unwrap(), problem.options().next().unwrap());
+/// assert!(problem.is_primary(item) && problem.bounds(item) == (1..=2));
+///
+/// let (x, colour) = problem.colours_of(option).next().unwrap();
+/// assert_eq!((problem.item_name(x), problem.colour_name(colour)), ("x", "red"));
+///
+/// let (sum, amount) = problem.amounts_of(option).next().unwrap();
+/// assert_eq!((problem.sum_name(sum), problem.sum_range(sum), amount), ("total", 0..=9, 4));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problem {
     items: Vec<Item>,
@@ -54,18 +72,6 @@ pub(crate) struct SumRange {
     pub high: i64,
 }
 
-/// Empty for problems that are solved without ever being shown.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Names {
-    items: Vec<Box<str>>,
-    sums: Vec<Box<str>>,
-    colours: Vec<Box<str>>,
-}
-
-fn name_in(names: &[Box<str>], index: usize) -> &str {
-    names.get(index).map_or("", |name| name)
-}
-
 impl Problem {
     /// Starts an empty problem.
     pub fn builder() -> ProblemBuilder {
@@ -90,17 +96,69 @@ impl Problem {
         self.entries(option).iter().map(|entry| entry.item)
     }
 
-    /// The name that an item was declared with.
+    /// The items that an option covers in a colour, each with that colour.
+    ///
+    /// # Panics
+    /// If this problem has no such option.
+    pub fn colours_of(&self, option: OptionId) -> impl Iterator<Item = (ItemId, ColourId)> + Clone {
+        self.entries(option).iter().filter_map(|entry| Some((entry.item, entry.colour()?)))
+    }
+
+    /// The sums that an option adds to, each with the amount.
+    ///
+    /// # Panics
+    /// If this problem has no such option.
+    pub fn amounts_of(&self, option: OptionId) -> impl ExactSizeIterator<Item = (SumId, i64)> + Clone {
+        self.amounts(option).iter().map(|amount| (amount.sum, amount.value))
+    }
+
+    /// The sums, in the order of declaration.
+    pub fn sums(&self) -> impl ExactSizeIterator<Item = SumId> + Clone + use<> {
+        (0..self.sums.len()).map(SumId::new)
+    }
+
+    /// The colours, in the order of declaration.
+    pub fn colours(&self) -> impl ExactSizeIterator<Item = ColourId> + Clone + use<> {
+        (0..self.names.count(Kind::Colour)).map(ColourId::new)
+    }
+
+    /// Whether an item is primary rather than secondary.
+    ///
+    /// # Panics
+    /// If this problem has no such item.
+    pub fn is_primary(&self, item: ItemId) -> bool {
+        self.item(item).primary
+    }
+
+    /// How often a solution covers an item. A secondary item has `0..=1`, which one colour may exceed.
+    ///
+    /// # Panics
+    /// If this problem has no such item.
+    pub fn bounds(&self, item: ItemId) -> RangeInclusive<u32> {
+        self.item(item).low..=self.item(item).high
+    }
+
+    /// The values that a sum may have.
+    ///
+    /// # Panics
+    /// If this problem has no such sum.
+    pub fn sum_range(&self, sum: SumId) -> RangeInclusive<i64> {
+        self.range(sum).low..=self.range(sum).high
+    }
+
+    /// The name that an item was declared with, or else its [label](ProblemBuilder#without-names).
     pub fn item_name(&self, item: ItemId) -> &str {
-        name_in(&self.names.items, item.index())
+        self.names.get(Kind::Item, item.index())
     }
 
-    pub(crate) fn sum_name(&self, sum: SumId) -> &str {
-        name_in(&self.names.sums, sum.index())
+    /// The name that a sum was declared with, or else its label.
+    pub fn sum_name(&self, sum: SumId) -> &str {
+        self.names.get(Kind::Sum, sum.index())
     }
 
-    pub(crate) fn colour_name(&self, colour: ColourId) -> &str {
-        name_in(&self.names.colours, colour.index())
+    /// The name that a colour was declared with, or else its label.
+    pub fn colour_name(&self, colour: ColourId) -> &str {
+        self.names.get(Kind::Colour, colour.index())
     }
 
     #[inline]
@@ -114,10 +172,6 @@ impl Problem {
 
     pub(crate) fn secondary_items(&self) -> impl Iterator<Item = ItemId> + Clone {
         self.items().filter(|&item| !self.item(item).primary)
-    }
-
-    pub(crate) fn sums(&self) -> impl ExactSizeIterator<Item = SumId> + Clone + use<> {
-        (0..self.sums.len()).map(SumId::new)
     }
 
     pub(crate) fn range(&self, sum: SumId) -> SumRange {
