@@ -36,6 +36,7 @@
 //! # Ok::<(), gavotte::Error>(())
 //! ```
 //!
+//! [`Reader`] reads files in any of the command's formats.
 //! [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
 //! [`domino`] the puzzles that the `gavotte` command is made for. Turn off the default feature `cli` to
 //! build the library alone.
@@ -62,8 +63,9 @@ mod solver;
 
 pub use count::Count;
 pub use error::{Error, ErrorKind};
+pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
-pub use puzzle::domino;
+pub use puzzle::{Puzzle, domino};
 pub use solver::{Engine, Report, Solver, Stop};
 
 /// Runs the Rust in the manual.

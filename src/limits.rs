@@ -16,8 +16,17 @@ pub const SUM: i64 = 100_000_000_000_000_000;
 pub const SIDE: usize = 256;
 /// Pips on one end of a bone.
 pub const PIPS: u8 = 254;
-/// Bytes in a line of a file, and in a whole JSON or TOML file.
+/// Bytes in a line of a file, and in a whole JSON file.
 pub const TEXT: usize = 1 << 28;
+/// Bytes in one day or level of Pips. The largest board, indented, with a region for each cell, has half.
+pub const PIPS_DAY: usize = 1 << 25;
+/// Bytes in a puzzle file, of which each may take the parser hundreds. The largest board, with every bone
+/// listed and placed and a rule for each cell, has about 3 million.
+pub const PUZZLE_FILE: usize = 1 << 22;
+/// Dots and braces outside the strings of a puzzle file. Each can open a table, which takes a kilobyte.
+pub const TOML_TABLES: usize = 200_000;
+/// Cells in the regions of a puzzle file, counted once for every rule on them.
+pub const RULED_CELLS: usize = 4_000_000;
 /// Threads in one search.
 pub const THREADS: usize = 1024;
 /// Shards of one count.

@@ -1,24 +1,18 @@
-//! The way in for `cargo fuzz`, which needs the readers to be public.
+//! The way in for `cargo fuzz`: every reader, of puzzles, answers and records.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-
-use clap::ValueEnum;
 
 use super::failure::Failure;
 use crate::domino::MagicSquare;
 use crate::format::records::{Checkpoint, Record, ShardResult};
-use crate::format::{self, Format, Found, Hints, Input, Puzzle, answer};
+use crate::format::{Format, Found, Puzzle, Reader, check_answers};
 
 /// Reads the bytes with the reader that the first one picks, and shows any error.
 pub fn read(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
-    let against = |board: crate::domino::Board| {
-        let claims = answer::read(&text, &BTreeMap::from([(1, Puzzle::Board(board.clone()))]), false)?;
-        claims.iter().try_for_each(|(_, claim)| {
-            if let answer::Claim::Bones(bones) = claim { board.check(bones) } else { Ok(()) }
-        })
+    let against = |board| {
+        check_answers(&[Puzzle::Board(board)], &text)?.into_iter().try_for_each(|verdict| verdict.outcome)
     };
     let outcome = match choice % 12 {
         8 => ShardResult::read_all(&text).map(drop),
@@ -26,14 +20,10 @@ pub fn read(bytes: &[u8]) {
         10 => crate::domino::Board::layout(&[[0, 0, 1], [1, 1, 0]]).and_then(against),
         11 => MagicSquare::new(2).tiling(crate::domino::Tiling::Vertical).board().and_then(against),
         reader => {
-            let format = Format::value_variants().get(usize::from(reader)).copied();
-            let hints = Hints {
-                format,
-                as_judge: reader == 7,
-                set: (choice >= 192).then_some(2),
-                ..Hints::default()
-            };
-            format::read(&mut Input::new("fuzz", bytes), &hints, &mut |found| {
+            let format = Format::ALL.get(usize::from(reader)).copied();
+            let reader =
+                Reader { format, as_judge: reader == 7, set: (choice >= 192).then_some(2), ..Reader::new() };
+            reader.visit(bytes, |found| {
                 match found {
                     Found::Puzzle(Puzzle::Board(board))
                         if board.highest_pips() < 10 && board.cell_count() < 60 =>

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::console::Console;
 use super::failure::Failure;
 use crate::domino::{MagicSquare, Tiling};
-use crate::format::{self, Format, Found, Hints, Input, Level, Puzzle, Size};
+use crate::format::{Format, Found, Input, Level, Puzzle, Reader, Size};
 use crate::limits;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -26,7 +26,7 @@ pub struct SourceArgs {
         help_heading = "Input",
         conflicts_with = "magic"
     )]
-    input: Option<Format>,
+    input: Option<FormatArg>,
     /// Rows and columns of each layout
     #[arg(long, value_name = "RxC", help_heading = "Input", conflicts_with = "magic")]
     size: Option<Size>,
@@ -38,7 +38,7 @@ pub struct SourceArgs {
     secondary: Option<usize>,
     /// Take only this level of a day of Pips
     #[arg(long, value_enum, ignore_case = true, help_heading = "Input", conflicts_with = "magic")]
-    level: Option<Level>,
+    level: Option<LevelArg>,
     /// Take only the Nth puzzle
     #[arg(long, value_name = "N", help_heading = "Input")]
     pub puzzle: Option<std::num::NonZeroUsize>,
@@ -57,6 +57,52 @@ pub struct SourceArgs {
     /// Read grids as the judge's programs do.
     #[arg(skip)]
     pub as_judge: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum FormatArg {
+    /// Layouts, as rows of pips
+    Grid,
+    /// Knuth's format: a line of items, then a line per option
+    Dlx,
+    /// Rows of 0 and 1, one option a row
+    Matrix,
+    /// The JSON of the daily Pips
+    Pips,
+    /// Dominosa game IDs, one a line
+    Tatham,
+    /// A puzzle file written by hand
+    Toml,
+}
+
+impl From<FormatArg> for Format {
+    fn from(format: FormatArg) -> Self {
+        match format {
+            FormatArg::Grid => Self::Grid,
+            FormatArg::Dlx => Self::Dlx,
+            FormatArg::Matrix => Self::Matrix,
+            FormatArg::Pips => Self::Pips,
+            FormatArg::Tatham => Self::Tatham,
+            FormatArg::Toml => Self::Toml,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum LevelArg {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl From<LevelArg> for Level {
+    fn from(level: LevelArg) -> Self {
+        match level {
+            LevelArg::Easy => Self::Easy,
+            LevelArg::Medium => Self::Medium,
+            LevelArg::Hard => Self::Hard,
+        }
+    }
 }
 
 pub fn highest_pips(least: i64) -> clap::builder::RangedI64ValueParser<u8> {
@@ -125,7 +171,7 @@ impl SourceArgs {
         console: &Console,
         take: &mut dyn FnMut(Puzzle) -> ControlFlow<()>,
     ) -> Result<(), Failure> {
-        if self.secondary.is_some() && self.input != Some(Format::Matrix) {
+        if self.secondary.is_some() && self.input != Some(FormatArg::Matrix) {
             return Err(Failure::usage("--secondary is for 0/1 matrices", "use it with --input matrix"));
         }
         if let Some(side) = self.magic {
@@ -140,24 +186,33 @@ impl SourceArgs {
             let _ = take(Puzzle::Board(square.board()?));
             return Ok(());
         }
-        let Self { input: format, size, set, secondary, level, as_judge, .. } = *self;
-        let hints = Hints { format, size, set, secondary, level, as_judge };
+        let reader = Reader {
+            format: self.input.map(Format::from),
+            size: self.size,
+            set: self.set,
+            secondary: self.secondary.unwrap_or(0),
+            level: self.level.map(Level::from),
+            as_judge: self.as_judge,
+        };
         if self.files.is_empty() && std::io::stdin().is_terminal() {
             console.note("reading puzzles from the terminal; end with Ctrl-D, or name a file");
         }
         let mut flow = ControlFlow::Continue(());
         for path in self.files.iter().chain(self.files.is_empty().then_some(&PathBuf::from("-"))) {
             let name = Input::name_of(path);
-            let sink: format::Sink = &mut |found| {
+            let visitor = |found| {
                 match found {
                     Found::Puzzle(puzzle) => flow = take(puzzle),
                     Found::Note(note) => console.note(&format!("warning: {name}: {note}")),
                 }
                 flow
             };
-            Input::open(path)
-                .and_then(|mut input| format::read(&mut input, &hints, sink))
-                .map_err(Failure::in_file(&name))?;
+            if path == "-" {
+                reader.visit(std::io::stdin(), visitor)
+            } else {
+                reader.visit_file(path, visitor)
+            }
+            .map_err(Failure::in_file(&name))?;
             if flow.is_break() {
                 break;
             }

@@ -1,6 +1,7 @@
 //! Claimed solutions: the JSON that `solve` prints, or maps drawn as grids.
 
-use std::collections::BTreeMap;
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use super::{Puzzle, Size, grid, json, row};
 use crate::domino::{Board, Bone, Cell, Placement};
 use crate::error::{Error, Result};
 use crate::format::text::{Line, lines, locate_in};
+use crate::limits;
 use crate::problem::OptionId;
 
 /// A bone in JSON: rows and columns from 0, pips in the order of the cells.
@@ -38,17 +40,63 @@ pub enum Claim {
     Broken(Error),
 }
 
+impl Claim {
+    /// Asks the puzzle's checker, which shares no code with the engines.
+    pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
+        match (puzzle, self) {
+            (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones),
+            (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options),
+            (_, Self::Broken(error)) => Err(error.clone()),
+            _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
+        }
+    }
+}
+
+/// What [`check_answers`] makes of one answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The place, from 0, of the puzzle that it answers.
+    pub puzzle: usize,
+    /// The first rule that it breaks, if it is wrong.
+    pub outcome: std::result::Result<(), Error>,
+}
+
+/// Judges each answer in a text, as `gavotte check` does: the JSON that `gavotte solve` prints, or maps
+/// of bones. It is an error if the text cannot be read, or leaves a puzzle unanswered.
+///
+/// ```
+/// let puzzles = gavotte::Reader::new().read("0 0 1\n0 1 1\n".as_bytes())?.puzzles;
+/// let verdicts = gavotte::check_answers(&puzzles, "a b c\na b c\n\na a b\nb c c\n")?;
+/// assert!(verdicts[0].outcome.is_ok() && verdicts[1].outcome.is_err());
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+pub fn check_answers(puzzles: &[Puzzle], text: &str) -> Result<Vec<Verdict>> {
+    let numbered: Numbered = (1..).zip(puzzles).collect();
+    let verdict = |(number, claim): (usize, Claim)| Verdict {
+        puzzle: number - 1,
+        outcome: claim.check(numbered[&number]),
+    };
+    Ok(read(text, &numbered, false)?.into_iter().map(verdict).collect())
+}
+
+/// Puzzles by their numbers, from 1.
+type Numbered<'a> = BTreeMap<usize, &'a Puzzle>;
+
 /// The claims in a text, each with the number of its puzzle. If `is_selection`, the text may also answer
 /// other puzzles of the same files.
 pub fn read(
     text: &str,
-    puzzles: &BTreeMap<usize, Puzzle>,
+    puzzles: &BTreeMap<usize, impl Borrow<Puzzle>>,
     is_selection: bool,
 ) -> Result<Vec<(usize, Claim)>> {
+    let puzzles: &Numbered = &puzzles.iter().map(|(&number, puzzle)| (number, puzzle.borrow())).collect();
+    let text = text.trim_start_matches('\u{feff}');
     let is_json =
         text.trim_start().strip_prefix('{').is_some_and(|inside| inside.trim_start().starts_with('"'));
     let claims = if is_json { read_json(text, puzzles, is_selection)? } else { read_maps(text, puzzles)? };
-    match puzzles.keys().find(|&number| claims.iter().all(|(claimed, _)| claimed != number)) {
+    let answered: BTreeSet<_> = claims.iter().map(|&(number, _)| number).collect();
+    match puzzles.keys().find(|number| !answered.contains(number)) {
         Some(number) => {
             let remedy = "give a bone map or the JSON of `solve` for each puzzle, or pick one with --puzzle";
             Err(Error::invalid(format!("there is no answer to puzzle {number}"), remedy)
@@ -58,20 +106,17 @@ pub fn read(
     }
 }
 
-fn read_json(
-    text: &str,
-    puzzles: &BTreeMap<usize, Puzzle>,
-    is_selection: bool,
-) -> Result<Vec<(usize, Claim)>> {
+fn read_json(text: &str, puzzles: &Numbered, is_selection: bool) -> Result<Vec<(usize, Claim)>> {
     let (remedy, mut claims) = ("give what `solve --output json` prints for the same source", Vec::new());
-    let records: Vec<_> = json::values::<Record>(text, remedy).try_collect()?;
+    let records = || json::values::<Record>(text, remedy);
     // One puzzle's answers fit one puzzle, whatever number it had when they were printed.
     let only = puzzles
         .keys()
         .exactly_one()
         .ok()
-        .filter(|_| records.iter().map(|(_, record)| record.puzzle).all_equal());
-    for (start, record) in records {
+        .filter(|_| records().map_while(Result::ok).map(|(_, record)| record.puzzle).all_equal());
+    for record in records() {
+        let (start, record) = record?;
         let number = only.copied().or(record.puzzle).unwrap_or(1);
         let placement = |bone: LaidBone| {
             Placement::new(bone.cells.map(|[row, column]| Cell::new(row, column)), bone.pips)
@@ -101,7 +146,15 @@ fn read_json(
 /// A row of a map, and the line that it is on.
 type MapRow<'a> = (Line<'a>, Vec<&'a str>);
 
-fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize, Claim)>> {
+/// Rows or columns: enough to show that a map is too large, without holding all of it.
+const BEYOND_ANY_BOARD: usize = limits::SIDE + 1;
+
+/// Spreadsheets save the label 5 as `5.0`, and NumPy prints `5.`.
+fn without_decimals(word: &str) -> &str {
+    word.strip_suffix(".0").or(word.strip_suffix('.')).filter(|whole| !whole.is_empty()).unwrap_or(word)
+}
+
+fn read_maps(text: &str, puzzles: &Numbered) -> Result<Vec<(usize, Claim)>> {
     let (mut claims, mut lines) = (Vec::new(), lines(text));
     let mut turns = puzzles.iter().cycle().take(if puzzles.len() == 1 { usize::MAX } else { puzzles.len() });
     // The judge's output repeats each layout before its maps.
@@ -120,15 +173,21 @@ fn read_maps(text: &str, puzzles: &BTreeMap<usize, Puzzle>) -> Result<Vec<(usize
         {
             let is_size = rows.is_empty() && Size::of_line(line.text).is_some_and(|size| size.is_of(board));
             // Labels may be letters, so a line as wide as the board is never a title.
-            let words = row::words(line.text).collect_vec();
+            let words = row::words(line.text).take(BEYOND_ANY_BOARD).collect_vec();
             match words.len() == board.columns()
                 && words
                     .iter()
                     .all(|word| word.len() <= 5 && word.contains(|c: char| c.is_alphanumeric() || c == '.'))
             {
                 _ if is_size => {}
-                true => rows.push((line, words)),
-                false => rows.extend(row::rows(line.text).map(|text| (line, row::entries(text).collect()))),
+                true => rows.push((line, words.into_iter().map(without_decimals).collect())),
+                false => {
+                    let entries =
+                        |text| row::entries(text).take(BEYOND_ANY_BOARD).map(without_decimals).collect();
+                    rows.extend(
+                        row::rows(line.text).take(BEYOND_ANY_BOARD).map(|text| (line, entries(text))),
+                    );
+                }
             }
         }
         if rows.is_empty() {

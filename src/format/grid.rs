@@ -1,11 +1,13 @@
 //! Layouts as rows of pips, any number of them in a file.
 
 use std::collections::VecDeque;
+use std::ops::{ControlFlow, Range};
 use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::{Found, Hints, Input, Puzzle, Sink, row};
+use super::caption::Captions;
+use super::{Found, Input, Puzzle, Reader, Sink, row};
 use crate::domino::{Board, BoardBuilder, Spot};
 use crate::error::{Error, Result};
 use crate::format::text::Line;
@@ -13,8 +15,8 @@ use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
-    rows: usize,
-    columns: usize,
+    pub rows: usize,
+    pub columns: usize,
 }
 
 impl Size {
@@ -87,18 +89,36 @@ impl Entry {
     }
 }
 
-struct Reader<'a, 'i> {
+struct Grids<'a, 'i> {
     input: &'a mut Input<'i>,
-    hints: &'a Hints,
+    hints: &'a Reader,
+    /// The latest line with its number, and the bytes of it whose rows are not yet in `ahead`.
+    line: (usize, String),
+    unread: Range<usize>,
     ahead: VecDeque<Entry>,
+    captions: Captions,
     /// The width of the last layout, if it was taller than wide.
     tall_width: Option<usize>,
 }
 
-pub fn read(input: &mut Input, hints: &Hints, sink: Sink) -> Result<()> {
-    let mut reader = Reader { input, hints, ahead: VecDeque::new(), tall_width: None };
-    while reader.has(0)? && sink(Found::Puzzle(Puzzle::Board(reader.layout()?))).is_continue() {}
-    Ok(())
+pub fn read(input: &mut Input, hints: &Reader, sink: Sink) -> Result<()> {
+    let (line, ahead, captions) = Default::default();
+    let mut grids = Grids { input, hints, line, unread: 0..0, ahead, captions, tall_width: None };
+    while grids.has(0)? {
+        if hand_over(Some(grids.layout()?), &mut grids.captions, sink)?.is_break() {
+            return Ok(());
+        }
+    }
+    hand_over(None, &mut grids.captions, sink).map(drop)
+}
+
+/// Passes on a layout that ends on some line, or at the end of the file only what is left to say.
+fn hand_over(layout: Option<(Board, usize)>, captions: &mut Captions, sink: Sink) -> Result<ControlFlow<()>> {
+    let note = captions.settle(layout.as_ref().map(|(board, line)| (board, *line)))?;
+    Ok(note
+        .into_iter()
+        .chain(layout.map(|(board, _)| Found::Puzzle(Puzzle::Board(board))))
+        .try_for_each(sink))
 }
 
 fn content(line: Line, text: &str) -> Content {
@@ -124,28 +144,45 @@ fn content(line: Line, text: &str) -> Content {
         .map_or_else(Content::Wrong, Content::Row)
 }
 
-impl Reader<'_, '_> {
+impl Grids<'_, '_> {
     /// Reads ahead, and says whether there is an entry at this place.
     fn has(&mut self, place: usize) -> Result<bool> {
         while self.ahead.len() <= place {
-            let Some(line) = self.input.next_line()? else { return Ok(false) };
-            let entry = |text: &str| {
+            let line = Line { number: self.line.0, text: &self.line.1 };
+            if let Some(text) = row::split_rows(&line.text[self.unread.clone()]).next() {
+                self.unread.start = line.span(text).end;
                 // A line of many rows is not copied for each.
                 let shown = if line.text.len() <= 4 * text.len() + 80 { line.text } else { "" };
-                Entry {
+                self.ahead.push_back(Entry {
                     content: content(line, text),
                     number: line.number,
                     text: shown.to_owned(),
                     gaps: row::gaps(shown),
-                }
-            };
-            self.ahead.extend(row::rows(line.text).map(entry));
+                });
+                continue;
+            }
+            let Some(line) = self.input.next_line()? else { return Ok(false) };
+            self.unread = line.span(row::table(line.text));
+            self.line.0 = line.number;
+            line.text.clone_into(&mut self.line.1);
+            // Refused in its turn, so that the layouts before it are still handed over.
+            if self.unread.is_empty()
+                && let Err(error) = self.captions.pass_over(line)
+            {
+                let (text, gaps) = Default::default();
+                self.ahead.push_back(Entry {
+                    content: Content::Wrong(error),
+                    number: line.number,
+                    text,
+                    gaps,
+                });
+            }
         }
         Ok(true)
     }
 
-    /// Takes the next layout; there must be an entry.
-    fn layout(&mut self) -> Result<Board> {
+    /// Takes the next layout, and gives the number of its last line. There must be an entry.
+    fn layout(&mut self) -> Result<(Board, usize)> {
         let (mut size, mut start) = (self.hints.size, 0);
         if let Content::Size(own) = self.ahead[0].content {
             BoardBuilder::check_size(own.rows, own.columns).map_err(|error| self.ahead[0].locate(error))?;
@@ -193,8 +230,8 @@ impl Reader<'_, '_> {
             _ => Board::layout_of(columns, spots),
         };
         let board = board.map_err(|error| self.ahead[0].locate(error))?;
-        self.ahead.drain(..start + taken);
-        Ok(board)
+        let last_line = self.ahead.drain(..start + taken).next_back().map_or(0, |entry| entry.number);
+        Ok((board, last_line))
     }
 
     /// The row at a place, which must be as long as the one at `first`.
@@ -269,22 +306,27 @@ impl Reader<'_, '_> {
 /// Every 56 numbers are a 7×8 layout, whatever the line breaks.
 pub fn read_as_judge(input: &mut Input, sink: Sink) -> Result<()> {
     let (mut spots, mut first_line) = (Vec::new(), 1);
+    let mut captions = Captions::default();
     while let Some(line) = input.next_line()? {
-        for word in row::rows(line.text).flat_map(row::entries) {
+        let mut words = row::rows(line.text).flat_map(row::entries).peekable();
+        if words.peek().is_none() {
+            captions.pass_over(line)?;
+        }
+        for word in words {
             if spots.is_empty() {
                 first_line = line.number;
             }
             spots.push(Spot::Given(pips(word).map_err(|error| line.locate(error, word))?));
-            if spots.len() == 56
-                && sink(Found::Puzzle(Puzzle::Board(Board::layout_of(8, std::mem::take(&mut spots))?)))
-                    .is_break()
-            {
-                return Ok(());
+            if spots.len() == 56 {
+                let layout = (Board::layout_of(8, std::mem::take(&mut spots))?, line.number);
+                if hand_over(Some(layout), &mut captions, sink)?.is_break() {
+                    return Ok(());
+                }
             }
         }
     }
     if spots.is_empty() {
-        return Ok(());
+        return hand_over(None, &mut captions, sink).map(drop);
     }
     let message = format!("the last layout is cut short after {} of its 56 numbers", spots.len());
     Err(Error::invalid(message, "--output uva takes only whole 7×8 layouts, without size lines")

@@ -12,7 +12,6 @@ use crate::format::text::Line;
 use crate::limits;
 
 pub struct Input<'a> {
-    name: String,
     reader: BufReader<Box<dyn Read + 'a>>,
     /// Lines read but not yet handed out.
     ahead: VecDeque<String>,
@@ -26,35 +25,26 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(name: &str, reader: impl Read + 'a) -> Self {
+    pub fn new(reader: impl Read + 'a) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         let reader = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read>);
-        Self {
-            name: name.to_owned(),
-            reader,
-            ahead: VecDeque::new(),
-            current: String::new(),
-            number: 0,
-            bytes: Vec::new(),
-        }
+        Self { reader, ahead: VecDeque::new(), current: String::new(), number: 0, bytes: Vec::new() }
     }
 
     /// What messages call the file at a path, or standard input for `-`.
+    #[cfg(feature = "cli")]
     pub fn name_of(path: &Path) -> String {
         if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
     }
 
+    /// A file, or standard input for `-`.
+    #[cfg(feature = "cli")]
     pub fn open(path: &Path) -> Result<Self> {
-        let name = Self::name_of(path);
-        Ok(if path == "-" {
-            Self::new(&name, io::stdin())
-        } else {
-            Self::new(&name, File::open(path).map_err(unreadable)?)
-        })
+        if path == "-" { Ok(Self::new(io::stdin())) } else { Self::of_file(path) }
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
+    pub fn of_file(path: &Path) -> Result<Self> {
+        File::open(path).map(Self::new).map_err(unreadable)
     }
 
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
@@ -81,14 +71,17 @@ impl<'a> Input<'a> {
 
     /// All the lines not yet taken, each ended by a line feed.
     pub fn rest(&mut self) -> Result<String> {
+        self.rest_up_to(limits::TEXT)
+    }
+
+    /// Like [`Self::rest`], but reads no further once there are more bytes than `limit`.
+    pub fn rest_up_to(&mut self, limit: usize) -> Result<String> {
         let mut text = String::new();
         while let Some(line) = self.next_line()? {
-            text.extend([line.text, "\n"]);
-            if text.len() > limits::TEXT {
-                return Err(
-                    Error::too_large("the size of the file in bytes", limits::TEXT).at(line.number, 1)
-                );
+            if text.len() + line.text.len() >= limit {
+                return Err(Error::too_large("the size of the file in bytes", limit).at(line.number, 1));
             }
+            text.extend([line.text, "\n"]);
         }
         Ok(text)
     }

@@ -1,19 +1,22 @@
 //! The JSON of the daily Pips: a day with its three levels, or levels one after another.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Found, Puzzle, Sink, json};
 use crate::domino::{Board, BoardBuilder, Bone, Cell, Rule, Spot};
 use crate::error::{Error, Result};
 use crate::format::text::locate_in;
+use crate::limits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// One of the puzzles in a day of Pips.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Level {
+    /// The first of the day.
     Easy,
+    /// The second.
     Medium,
+    /// The third.
     Hard,
 }
 
@@ -42,7 +45,7 @@ struct Region {
 const REMEDY: &str = r#"a level is {"dominoes": [[1, 2], …], "regions": [{"indices": [[0, 0], …], "type": "sum", "target": 3}, …]}"#;
 
 pub fn read(text: &str, wanted: Option<Level>, sink: Sink) -> Result<()> {
-    for document in json::values::<Document>(text, REMEDY) {
+    for document in json::values_up_to::<Document>(limits::PIPS_DAY, text, REMEDY) {
         let (start, day) = document?;
         let levels = [
             (Level::Easy, "easy", &day.easy),
@@ -53,6 +56,9 @@ pub fn read(text: &str, wanted: Option<Level>, sink: Sink) -> Result<()> {
         if levels.iter().all(|(.., level)| level.is_none()) {
             let board = board(&day).map_err(|error| locate_in(text, error, start..start + 1));
             found.push(board.map(|board| Found::Puzzle(Puzzle::Board(board))));
+        } else if day.dominoes.is_some() && day.regions.is_some() {
+            let error = Error::invalid("this is both a day with levels and a level", "make it two objects");
+            return Err(locate_in(text, error, start..start + 1));
         }
         for (_, name, level) in
             levels.iter().filter(|(level, ..)| wanted.is_none_or(|wanted| wanted == *level))
@@ -119,6 +125,7 @@ fn rule(region: &Region, number: usize) -> Result<Option<Rule>> {
 }
 
 /// A level on one line. The board must have no given pips and no shared sums, which the format lacks.
+#[cfg(any(feature = "cli", test))]
 pub fn write(board: &Board) -> String {
     let region = |cells: &[Cell], kind: &str, target| Region {
         indices: cells.iter().map(|cell| [cell.row(), cell.column()]).collect(),
@@ -133,9 +140,10 @@ pub fn write(board: &Board) -> String {
         Rule::Different => region(&ruled.cells, "unequal", None),
         Rule::SharedSum(_) => region(&ruled.cells, "empty", None),
     });
-    let taken: BTreeSet<_> = board.regions().iter().flat_map(|region| &region.cells).collect();
+    let taken: std::collections::BTreeSet<_> =
+        board.regions().iter().flat_map(|region| &region.cells).collect();
     let free = board.cells().filter(|cell| !taken.contains(cell)).map(|cell| region(&[cell], "empty", None));
-    let dominoes = board.bones().map(Bone::pips).collect_vec();
+    let dominoes = board.bones().map(Bone::pips).collect();
     let level = Document {
         dominoes: Some(dominoes),
         regions: Some(ruled.chain(free).collect()),

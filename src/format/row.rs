@@ -20,7 +20,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The line without a comment, and without code such as `grid = np.array(` or `dtype=int8` around its rows.
-fn content(text: &str) -> &str {
+pub fn content(text: &str) -> &str {
     // `#N/A` and the like are a spreadsheet's errors, not comments.
     let hash =
         text.match_indices('#').map(|(at, _)| at).find(|at| !text[at + 1..].starts_with(char::is_uppercase));
@@ -55,6 +55,20 @@ pub fn is_title(text: &str) -> bool {
     }
 }
 
+/// Whether a title ends in exactly the pips of a full set from double-two up, and so is a labelled layout.
+pub fn has_full_set(title: &str) -> bool {
+    let mut numbers = content(title)
+        .rsplit(|c| is_separator(c) || c == ':')
+        .take_while(|word| word.bytes().all(|b| b.is_ascii_digit()));
+    let mut seen = [0_usize; 10];
+    numbers.any(|number| {
+        number.bytes().for_each(|digit| seen[usize::from(digit - b'0')] += 1);
+        let values = seen[0].saturating_sub(1);
+        (3..=10).contains(&values)
+            && (0..10).all(|pips| seen[pips] == if pips < values { seen[0] } else { 0 })
+    })
+}
+
 /// Whether a line that holds no row has words of its own, outside any comment.
 pub fn has_words(text: &str) -> bool {
     content(text).contains(char::is_alphanumeric)
@@ -82,7 +96,7 @@ pub fn uneven_gaps(line: Line, first_line: usize) -> Error {
     )
 }
 
-/// A number of any spelling that is whole and not negative, such as NumPy's `5.000e+00`.
+/// A number of any spelling that is whole and not negative, such as `5.0`, or NumPy's `5.` and `5.000e+00`.
 pub fn whole(word: &str) -> Option<f64> {
     let number = word.parse::<f64>().ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit()));
     number.filter(|number| number.fract() == 0.0 || number.is_infinite())
@@ -94,30 +108,31 @@ pub fn truth(word: &str) -> Option<bool> {
 
 /// The rows on a line: usually one, none on a title or a blank line, and several in a nested list.
 pub fn rows(text: &str) -> impl Iterator<Item = &str> {
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ');
-    let text = if is_plain {
+    split_rows(table(text))
+}
+
+/// The part of a line that holds its rows.
+pub fn table(text: &str) -> &str {
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') {
         text
     } else if is_title(text) {
-        ""
+        &text[..0]
     } else {
         content(text)
-    };
-    text.split(is_closer).filter(|row| words(row).next().is_some())
+    }
+}
+
+/// The rows in a [`table`], or in what follows one of its rows.
+pub fn split_rows(table: &str) -> impl Iterator<Item = &str> {
+    table.split(is_closer).filter(|row| words(row).next().is_some())
 }
 
 /// The entries of a row: its words, or the characters of its only word.
 pub fn entries(row: &str) -> impl Iterator<Item = &str> {
     let is_run_together = words(row).nth(1).is_none() && words(row).all(|word| truth(word).is_none());
-    // Spreadsheets save whole numbers as `5.0`, and NumPy prints `5.`.
-    let trimmed = |word| {
-        str::strip_suffix(word, ".0")
-            .or(word.strip_suffix('.'))
-            .filter(|whole| !whole.is_empty())
-            .unwrap_or(word)
-    };
     match is_run_together {
         true => itertools::Either::Left(words(row).flat_map(|word| word.split_inclusive(|_| true))),
-        false => itertools::Either::Right(words(row).map(trimmed)),
+        false => itertools::Either::Right(words(row)),
     }
 }
 

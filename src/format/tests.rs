@@ -1,16 +1,14 @@
 //! Files as people save them, files that are wrong, and any bytes at all.
 
-use std::ops::ControlFlow;
-
-use clap::ValueEnum;
 use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
 use crate::domino::generate::{pips_board, random};
 use crate::engine::Signals;
+use crate::error::Result;
 use crate::solver::tests::{random_problem, seeded};
-use crate::{ErrorKind, Solver};
+use crate::{ErrorKind, Problem, Solver};
 
 const GRID: &str = "2 0 1 0\n1 2 1 2\n1 2 0 0\n";
 const DLX: &str = "| a comment\n2|A B | x | 0:9|t\nA x:red t:2\nA B x:red\n";
@@ -20,22 +18,17 @@ const TOML: &str =
     "# A comment\nversion = 1\nbones = [\"1-2\"]\nboard = \"\"\"\nA ?\n\"\"\"\n[rules]\nA = \"< 2\"\n";
 const GAME_ID: &str = "2:201012121200\n";
 
-fn read_with(hints: Hints, bytes: impl AsRef<[u8]>) -> Result<Vec<Puzzle>> {
-    let mut puzzles = Vec::new();
-    read(&mut Input::new("file", bytes.as_ref()), &hints, &mut |found| {
-        puzzles.extend(if let Found::Puzzle(puzzle) = found { Some(puzzle) } else { None });
-        ControlFlow::Continue(())
-    })?;
-    Ok(puzzles)
+fn read_with(reader: Reader, bytes: impl AsRef<[u8]>) -> Result<Vec<Puzzle>> {
+    reader.read(bytes.as_ref()).map(|contents| contents.puzzles)
 }
 
-fn as_format(format: Format) -> Hints {
-    Hints { format: Some(format), ..Hints::default() }
+fn as_format(format: Format) -> Reader {
+    Reader::new().format(format)
 }
 
 #[track_caller]
 fn puzzles(bytes: impl AsRef<[u8]>) -> Vec<Puzzle> {
-    read_with(Hints::default(), bytes).unwrap()
+    read_with(Reader::new(), bytes).unwrap()
 }
 
 #[test]
@@ -84,19 +77,19 @@ fn grids_are_read_as_they_are_pasted() {
 
 #[test]
 fn the_size_of_a_grid_is_given_or_follows_from_its_pips() {
-    let sizes = |hints, text: &str| {
+    let sizes = |reader, text: &str| {
         let size =
             |puzzle| if let Puzzle::Board(board) = puzzle { (board.rows(), board.columns()) } else { (0, 0) };
-        read_with(hints, text).unwrap().into_iter().map(size).collect_vec()
+        read_with(reader, text).unwrap().into_iter().map(size).collect_vec()
     };
-    let (tall, plain) = ("211\n022\n110\n020\n", Hints::default());
+    let tall = "211\n022\n110\n020\n";
     assert_eq!(
-        sizes(plain, &format!("{GRID}{tall}{}{GRID}", tall.replace('0', "1"))),
+        sizes(Reader::new(), &format!("{GRID}{tall}{}{GRID}", tall.replace('0', "1"))),
         [(3, 4), (4, 3), (4, 3), (3, 4)]
     );
-    assert_eq!(sizes(plain, "3 2\n0 0\n0 1\n1 1\n2 4\n0 0 . 1\n0 1 1 .\n"), [(3, 2), (2, 4)]);
-    assert_eq!(sizes(Hints { set: Some(1), ..plain }, "0 0 . 1\n0 1 1 .\n"), [(2, 4)]);
-    assert_eq!(sizes(Hints { size: "2x3".parse().ok(), ..plain }, "000\n111\n010\n101\n"), [(2, 3), (2, 3)]);
+    assert_eq!(sizes(Reader::new(), "3 2\n0 0\n0 1\n1 1\n2 4\n0 0 . 1\n0 1 1 .\n"), [(3, 2), (2, 4)]);
+    assert_eq!(sizes(Reader::new().set(1), "0 0 . 1\n0 1 1 .\n"), [(2, 4)]);
+    assert_eq!(sizes(Reader::new().size(2, 3), "000\n111\n010\n101\n"), [(2, 3), (2, 3)]);
 }
 
 #[test]
@@ -140,7 +133,7 @@ fn errors_point_at_the_spot() {
         (Format::Toml, toml("version = 1", "version = 2"), (2, 11), "version 2"),
         (Format::Toml, toml("A ?", "A !"), (5, 3), "`!`"),
         (Format::Toml, toml("A ?", "A B"), (5, 3), "B has no rule"),
-        (Format::Toml, toml("1-2", "12"), (3, 10), "not a bone"),
+        (Format::Toml, toml("1-2", "123"), (3, 10), "not a bone"),
         (Format::Toml, toml("< 2", "small"), (8, 5), "not a rule"),
         (Format::Toml, toml("A =", "\"row 2\" ="), (8, 1), "no cell"),
     ];
@@ -170,7 +163,7 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn matrices_take_any_spelling_of_0_and_1() {
-    let read = |text| read_with(Hints { secondary: Some(1), ..as_format(Format::Matrix) }, text).unwrap();
+    let read = |text| read_with(as_format(Format::Matrix).secondary(1), text).unwrap();
     for text in [
         "101\n000\n010",
         "a,b,c\nTRUE,false,True\n0,0,0\n0,1,0",
@@ -207,8 +200,8 @@ proptest! {
             let start = place.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + removed), inserted.bytes());
         }
-        for format in Format::value_variants().iter().copied().map(Some).chain([None]) {
-            if let Err(error) = read_with(Hints { format, ..Hints::default() }, &bytes) {
+        for format in Format::ALL.into_iter().map(Some).chain([None]) {
+            if let Err(error) = read_with(Reader { format, ..Reader::new() }, &bytes) {
                 prop_assert!(error.position().is_some() && error.remedy().is_some(), "{}", error);
             }
         }

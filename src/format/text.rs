@@ -13,10 +13,15 @@ pub struct Line<'a> {
 const LONGEST_EXCERPT: usize = 2000;
 
 impl Line<'_> {
+    /// The bytes of `part`, which must be a slice of this line.
+    pub fn span(self, part: &str) -> std::ops::Range<usize> {
+        let start = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
+        start..start + part.len()
+    }
+
     /// Places an error at `word`, which must be a slice of this line.
     pub fn locate(self, error: Error, word: &str) -> Error {
-        let start = word.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        self.locate_bytes(error, start, word.len())
+        self.locate_bytes(error, self.span(word).start, word.len())
     }
 
     fn locate_bytes(self, error: Error, start: usize, length: usize) -> Error {

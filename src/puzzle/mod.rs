@@ -1,3 +1,16 @@
-//! The kinds of puzzle. Each is turned into a [`Problem`](crate::Problem), and its solutions back.
+//! The kinds of puzzle. Each is turned into a [`Problem`], and its solutions back.
 
 pub mod domino;
+
+use crate::problem::Problem;
+
+/// A puzzle of any kind, as a [`Reader`](crate::Reader) finds it. A [`Solver`](crate::Solver) takes
+/// what is inside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Puzzle {
+    /// A domino puzzle.
+    Board(domino::Board),
+    /// A plain exact-cover problem.
+    Matrix(Box<Problem>),
+}

@@ -53,12 +53,7 @@ fn for_each_solution(
 
 /// Asks the checker, which shares no code with the engines.
 fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Error> {
-    match (puzzle, claim) {
-        (Puzzle::Board(board), Claim::Bones(bones)) => board.check(bones),
-        (Puzzle::Matrix(problem), Claim::Options(options)) => problem.check(options),
-        (_, Claim::Broken(error)) => Err(error.clone()),
-        _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
-    }
+    claim.check(puzzle)
 }
 
 /// What to tell the user beside the results: that a search was cut short, or why it found nothing.

@@ -1,23 +1,26 @@
 //! Puzzle files in TOML, for people to write by hand. `docs/formats.md` describes them.
 
+mod bones;
 mod drawing;
 mod rules;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use clap::ValueEnum;
 use drawing::Drawing;
 use itertools::Itertools;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
+use toml_parser::lexer::TokenKind;
 
-use super::grid;
-use crate::domino::{Board, BoardBuilder, Bone, Cell, Placement, Tiling};
+use super::{Found, Input, Puzzle, Sink, grid};
+use crate::domino::{Board, BoardBuilder, Cell, Placement, Tiling};
 use crate::error::{Error, Result};
 use crate::format::text::locate_in;
+use crate::limits;
 
-const VERSION: i64 = 1;
+const VERSION: f64 = 1.0;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -28,12 +31,12 @@ struct Versioned {
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(rename = "version")]
-    _version: i64,
+    _version: IgnoredAny,
     #[serde(rename = "title")]
     _title: Option<String>,
     board: Spanned<String>,
     set: Option<Spanned<u8>>,
-    bones: Option<Spanned<Vec<Spanned<Value>>>>,
+    bones: Option<Spanned<bones::Listed>>,
     #[serde(rename = "use")]
     usage: Option<Spanned<String>>,
     tiling: Option<Spanned<String>>,
@@ -51,8 +54,11 @@ fn at<T>(spot: &Spanned<T>) -> impl Fn(Error) -> Mistake {
     |error| (error, spot.span())
 }
 
-pub fn read(text: &str) -> Result<Board> {
-    board(text).map_err(|(error, bytes)| locate_in(text, error, bytes))
+pub fn read(input: &mut Input, sink: Sink) -> Result<()> {
+    let text = input.rest_up_to(limits::PUZZLE_FILE)?;
+    let board = board(&text).map_err(|(error, bytes)| locate_in(&text, error, bytes))?;
+    let _ = sink(Found::Puzzle(Puzzle::Board(board)));
+    Ok(())
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Reading<T> {
@@ -61,31 +67,40 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Reading<T> {
         .map_err(|error| (Error::invalid(error.message(), remedy), error.span().unwrap_or(0..0)))
 }
 
+fn check_tables(text: &str) -> Reading<()> {
+    let tokens = toml_parser::Source::new(text).lex();
+    let mut openers =
+        tokens.filter(|token| matches!(token.kind(), TokenKind::Dot | TokenKind::LeftCurlyBracket));
+    openers.nth(limits::TOML_TABLES).map_or(Ok(()), |token| {
+        let error = Error::too_large("the number of dots and braces outside strings", limits::TOML_TABLES);
+        Err((error, token.span().start()..token.span().end()))
+    })
+}
+
+fn check_version(text: &str) -> Reading<()> {
+    let Some(version) = parse::<Versioned>(text)?.version else {
+        let remedy = format!("start it with `version = {VERSION}`");
+        return Err((Error::invalid("the file has no version", remedy), 0..0));
+    };
+    let value = version.get_ref();
+    let remedy = match value.as_str().map_or_else(|| value.to_string(), str::to_owned).trim().parse() {
+        Ok(VERSION) => return Ok(()),
+        Ok(VERSION..) => {
+            format!("this release reads `version = {VERSION}`; a later version needs a newer gavotte")
+        }
+        _ => format!("write `version = {VERSION}`"),
+    };
+    Err((Error::invalid(format!("unknown format version {value}"), remedy), version.span()))
+}
+
 fn board(text: &str) -> Reading<Board> {
-    match parse::<Versioned>(text)?.version {
-        Some(version) if version.get_ref().as_integer() == Some(VERSION) => {}
-        Some(version) => {
-            let remedy =
-                format!("this release reads `version = {VERSION}`; a later version needs a newer gavotte");
-            return Err((
-                Error::invalid(format!("unknown format version {}", version.get_ref()), remedy),
-                version.span(),
-            ));
-        }
-        None => {
-            return Err((
-                Error::invalid("the file has no version", format!("start it with `version = {VERSION}`")),
-                0..0,
-            ));
-        }
-    }
+    check_tables(text)?;
+    check_version(text)?;
     let file: File = parse(text)?;
     let drawing = Drawing::read(&file.board, text)?;
     let mut builder = with_bones(BoardBuilder::from_spots(drawing.columns, drawing.spots.clone()), &file)?;
-    if let Some(tiling) = &file.tiling {
-        let unknown = |_| Error::invalid("unknown tiling", r#"use "any", "vertical" or "horizontal""#);
-        builder = builder
-            .tiling(Tiling::from_str(tiling.get_ref().trim(), true).map_err(unknown).map_err(at(tiling))?);
+    if let Some(name) = &file.tiling {
+        builder = builder.tiling(tiling(name.get_ref()).map_err(at(name))?);
     }
     for placed in &file.placed {
         builder = placement(placed.get_ref())
@@ -101,11 +116,7 @@ fn with_bones(builder: BoardBuilder, file: &File) -> Reading<BoardBuilder> {
             return Err((Error::invalid("both `set` and `bones` are given", "keep one of them"), set.span()));
         }
         (Some(set), None) => builder.set(grid::pips(&set.get_ref().to_string()).map_err(at(set))?),
-        (None, Some(bones)) => {
-            let bones: Vec<_> =
-                bones.get_ref().iter().map(|value| bone(value.get_ref()).map_err(at(value))).try_collect()?;
-            builder.bones(bones)
-        }
+        (None, Some(listed)) => builder.bones(bones::read(listed)?),
         (None, None) => builder,
     };
     let Some(usage) = &file.usage else { return Ok(builder) };
@@ -116,22 +127,13 @@ fn with_bones(builder: BoardBuilder, file: &File) -> Reading<BoardBuilder> {
     }
 }
 
-fn ends(text: &str) -> Result<[u8; 2]> {
-    let numbers = text.split(['-', '–', '|', ':', ',', '/']).map(str::trim);
-    let [one, other] = numbers
-        .collect_array()
-        .ok_or_else(|| Error::invalid("this is not a bone", r#"write "3-5" or [3, 5]"#))?;
-    Ok([grid::pips(one)?, grid::pips(other)?])
-}
-
-fn bone(value: &Value) -> Result<Bone> {
-    let [one, other] = match value {
-        Value::Array(ends) if ends.len() == 2 => {
-            [grid::pips(&ends[0].to_string())?, grid::pips(&ends[1].to_string())?]
-        }
-        other => ends(other.as_str().unwrap_or_default())?,
-    };
-    Ok(Bone::new(one, other))
+fn tiling(name: &str) -> Result<Tiling> {
+    match name.trim().to_ascii_lowercase().as_str() {
+        "any" => Ok(Tiling::Any),
+        "vertical" => Ok(Tiling::Vertical),
+        "horizontal" => Ok(Tiling::Horizontal),
+        _ => Err(Error::invalid("unknown tiling", r#"use "any", "vertical" or "horizontal""#)),
+    }
 }
 
 /// `r2c3`, counted from 1.
@@ -147,5 +149,5 @@ fn placement(text: &str) -> Result<Placement> {
     let parts = words.collect_tuple().and_then(|(bone, one, other)| Some((bone, [cell(one)?, cell(other)?])));
     let (bone, cells) =
         parts.ok_or_else(|| Error::invalid("this is not a placed bone", r#"write "3-5 on r1c1 r1c2""#))?;
-    Ok(Placement::new(cells, ends(bone)?))
+    Ok(Placement::new(cells, bones::ends(bone)?))
 }

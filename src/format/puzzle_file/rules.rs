@@ -9,6 +9,7 @@ use super::drawing::Drawing;
 use super::{Reading, at, cell};
 use crate::domino::{BoardBuilder, Cell, Place, Rule};
 use crate::error::{Error, Result};
+use crate::limits;
 
 pub fn apply(
     rules: &BTreeMap<Spanned<String>, Spanned<Value>>,
@@ -18,21 +19,31 @@ pub fn apply(
     let mut spare_places = (0..)
         .map(Place::nth_lettered)
         .filter(|place| !drawing.regions.keys().any(|&letter| *place == lettered(letter)));
-    let (mut ruled, mut groups) = (BTreeSet::new(), 0..);
+    let (mut ruled, mut groups, mut ruled_cells) = (BTreeSet::new(), 0.., 0_usize);
     for (key, value) in rules.iter().sorted_by_key(|(key, _)| key.span().start) {
         let names = key.get_ref().trim_end_matches([',', ';', ' ']).split([',', ';']);
-        let regions: Vec<_> = names
-            .map(|name| regions(name, drawing, &mut spare_places))
-            .flatten_ok()
-            .try_collect()
-            .map_err(at(key))?;
-        ruled.extend(regions.iter().map(|(place, _)| place.to_string()));
-        for stated in value
+        let stated_rules = value
             .get_ref()
             .as_array()
             .filter(|rules| !rules.is_empty())
-            .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice)
-        {
+            .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+        // A few words can name any number of cells, so they are counted as they come.
+        let counted = |region: Result<(Place, Vec<Cell>)>| {
+            let (place, cells) = region?;
+            ruled_cells = ruled_cells.saturating_add(cells.len().saturating_mul(stated_rules.len()));
+            match ruled_cells <= limits::RULED_CELLS {
+                true => Ok((place, cells)),
+                false => Err(Error::too_large("the number of cells in all rules", limits::RULED_CELLS)),
+            }
+        };
+        let regions: Vec<_> = names
+            .map(|name| regions(name, drawing, &mut spare_places))
+            .flatten_ok()
+            .map(counted)
+            .try_collect()
+            .map_err(at(key))?;
+        ruled.extend(regions.iter().map(|(place, _)| place.to_string()));
+        for stated in stated_rules {
             let Some(rule) = rule(stated, &mut groups).map_err(at(value))? else { continue };
             if matches!(rule, Rule::SharedSum(_)) && regions.len() < 2 {
                 let remedy = r#"list them in one key, as in "A, B" = "same sum""#;
@@ -120,15 +131,15 @@ fn rule(value: &Value, groups: &mut impl Iterator<Item = u32>) -> Result<Option<
         text.split_at(text.find(|c: char| c.is_ascii_digit() || c == '-').unwrap_or(text.len()));
     Ok(Some(match (word, number.parse::<i64>().ok()) {
         ("" | "=" | "sum", Some(target)) => Rule::Sum(target),
-        ("<", Some(target)) => Rule::Less(target),
-        (">", Some(target)) => Rule::Greater(target),
+        ("<" | "less", Some(target)) => Rule::Less(target),
+        (">" | "greater", Some(target)) => Rule::Greater(target),
         ("<=", Some(target)) => Rule::Less(target.saturating_add(1)),
         (">=", Some(target)) => Rule::Greater(target.saturating_sub(1)),
         _ => match text.trim_start_matches("all") {
-            "equal" | "=" => Rule::Equal,
-            "different" | "≠" | "!=" => Rule::Different,
+            "equal" | "equals" | "=" => Rule::Equal,
+            "different" | "unequal" | "≠" | "!=" => Rule::Different,
             "samesum" => Rule::SharedSum(groups.next().unwrap_or_default()),
-            "any" => return Ok(None),
+            "any" | "empty" => return Ok(None),
             _ => {
                 let remedy =
                     r#"write a sum such as 12, or "< 5", "> 5", "equal", "different", "same sum" or "any""#;

@@ -1,22 +1,17 @@
-//! Knuth's DLX format, with our sums after a second `|`. Writing then reading keeps the solutions.
+//! The lines of a DLX file: the items, then the options.
 
-use std::fmt;
-use std::str::FromStr;
-
-use itertools::Itertools;
-
-use super::text::{Line, lines};
 use crate::error::{Error, Result};
-use crate::problem::{ItemId, Named, OptionId, Problem, ProblemBuilder, SumId, Term};
+use crate::format::text::Line;
+use crate::limits;
+use crate::problem::{Named, Problem, ProblemBuilder, Term, check_decoded};
 
-/// Reads a problem line by line.
 #[derive(Default)]
-pub struct Reader {
+pub struct Parser {
     builder: ProblemBuilder,
     has_items: bool,
     terms: Vec<Term>,
-    /// The lines of the options that have no primary item.
-    pub ignored: Vec<usize>,
+    /// The number of options that have no primary item, and the line of the first.
+    ignored: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,13 +21,31 @@ enum Section {
     Sums,
 }
 
-impl Reader {
+impl Parser {
+    /// Takes a line that is neither blank nor a comment.
     pub fn read(&mut self, line: Line) -> Result<()> {
-        match line.text.trim_start().chars().next() {
-            None | Some('|') => Ok(()),
-            _ if std::mem::replace(&mut self.has_items, true) => self.read_option(line),
-            _ => self.read_items(line),
+        if std::mem::replace(&mut self.has_items, true) {
+            self.read_option(line)
+        } else {
+            self.read_items(line)
         }
+    }
+
+    pub fn has_items(&self) -> bool {
+        self.has_items
+    }
+
+    /// Whether a line starts with something that has been declared.
+    pub fn starts_with_name(&self, text: &str) -> bool {
+        let first = text.trim_start().split(|c: char| c.is_whitespace() || c == ':').next();
+        first.is_some_and(|name| self.builder.find(name).is_some())
+    }
+
+    pub fn note(&self) -> Option<String> {
+        self.ignored.map(|(options, line)| match options {
+            1 => format!("the option on line {line} has no primary item and is ignored"),
+            _ => format!("{options} options have no primary item and are ignored, the first on line {line}"),
+        })
     }
 
     pub fn finish(self) -> Result<Problem> {
@@ -43,8 +56,8 @@ impl Reader {
     }
 
     fn read_items(&mut self, line: Line) -> Result<()> {
-        let mut section = Section::Primary;
-        for word in line.text.split_whitespace() {
+        let (mut section, has_one_bar) = (Section::Primary, line.text.matches('|').count() == 1);
+        for word in line.text.split_whitespace().flat_map(|word| split_at_dividers(word, has_one_bar)) {
             let declared = match (word, section) {
                 ("|", Section::Primary) => Ok(Section::Secondary),
                 ("|", Section::Secondary) => Ok(Section::Sums),
@@ -60,10 +73,14 @@ impl Reader {
 
     fn declare(&mut self, word: &str, section: Section) -> Result<()> {
         match (section, word.split_once('|')) {
+            (_, Some((_, ""))) => Err(Error::invalid(
+                format!("`{word}` could be bounds, or an item before a dividing `|`"),
+                "put the name right after bounds, as in `2|A`, and spaces around a dividing `|`",
+            )),
             (Section::Primary, None) => self.builder.primary(word).map(drop),
             (Section::Primary, Some((bounds, name))) => {
-                let (low, high) =
-                    range(bounds, "write `2|A` or `1:3|A`, and put spaces around a dividing `|`")?;
+                let remedy = "write `2|A` or `1:3|A`, and put spaces around a dividing `|`";
+                let (low, high) = range(bounds, [0, limits::MULTIPLICITY.into()], remedy)?;
                 let [low, high] = [low, high].map(|bound| u32::try_from(bound.min(u32::MAX.into())));
                 let negative = |_| Error::invalid(format!("`{name}` has a negative bound"), "use 0 or more");
                 self.builder.primary_between(name, low.map_err(negative)?..=high.map_err(negative)?).map(drop)
@@ -77,7 +94,7 @@ impl Reader {
                 let remedy = "write `13|row` or `-1:13|row`";
                 let (bounds, name) =
                     split.ok_or_else(|| Error::invalid(format!("the sum `{word}` has no range"), remedy))?;
-                let (low, high) = range(bounds, remedy)?;
+                let (low, high) = range(bounds, [-limits::SUM, limits::SUM], remedy)?;
                 self.builder.sum(name, low..=high).map(drop)
             }
         }
@@ -95,7 +112,9 @@ impl Reader {
         self.builder.option(self.terms.iter().copied().inspect(|_| taken += 1)).map_err(|error| {
             line.locate(error, line.text.split_whitespace().take(taken).last().unwrap_or(line.text))
         })?;
-        self.ignored.extend((!has_primary).then_some(line.number));
+        if !has_primary {
+            self.ignored.get_or_insert((0, line.number)).0 += 1;
+        }
         Ok(())
     }
 
@@ -121,17 +140,30 @@ impl Reader {
                 format!("cost marks such as `{word}` are not supported"),
                 "remove it; a comment needs a line of its own",
             )),
-            (None, _) => Err(Error::invalid(
+            (None, _) => check_decoded(name).and(Err(Error::invalid(
                 format!("unknown item `{name}`"),
                 "declare it on the first line; a title or comment line must start with `|`",
-            )),
+            ))),
         }
     }
 }
 
-fn range(bounds: &str, remedy: &str) -> Result<(i64, i64)> {
+/// Parts a dividing bar from the names that it touches, as in `|x`, `B|` and `B|x`. A bar after a number
+/// gives bounds instead, and `B|x` beside other bars is more likely mistyped bounds.
+fn split_at_dividers(word: &str, has_one_bar: bool) -> impl Iterator<Item = &str> {
+    let (leading, rest) = word.split_at(word.len() - word.trim_start_matches('|').len());
+    let divider = rest
+        .rfind('|')
+        .filter(|&bar| (has_one_bar || bar + 1 == rest.len()) && rest[..bar].contains(char::is_alphabetic));
+    let parts = divider.map_or([rest, "", ""], |bar| [&rest[..bar], &rest[bar..=bar], &rest[bar + 1..]]);
+    leading.split_inclusive('|').chain(parts).filter(|part| !part.is_empty())
+}
+
+/// `2` or `1:3`. An end that is left out, as in `1:` or `:3`, is that of `widest`.
+fn range(bounds: &str, widest: [i64; 2], remedy: &str) -> Result<(i64, i64)> {
     let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
-    Ok((number(low, remedy)?, number(high, remedy)?))
+    let end = |word: &str, open| if word.is_empty() { Ok(open) } else { number(word, remedy) };
+    Ok((end(low, widest[0])?, end(high, widest[1])?))
 }
 
 fn number(word: &str, remedy: &str) -> Result<i64> {
@@ -142,80 +174,4 @@ fn number(word: &str, remedy: &str) -> Result<i64> {
         NegOverflow => Ok(i64::MIN),
         _ => Err(Error::invalid(format!("`{word}` is not a whole number"), remedy)),
     })
-}
-
-/// Reads Knuth's DLX format. Errors have a [position](Error::position).
-impl FromStr for Problem {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let mut reader = Reader::default();
-        lines(text).try_for_each(|line| reader.read(line))?;
-        reader.finish()
-    }
-}
-
-/// Writes Knuth's DLX format.
-impl fmt::Display for Problem {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut head = self.primary_items().map(|item| self.declaration(item)).collect_vec();
-        // The format has no empty lines and no line without a primary item; one never covered stands in.
-        let is_blank = |option| self.entries(option).is_empty() && self.amounts(option).is_empty();
-        let filler = (head.is_empty() || self.options().any(is_blank)).then(|| self.unused_name());
-        head.extend(filler.iter().map(|name| bounded(0, 0, name)));
-        if self.has_sums() || self.secondary_items().next().is_some() {
-            head.push("|".to_owned());
-            head.extend(self.secondary_items().map(|item| self.item_name(item).to_owned()));
-        }
-        head.extend(self.has_sums().then(|| "|".to_owned()));
-        head.extend(self.sums().map(|sum| self.sum_declaration(sum)));
-        writeln!(out, "{}", head.join(" "))?;
-        self.options().try_for_each(|option| match filler.as_ref().filter(|_| is_blank(option)) {
-            Some(name) => writeln!(out, "{name}"),
-            None => writeln!(out, "{}", self.describe(option)),
-        })
-    }
-}
-
-impl Problem {
-    /// An option as its line in the DLX format.
-    ///
-    /// # Panics
-    /// If this problem has no such option.
-    pub fn describe(&self, option: OptionId) -> String {
-        let entries = self.entries(option).iter().map(|entry| match entry.colour() {
-            Some(colour) => format!("{}:{}", self.item_name(entry.item), self.colour_name(colour)),
-            None => self.item_name(entry.item).to_owned(),
-        });
-        entries
-            .chain(
-                self.amounts(option)
-                    .iter()
-                    .map(|amount| format!("{}:{}", self.sum_name(amount.sum), amount.value)),
-            )
-            .join(" ")
-    }
-
-    /// An item as the first line of the DLX format declares it.
-    pub(crate) fn declaration(&self, id: ItemId) -> String {
-        match (self.item(id), self.item_name(id)) {
-            (item, name) if item.is_bounded() => bounded(item.low.into(), item.high.into(), name),
-            (_, name) => name.to_owned(),
-        }
-    }
-
-    pub(crate) fn sum_declaration(&self, sum: SumId) -> String {
-        bounded(self.range(sum).low, self.range(sum).high, self.sum_name(sum))
-    }
-
-    fn unused_name(&self) -> String {
-        let names =
-            self.items().map(|item| self.item_name(item)).chain(self.sums().map(|sum| self.sum_name(sum)));
-        let longest = names.filter(|name| name.starts_with("never")).map(str::len).max();
-        format!("{:_<1$}", "never", longest.map_or(0, |length| length + 1))
-    }
-}
-
-fn bounded(low: i64, high: i64, name: &str) -> String {
-    if low == high { format!("{low}|{name}") } else { format!("{low}:{high}|{name}") }
 }
