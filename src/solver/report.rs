@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Engine;
 use crate::count::Count;
 use crate::engine::{Halt, Work};
+use crate::error::Error;
 use crate::split::Backlog;
 
 /// Why a search ended before it was exhausted.
@@ -32,6 +33,13 @@ impl From<Halt> for Stop {
             Halt::TimeLimit => Self::TimeLimit,
             Halt::Interrupt => Self::Interrupt,
         }
+    }
+}
+
+/// So that `first()?` works in a function that returns this crate's error.
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::stopped(stop)
     }
 }
 

@@ -43,7 +43,7 @@ pub fn open(path: &Path) -> Result<(HeldFile, Option<Checkpoint>)> {
     }
     let held = HeldFile::open(path).map_err(|error| failure("opened", &error))?;
     let Some(file) = &held.file else { return Ok((held, None)) };
-    let checkpoints = Checkpoint::read_all(&Input::new("", file).rest()?)?;
+    let checkpoints = Checkpoint::read_all(&Input::new(file).rest()?)?;
     let several = |_| Error::invalid("there are several checkpoints in this file", Checkpoint::REMEDY);
     let checkpoint = checkpoints.into_iter().exactly_one().map_err(several)?;
     Ok((held, Some(checkpoint)))
