@@ -1,6 +1,6 @@
 //! Adding up shards. A total is given only for one finished record of every shard of one count.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
@@ -34,8 +34,8 @@ impl Merge {
         Ok(())
     }
 
-    /// The total, if the records are all of this puzzle.
-    pub fn total_of(&self, puzzle: &impl Model) -> Result<Count> {
+    /// Refuses records of any other puzzle, such as those from before its file was edited.
+    pub fn check(&self, puzzle: &impl Model) -> Result<()> {
         let splits = self.records.iter().map(|(_, record)| record.job.split()).unique();
         let hashes: Vec<(Split, _)> = splits.map(|split| (split, Stored::of(puzzle, split).hash())).collect();
         let is_foreign =
@@ -45,8 +45,21 @@ impl Merge {
                 format!("{source}: shard {} is of another problem", record.job.shard()),
                 "if the problem has changed, delete the old records and count every shard again",
             )),
-            None => self.total(),
+            None => Ok(()),
         }
+    }
+
+    /// The shards, `of` so many, that have no finished record yet.
+    pub fn missing(&self, of: u64) -> Result<Vec<Shard>> {
+        Shard::new(1, of)?;
+        let own = if self.records.is_empty() { of } else { self.common_shards()? };
+        if own != of {
+            let remedy = "keep to one number of shards, or delete the old records";
+            return Err(Error::invalid(format!("the records are of {own} shards, not {of}"), remedy));
+        }
+        let finished = self.records.iter().filter(|(_, record)| record.complete);
+        let finished: HashSet<_> = finished.map(|(_, record)| record.job.shard()).collect();
+        Ok((1..=of).map(|number| Shard { number, of }).filter(|shard| !finished.contains(shard)).collect())
     }
 
     /// The total. It refuses missing, unfinished and foreign shards, and counts a repeated one once.
@@ -69,9 +82,9 @@ impl Merge {
                 Some(_) => {}
             }
         }
-        let missing = (1..=of).filter(|number| !finished.contains_key(number)).collect_vec();
+        let missing = self.missing(of)?;
         if !missing.is_empty() {
-            let mut named = missing.iter().take(MOST_NAMED).map(|&number| Shard { number, of }).join(", ");
+            let mut named = missing.iter().take(MOST_NAMED).join(", ");
             if missing.len() > MOST_NAMED {
                 named += &format!(" and {} more", missing.len() - MOST_NAMED);
             }

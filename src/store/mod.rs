@@ -33,7 +33,8 @@ use crate::split::{Cube, Pieces, Shard, Snapshot, Split, v1};
 ///     let (_report, record) = LongCount::new().shard(Shard::new(number, 3)?).run(&Solver::new(&problem))?;
 ///     merge.add("this machine", &record.to_string())?;
 /// }
-/// assert_eq!(merge.total_of(&problem)?, 6.into());
+/// merge.check(&problem)?;
+/// assert_eq!(merge.total()?, 6.into());
 /// # Ok::<(), gavotte::Error>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -16,6 +16,9 @@ pub struct Args {
     /// Files of what `count --shard` printed, one record or many in each; `-` reads standard input
     #[arg(value_name = "SHARD", required = true)]
     records: Vec<PathBuf>,
+    /// Instead of the total, list the shards of N that are still to be counted, one a line
+    #[arg(long, value_name = "N")]
+    missing: Option<u64>,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -24,16 +27,21 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
     let mut merge = Merge::new();
     for path in &args.records {
         let name = Input::name_of(path);
-        Input::open(path)
-            .and_then(|mut input| merge.add(&name, &input.rest()?))
-            .map_err(Failure::in_file(&name))?;
+        let text = Input::open(path).and_then(|mut input| input.rest()).map_err(Failure::in_file(&name))?;
+        // Before the first shard has run, there is nothing in the file.
+        if args.missing.is_none() || !text.trim().is_empty() {
+            merge.add(&name, &text).map_err(Failure::in_file(&name))?;
+        }
     }
-    let has_source = !args.source.files.is_empty() || args.source.magic.is_some();
-    let total = match has_source.then(|| args.source.only(console, "--of")).transpose()? {
-        Some((_, Puzzle::Board(board))) => merge.total_of(&board),
-        Some((_, Puzzle::Matrix(problem))) => merge.total_of(&*problem),
-        None => merge.total(),
-    };
-    console.print(&format!("{}\n", total?))?;
+    if !args.source.files.is_empty() || args.source.magic.is_some() {
+        match args.source.only(console, "--of")?.1 {
+            Puzzle::Board(board) => merge.check(&board)?,
+            Puzzle::Matrix(problem) => merge.check(&*problem)?,
+        }
+    }
+    console.print(&match args.missing {
+        Some(of) => merge.missing(of)?.iter().map(|shard| format!("{shard}\n")).collect(),
+        None => format!("{}\n", merge.total()?),
+    })?;
     Ok(Status::Done)
 }
