@@ -10,7 +10,7 @@ use crate::count::Count;
 use crate::engine::sparse::Trail;
 use crate::engine::{Flow, Run, Technique};
 use crate::jagged::Jagged;
-use crate::problem::ItemId;
+use crate::problem::{ItemId, Problem};
 
 /// A counter of covers for each item on the frontier, each with a spare bit on top to catch overflow.
 type Pattern = u128;
@@ -49,6 +49,10 @@ struct Layer {
     transitions: Vec<Transition>,
     /// The counters that matter no longer afterwards.
     leaving: Pattern,
+}
+
+pub fn takes_frontier(problem: &Problem) -> bool {
+    !problem.has_sums() && !problem.has_colours()
 }
 
 /// The solutions below a trail that has propagated as open, or `None` if the frontier is too wide or too
@@ -123,7 +127,7 @@ fn add(table: &mut Table, pattern: Pattern, count: &Count) {
 /// Files each option under its first item, and gives each item a field while it is on the frontier.
 fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
     let problem = trail.index.problem;
-    if problem.has_sums() || problem.has_colours() {
+    if !takes_frontier(problem) {
         return None;
     }
     let places = Places::new(trail, order).of_options;

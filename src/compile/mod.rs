@@ -12,5 +12,5 @@ mod tests;
 
 pub use counter::{Counter, Memory};
 pub use estimate::estimate_nodes;
-pub use frontier::count_by_frontier;
+pub use frontier::{count_by_frontier, takes_frontier};
 pub use sweep::Sweep;

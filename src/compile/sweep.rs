@@ -12,8 +12,9 @@ use crate::problem::{ItemId, OptionId};
 pub struct Sweep {
     /// Every item of the problem, the open ones first.
     pub order: Vec<ItemId>,
-    /// Roughly how many residual problems the sweep meets.
+    /// Roughly how many residual problems the sweep meets in all, and at its widest.
     pub states: f64,
+    pub widest_table: f64,
 }
 
 /// Only some of the patterns that a frontier could hold occur: this share of its bits.
@@ -35,9 +36,10 @@ impl Sweep {
         let declared = open.iter().copied().sorted_by_key(|item| is_hub[item.index()]).collect_vec();
 
         let costed = [declared, outward, inward].into_iter().map(|order| (states(trail, &order), order));
-        let (states, mut order) = costed.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let ((states, widest_table), mut order) =
+            costed.min_by(|a, b| a.0.0.total_cmp(&b.0.0)).unwrap_or_default();
         order.extend(trail.index.problem.items().filter(|&item| trail.room(item) == 0));
-        Self { order, states }
+        Self { order, states, widest_table }
     }
 
     /// Selects in this order, or breaks ties by it.
@@ -92,7 +94,8 @@ struct Stretch {
     values: f64,
 }
 
-fn states(trail: &Trail, order: &[ItemId]) -> f64 {
+/// In all, and at the widest.
+fn states(trail: &Trail, order: &[ItemId]) -> (f64, f64) {
     let (problem, places) = (trail.index.problem, Places::new(trail, order));
     let untouched = Stretch { first: usize::MAX, last: 0, values: 1.0 };
     let (mut items, mut sums) =
@@ -130,5 +133,6 @@ fn states(trail: &Trail, order: &[ItemId]) -> f64 {
         *bits += change;
         Some(*bits)
     });
-    widths.map(|bits: f64| (bits * FRONTIER_DENSITY).exp2()).sum()
+    let tables = widths.map(|bits: f64| (bits * FRONTIER_DENSITY).exp2());
+    tables.fold((0.0, 0.0), |(all, widest), table| (all + table, table.max(widest)))
 }

@@ -72,10 +72,9 @@ fn restarts_and_sweeps_refute_only_what_has_no_solution() {
         assert_eq!(found.map(|found| found.into_iter().sorted().collect()), oracle(&problem));
     });
     for_all(400, cases(), &[Refutation], |(birds, holes, perches, tuning), work| {
-        let (problem, tuning) = (
-            pigeons(birds, holes, &perches),
-            Tuning { shortest_trial: 0, longest_trial: 0, shortest_sparse_trial: 0, ..tuning },
-        );
+        let no_trial = Tuning { shortest_trial: 0, longest_trial: 0, shortest_sparse_trial: 0, ..tuning };
+        let tuning = Tuning { restart_steps_before_counting: 1 << 20, ..no_trial };
+        let problem = pigeons(birds, holes, &perches);
         let report = solver(&problem, Engine::Auto, 1, &tuning).count();
         assert_eq!(report.total(), Some(&Count::from(oracle(&problem).unwrap().len() as u64)));
         work.absorb(report.work());

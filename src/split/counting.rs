@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::threads::{self, OnExit, lock};
 use super::{Backlog, Cube, Grain, Pieces};
 use crate::count::Count;
-use crate::engine::{Budget, Flow, Halt, Run, Signals, Technique, Work};
+use crate::engine::{Flow, Halt, Run, Signals, Technique, Work};
 
 /// What can be done with a cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +91,9 @@ fn try_whole(
     grain: &Mutex<Grain>,
     run: &mut Run,
 ) -> Flow<Option<Count>> {
-    let Some(steps) = lock(grain).allowance(cube.share) else { return Ok(None) };
+    let Some(budget) = lock(grain).budget(cube.share) else { return Ok(None) };
     let first_step = run.steps();
-    let count = run.within(Budget::Steps(steps), |run| counter.count(run))?;
+    let count = run.within(budget, |run| counter.count(run))?;
     if count.is_some() {
         lock(grain).counted(cube.share, run.steps() - first_step);
     } else {

@@ -11,8 +11,9 @@ use crate::engine::{Flow, Run, Technique};
 use crate::presolve::Map;
 use crate::problem::{ItemId, OptionId};
 
-/// A wider fork than `widest` is split into this many rounds at most, so that no list of cubes is huge.
-const ROUNDS_OF_A_WIDE_FORK: usize = 32;
+/// A wider fork than `widest` is split a part at a time, so that no list of cubes is huge. Each round
+/// takes time in proportion to all of it.
+const ROUNDS_OF_A_WIDE_FORK: usize = 8;
 
 #[derive(Clone)]
 pub struct Cursor<'a> {
@@ -161,7 +162,7 @@ impl<'a> Cursor<'a> {
         let item = self.unfinished_fork(cube).or_else(|| self.state.best_item());
         let (item, trail) = (item.expect("an open state has an open item"), &self.state.trail);
         let (width, is_exclusive) = (trail.branches(item), trail.room(item) == 1);
-        let most = width.min(self.widest.max(width / ROUNDS_OF_A_WIDE_FORK));
+        let most = width.min(self.widest.max(trail.index.length(item) as usize / ROUNDS_OF_A_WIDE_FORK));
         let reordered = (width <= self.widest).then(|| self.state.reordered_options(item)).flatten();
         let is_ascending = reordered.is_none();
         let options = reordered.unwrap_or_else(|| trail.options(item).take(most).collect());

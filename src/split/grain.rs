@@ -1,47 +1,61 @@
-//! How small a share a cube must be to be counted whole, so that each takes a few milliseconds.
+//! How small a share a cube must be to be counted whole.
 //!
-//! Then threads finish together, and a stop loses next to nothing. The grain follows the work per share
-//! of the last few cubes.
+//! A steered grain follows the work per share of the last few cubes, so that each takes about as long as
+//! is aimed at. Then threads finish together, and a stop loses next to nothing.
+
+use crate::engine::Budget;
 
 /// How much of the past each new cube leaves in the running totals.
 const RETENTION: f64 = 0.9;
-const CUBES_PER_THREAD: f64 = 16.0;
+/// After a cube has overrun nothing says by how much, so the grain falls this far and grows back.
+const FALL: f64 = 4096.0;
 
 #[derive(Clone, Debug)]
 pub struct Grain {
-    /// The steps that a cube should take.
-    aim: u64,
-    /// A cube that takes this many times the aim is given up, and split.
-    overrun: u64,
     share: f64,
+    steering: Option<Steering>,
+}
+
+#[derive(Clone, Debug)]
+struct Steering {
+    aim: u64,
+    limit: u64,
     coarsest: f64,
     recent_shares: f64,
     recent_steps: f64,
 }
 
 impl Grain {
-    /// For a count that is expected to take `steps`.
-    pub fn new(aim: u64, overrun: u64, steps: f64, threads: usize) -> Self {
-        let coarsest = if threads > 1 { 1.0 / (CUBES_PER_THREAD * threads as f64) } else { 1.0 };
-        let share = (aim as f64 / steps).min(coarsest);
-        Self { aim, overrun, share, coarsest, recent_shares: 0.0, recent_steps: 0.0 }
+    /// Cubes of this share are counted however long they take.
+    pub fn fixed(share: f64) -> Self {
+        Self { share, steering: None }
     }
 
-    /// The steps that a cube of this share is allowed; `None` if it should be split untried.
-    pub(super) fn allowance(&self, share: f64) -> Option<u64> {
-        (share <= self.share).then_some(self.aim.saturating_mul(self.overrun))
+    /// Starts at the share `first`, and steers towards cubes of `aim` steps, up to the present share.
+    /// One that takes more than `limit` steps is given up, and split.
+    pub fn steered(self, first: f64, aim: u64, limit: u64) -> Self {
+        let steering = Steering { aim, limit, coarsest: self.share, recent_shares: 0.0, recent_steps: 0.0 };
+        Self { share: first.min(self.share), steering: Some(steering) }
+    }
+
+    /// What a cube of this share is allowed; `None` if it should be split untried.
+    pub(super) fn budget(&self, share: f64) -> Option<Budget> {
+        let budget =
+            self.steering.as_ref().map_or(Budget::Unlimited, |steering| Budget::Steps(steering.limit));
+        (share <= self.share).then_some(budget)
     }
 
     pub(super) fn counted(&mut self, share: f64, steps: u64) {
-        self.recent_shares = self.recent_shares * RETENTION + share;
-        self.recent_steps = self.recent_steps * RETENTION + steps.max(1) as f64;
-        let fitting = self.aim as f64 * self.recent_shares / self.recent_steps;
-        self.share = fitting.min(2.0 * self.share.max(share)).min(self.coarsest);
+        let Some(steering) = &mut self.steering else { return };
+        steering.recent_shares = steering.recent_shares * RETENTION + share;
+        steering.recent_steps = steering.recent_steps * RETENTION + steps.max(1) as f64;
+        let fitting = steering.aim as f64 * steering.recent_shares / steering.recent_steps;
+        self.share = fitting.min(2.0 * self.share.max(share)).min(steering.coarsest);
     }
 
-    /// Nothing says how much larger the cube is, so the grain falls far and grows back.
     pub(super) fn overran(&mut self, share: f64) {
-        self.share = self.share.min(share / (self.overrun * self.overrun) as f64);
-        (self.recent_shares, self.recent_steps) = (0.0, 0.0);
+        let Some(steering) = &mut self.steering else { return };
+        (steering.recent_shares, steering.recent_steps) = (0.0, 0.0);
+        self.share = self.share.min(share / FALL);
     }
 }

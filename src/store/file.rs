@@ -33,16 +33,23 @@ impl HeldFile {
                 opened => opened?,
             };
             if holds(&file, &path)? {
-                return Ok(Self { path, file: Some(file) });
+                let held = Self { path, file: Some(file) };
+                // A kill while saving may have left one.
+                let _ = held.draft_path().and_then(fs::remove_file);
+                return Ok(held);
             }
         }
     }
 
-    /// The draft has one name, so a kill leaves one at most, and the next version takes it over.
-    pub fn replace(&mut self, text: &str) -> io::Result<()> {
+    /// Where the next version is written. There is one such name, so kills cannot leave many files.
+    fn draft_path(&self) -> io::Result<PathBuf> {
         let mut name = self.path.file_name().ok_or(ErrorKind::InvalidFilename)?.to_owned();
         name.push(".gavotte-draft");
-        let draft_path = self.path.with_file_name(name);
+        Ok(self.path.with_file_name(name))
+    }
+
+    pub fn replace(&mut self, text: &str) -> io::Result<()> {
+        let draft_path = self.draft_path()?;
         let mut draft = File::options().write(true).create(true).truncate(false).open(&draft_path)?;
         if !holds(&draft, &draft_path)? {
             return Err(ErrorKind::WouldBlock.into());

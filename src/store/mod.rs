@@ -189,6 +189,6 @@ impl Opened<'_> {
         }
         let assignment = Assignment { pieces, backlog, save: Some(&|| journal.save_if_due()) };
         let report = planner::count(subject, assignment, &settings.after(start.elapsed()));
-        journal.save().map(|()| report)
+        if is_complete { Ok(report) } else { journal.save().map(|()| report) }
     }
 }

@@ -69,9 +69,10 @@ fn total_of_shards(puzzle: &impl Model, split: Split, shards: &[Vec<Turn>], work
 #[test]
 fn shards_that_are_stopped_and_resumed_add_up() {
     use Technique::*;
-    let cases = (problems(4..16, 10..34, 3), select(vec![Split::V1, Split::V2]), vec(turns(), 1..4));
+    let cases =
+        (problems(6..16, 16..40, 3), select(vec![Split::V1, Split::V2, Split::V2]), vec(turns(), 1..3));
     let techniques = [Probing, Reduction, Frontier, CacheHit, Cubes, Resplit, WideFork];
-    for_all(700, cases, &techniques, |(Drawn(problem), split, shards), work| {
+    for_all(1000, cases, &techniques, |(Drawn(problem), split, shards), work| {
         let Some(wanted) = oracle(&problem) else { return };
         assert_eq!(total_of_shards(&problem, split, &shards, work), Count::from(wanted.len() as u64));
     });

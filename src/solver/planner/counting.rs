@@ -5,7 +5,7 @@ use super::counters::Plan;
 use super::restarts::Restarts;
 use super::survey::{Estimate, Survey, Trial};
 use super::{Planner, Question, Root, Subject};
-use crate::compile::{Memory, count_by_frontier};
+use crate::compile::{Memory, count_by_frontier, takes_frontier};
 use crate::count::Count;
 use crate::engine::sparse::{Selection, Status};
 use crate::engine::{Budget, Flow, Run};
@@ -17,10 +17,16 @@ const CACHE: &str = "cache";
 
 /// The frontier is about this many times as fast as the cache, but does each cube from scratch.
 const MOST_CUBES_FOR_FRONTIER: u64 = 16;
-/// A resumed count has been past the frontier and restarts before, and must get on: they get no more.
-const STEPS_FOR_SHORTCUTS: u64 = 1 << 28;
+/// A table that is expected to have this many patterns for each byte of memory will hardly fit.
+const DOUBTFUL_TABLE: f64 = 4.0;
+/// Nothing is saved during a pass of the frontier, so a stored count gives a doubtful one only this. So
+/// does a count with stored cubes, which has been past the frontier before.
+const STEPS_FOR_A_GLANCE: u64 = 1 << 24;
+const MOST_STEPS_FOR_RESTARTS: u64 = 1 << 28;
 /// A model's own count gives no estimate, so its grain starts fine and grows.
 const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
+const FEWEST_CUBES_PER_THREAD: f64 = 16.0;
+const CACHED_CUBES_PER_THREAD: f64 = 48.0;
 
 /// Some pieces of a count, and what is left of them.
 pub struct Assignment<'a> {
@@ -48,12 +54,8 @@ impl Planner<'_> {
             Subject::Own(own, shard) => {
                 self.method = own.method();
                 let divisible = own.divisible(shard, self.settings.memory / self.settings.threads);
-                self.count_cubes(
-                    &*divisible,
-                    assignment,
-                    self.settings.tuning.cube_steps,
-                    STEPS_OF_AN_OWN_COUNT,
-                )
+                let grain = self.steered_grain(self.settings.tuning.cube_steps, STEPS_OF_AN_OWN_COUNT);
+                self.count_cubes(&*divisible, assignment, grain)
             }
         };
         // A search on one thread that was stopped has found more than the backlog knows.
@@ -96,15 +98,22 @@ impl Planner<'_> {
             assignment.backlog.conclude(total);
             return Ok(());
         }
-        let entries = root.state.trail.index.problem.entry_count() as u64;
+        let (entries, pieces) = (root.state.trail.index.problem.entry_count() as u64, &assignment.pieces);
+        let aim = tuning.cube_steps + tuning.cube_steps_per_entry * entries;
+        // Shares are of this shard's pieces, and the estimate is of them all.
+        let steps = estimate.steps * pieces.own.max(1) as f64 / pieces.total as f64;
+        // What lies above the cubes is never cached, so the cache gets them as large as can be afforded.
+        let coarse = Grain::fixed(1.0 / (CACHED_CUBES_PER_THREAD * self.settings.threads as f64));
+        let grain = match (&memory, assignment.save) {
+            (None, _) => self.steered_grain(aim, steps),
+            (Some(_), None) => coarse,
+            (Some(_), Some(_)) => {
+                let limit = aim * tuning.cube_overrun;
+                coarse.steered(aim as f64 / steps, limit / 2, 4 * limit)
+            }
+        };
         let cursor = Cursor::new(root.state, root.map, tuning.widest_fork);
-        let plan = Plan { cursor, dense: root.dense, engine, memory };
-        self.count_cubes(
-            &plan,
-            assignment,
-            tuning.cube_steps + tuning.cube_steps_per_entry * entries,
-            estimate.steps,
-        )
+        self.count_cubes(&Plan { cursor, dense: root.dense, engine, memory }, assignment, grain)
     }
 
     /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
@@ -119,15 +128,19 @@ impl Planner<'_> {
         let (tuning, plain) = (self.settings.tuning, self.method);
         let snapshot = assignment.backlog.snapshot();
         let is_resumed = !snapshot.cubes.is_empty();
-        let survey = Survey::of(&mut root.state, estimate, tuning);
-        if survey.favours_sweep {
+        let mut survey = Survey::of(&mut root.state, estimate, tuning);
+        if survey.favours_sweep && takes_frontier(root.state.trail.index.problem) {
             self.method = FRONTIER;
-            let budget = if is_resumed { Budget::Steps(STEPS_FOR_SHORTCUTS) } else { Budget::Unlimited };
+            let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
+            let must_get_on = is_resumed || (is_doubtful && assignment.save.is_some());
+            let budget = if must_get_on { Budget::Steps(STEPS_FOR_A_GLANCE) } else { Budget::Unlimited };
             let total = run.within(budget, |run| self.count_by_frontier(root, &survey, assignment, run))?;
             if let Some(total) = total.flatten() {
                 return Ok(Some(total));
             }
             self.progress.set(snapshot.count.clone(), Some(snapshot.done));
+            // The cache could not hold such a sweep either.
+            survey.favours_sweep = !is_doubtful;
         }
 
         self.method = CACHE;
@@ -143,8 +156,9 @@ impl Planner<'_> {
         // Restarts find the hard core of a sparse problem: that may refute it, and else guides the count.
         let selection = state.branching.heuristic().selection;
         if selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero() {
-            let allowance =
-                (estimate.nodes as u64).max(tuning.restart_steps_before_counting).min(STEPS_FOR_SHORTCUTS);
+            let allowance = (estimate.nodes as u64)
+                .max(tuning.restart_steps_before_counting)
+                .min(MOST_STEPS_FOR_RESTARTS);
             if self.is_refuted_by_restarts(root, Restarts::for_sparse(tuning).within(allowance))? {
                 return Ok(Some(Count::ZERO));
             }
@@ -186,32 +200,21 @@ impl Planner<'_> {
     }
 
     /// Aims at cubes of `aim` steps, in a count that is expected to take `steps`.
-    fn count_cubes(
-        &mut self,
-        divisible: &dyn Divisible,
-        assignment: Assignment,
-        aim: u64,
-        steps: f64,
-    ) -> Flow {
+    fn steered_grain(&self, aim: u64, steps: f64) -> Grain {
+        let Settings { threads, tuning, .. } = *self.settings;
+        let coarsest = if threads > 1 { 1.0 / (FEWEST_CUBES_PER_THREAD * threads as f64) } else { 1.0 };
+        Grain::fixed(coarsest).steered(aim as f64 / steps, aim, aim * tuning.cube_overrun)
+    }
+
+    fn count_cubes(&mut self, divisible: &dyn Divisible, assignment: Assignment, grain: Grain) -> Flow {
         let (Assignment { pieces, backlog, save }, progress) = (assignment, self.progress);
         let on_progress = &|| {
             let (count, done) = backlog.standing();
             progress.set(count, Some(done));
             save.map_or(Ok(()), |save| save())
         };
-        let threads = self.settings.threads;
-        // Shares are of this shard's pieces, and the estimate of them all.
-        let grain = Grain::new(
-            aim,
-            self.settings.tuning.cube_overrun,
-            steps * pieces.own.max(1) as f64 / pieces.total as f64,
-            threads,
-        );
-        Counting { backlog, threads, signals: self.signals, on_progress }.run(
-            divisible,
-            pieces,
-            grain,
-            &mut self.work,
-        )
+        let counting =
+            Counting { backlog, threads: self.settings.threads, signals: self.signals, on_progress };
+        counting.run(divisible, pieces, grain, &mut self.work)
     }
 }
