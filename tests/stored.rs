@@ -1,0 +1,50 @@
+//! The stored files that every release must open. If one of these fails, frozen code has changed.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::Folder;
+use itertools::Itertools;
+
+/// Every shard, counted afresh, gives the very record that is stored, and they merge to the total.
+fn assert_shards(folder: &Folder, source: &str, split: u32, file: &str, total: &str) {
+    let shard = |number| folder.run(&format!("count {source} --shard {number}/3 --split {split}"), "").ok();
+    assert_eq!((1..=3).map(shard).join(""), folder.read(file), "{file}");
+    let of = if source.starts_with("--") { "" } else { "--of " };
+    assert_eq!(folder.run(&format!("merge {file} {of}{source}"), "").ok().trim(), total);
+}
+
+#[test]
+fn files_of_version_1_still_open() {
+    let folder = Folder::new().with_files_of("tests/fixtures/v1");
+    assert_eq!(folder.run("count puzzle.toml", "").ok(), "341\n");
+    assert_eq!(folder.run("count puzzle.toml --shard 1/2 --split 1", "").ok(), folder.read("puzzle.shard"));
+    let other_half = folder.run("count --magic 4 --sum 5 --shard 2/2 --split 1", "").ok();
+    assert_eq!(folder.run("merge magic.shard -", &other_half).ok(), "976\n");
+    assert_shards(&folder, "tray.toml", 1, "tray.shards", "724");
+    assert_shards(&folder, "mixed.dlx", 1, "mixed.shards", "1147");
+}
+
+/// `auto` may count the whole problem afresh, so only `bits` shows that the stored part still means the same.
+#[test]
+fn checkpoints_of_every_version_resume() {
+    for (version, engine) in ["v1", "v2"].into_iter().cartesian_product(["auto", "bits"]) {
+        let folder = Folder::new()
+            .with_files_of("tests/fixtures/v1")
+            .with_files_of(format!("tests/fixtures/{version}"));
+        let words = format!("count graphs.dlx --checkpoint graphs.checkpoint --engine {engine}");
+        assert_eq!(folder.run(&words, "").ok(), "1449360\n", "{version} on {engine}");
+    }
+}
+
+#[test]
+fn files_of_split_2_still_open() {
+    let folder = Folder::new().with_files_of("tests/fixtures/v1").with_files_of("tests/fixtures/v2");
+    assert_eq!(
+        folder.run("count --magic 4 --tiling vertical --checkpoint stages.checkpoint", "").ok(),
+        "131344\n"
+    );
+    assert_shards(&folder, "--magic 4 --tiling vertical", 2, "stages.shards", "131344");
+    assert_shards(&folder, "mixed.dlx", 2, "mixed.shards", "1147");
+    assert_shards(&folder, "narrow.dlx", 2, "narrow.shards", "29242880940226381");
+}
