@@ -1,0 +1,185 @@
+//! The vector kernel: the two operations that depend on the processor, and the only `unsafe` code.
+//!
+//! [`Portable`] defines the results; the other kernels return exactly the same. A value of an x86 kernel
+//! exists only if its `detect` found the processor's features, which is what makes its calls sound.
+#![allow(unsafe_code)]
+// Iterator adaptors are not reliably inlined into code compiled for other processor features.
+#![allow(clippy::needless_range_loop)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+
+#[cfg(target_arch = "x86_64")]
+use self::{avx2::Avx2, avx512::Avx512};
+use crate::engine::sets::ones;
+
+/// One number for each of 64 items.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Lanes(pub [u64; 64]);
+
+/// An item with its number of branches. Fewer branches are less, then the earlier item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pick(u32);
+
+impl Pick {
+    pub const NONE: Self = Self(1 << 30);
+
+    #[inline(always)]
+    pub fn new(branches: u32, item: usize) -> Self {
+        Self(branches << 8 | item as u32)
+    }
+
+    #[inline(always)]
+    pub fn branches(self) -> u32 {
+        self.0 >> 8
+    }
+
+    #[inline(always)]
+    pub fn item(self) -> usize {
+        self.0 as usize & 0xff
+    }
+
+    #[inline(always)]
+    pub fn offset(self, items: usize) -> Self {
+        Self(self.0 + items as u32)
+    }
+}
+
+/// Up to 64 items to choose from.
+///
+/// An item has a branch per live option, less one for each cover that it needs beyond the first.
+#[derive(Clone, Copy, Debug)]
+pub struct Scan<'a> {
+    /// For each word of `live`, that word of each item's options.
+    pub columns: &'a [Lanes],
+    pub live: &'a [u64],
+    pub open: u64,
+    /// `None` if every item needs one cover.
+    pub needs: Option<&'a Lanes>,
+}
+
+impl Scan<'_> {
+    /// The first open item with at most `enough` branches, or else the least.
+    #[inline(always)]
+    pub fn first_with_at_most(self, enough: u32) -> Pick {
+        let (columns, mut best) = (&self.columns[..self.live.len()], Pick::NONE);
+        for item in ones(self.open) {
+            let (item, mut options) = (item % 64, 0);
+            for at in 0..columns.len() {
+                options += (columns[at].0[item] & self.live[at]).count_ones();
+            }
+            let branches =
+                self.needs.map_or(options, |needs| (options + 1).saturating_sub(needs.0[item] as u32));
+            if branches <= enough {
+                return Pick::new(branches, item);
+            }
+            best = best.min(Pick::new(branches, item));
+        }
+        best
+    }
+}
+
+pub trait Kernel: Copy {
+    /// Runs `work`, which must be inlined, compiled for this kernel's processor.
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// The bits of `bits` that `mask` selects, moved to the low end.
+    #[inline(always)]
+    fn squeeze(self, bits: u64, mask: u64) -> u64 {
+        ones(bits & mask).fold(0, |packed, bit| packed | 1 << (mask & ((1 << bit) - 1)).count_ones())
+    }
+
+    /// The least of a scan's open items; [`Pick::NONE`] if there are none.
+    #[inline(always)]
+    fn fewest(self, scan: Scan) -> Pick {
+        scan.first_with_at_most(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Kernel for Portable {}
+
+/// Removes the lowest group of 8 items that has any from `open`, and returns its first item.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn next_group(open: &mut u64) -> Option<usize> {
+    let first = (open.trailing_zeros() & 56) as usize;
+    (*open != 0).then(|| *open &= !(0xff << first)).map(|()| first)
+}
+
+/// A kernel that this processor can run.
+#[derive(Clone, Copy, Debug)]
+pub enum Processor {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    Portable,
+}
+
+impl Processor {
+    /// Fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let vector = [Avx512::detect().map(Self::Avx512), Avx2::detect().map(Self::Avx2)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let vector: [Option<Self>; 0] = [];
+        vector.into_iter().flatten().chain([Self::Portable])
+    }
+}
+
+/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Processor`].
+macro_rules! with_kernel {
+    ($processor:expr, $kernel:ident => $body:expr) => {
+        match $processor {
+            #[cfg(target_arch = "x86_64")]
+            Processor::Avx512($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            Processor::Avx2($kernel) => $body,
+            Processor::Portable => {
+                let $kernel = $crate::engine::dense::kernel::Portable;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_kernel;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scramble::noise;
+
+    #[test]
+    fn every_kernel_matches_the_portable_one() {
+        let processors = Processor::available();
+        #[cfg(target_arch = "x86_64")]
+        let processors =
+            processors.chain(Avx2::detect().map(Avx2::packing_the_other_way).map(Processor::Avx2));
+        for (processor, seed) in processors.flat_map(|p| (0..2000).map(move |seed| (p, seed))) {
+            let mut draws = (0..).map(|index| noise(seed, index));
+            let mut draw = || draws.next().unwrap();
+            let words = 1 + seed as usize % 9;
+            let thinning = seed % 5;
+            let live: Vec<_> =
+                (0..words).map(|_| (0..thinning).fold(draw(), |bits, _| bits & draw())).collect();
+            let columns: Vec<_> = (0..words).map(|_| Lanes(std::array::from_fn(|_| draw()))).collect();
+            let (open, needs) = (draw() >> (seed % 64), Lanes(std::array::from_fn(|_| 1 + draw() % 4)));
+            for needs in [None, Some(&needs)] {
+                let scan = Scan { columns: &columns, live: &live, open, needs };
+                let got = with_kernel!(processor, kernel => kernel.enter(|| kernel.fewest(scan)));
+                assert_eq!(got, Portable.fewest(scan), "{processor:?}, seed {seed}");
+            }
+            let squeezed = with_kernel!(processor, k => k.squeeze(live[0], open));
+            assert_eq!(squeezed, Portable.squeeze(live[0], open), "{processor:?}, seed {seed}");
+        }
+    }
+}
