@@ -3,109 +3,56 @@
 //! Every deduction holds for all the solutions that agree with the guesses so far.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
+use super::agenda::Agenda;
+use super::clashes::Clashes;
+use super::{Depth, Step};
+use crate::engine::sets::{Word, bitset};
 use crate::engine::sparse::{Index, Mark, State};
 use crate::engine::{Flow, Run};
-use crate::problem::{ItemId, OptionId, SumId};
-
-/// How hard a reason is to see, easiest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    Forced,
-    Shared,
-    Blocked,
-    Guess,
-}
-
-#[derive(Clone, Debug)]
-pub enum Step {
-    /// The item needs all the options it has left; this is one of `of`.
-    Forced {
-        item: ItemId,
-        option: OptionId,
-        of: usize,
-    },
-    /// The sum still wants a total in this range, which these options cannot be part of.
-    Sum {
-        sum: SumId,
-        wanted: (i64, i64),
-        removed: Vec<OptionId>,
-    },
-    /// Every option of `item` covers `other`, so no other option may.
-    Shared {
-        item: ItemId,
-        other: ItemId,
-        removed: Vec<OptionId>,
-    },
-    /// Each of these would leave the item without an option.
-    Blocked {
-        item: ItemId,
-        removed: Vec<OptionId>,
-    },
-    /// One of `of` ways to go on with the item; `None` covers it no further.
-    Guess {
-        item: ItemId,
-        option: Option<OptionId>,
-        of: usize,
-    },
-    /// The last guess met a contradiction: all since is undone, and the option is ruled out.
-    Retraction {
-        option: OptionId,
-    },
-    /// Only a long search shows that this option leads nowhere.
-    Searched {
-        option: OptionId,
-    },
-    /// The item has this many options, fewer than it needs.
-    Conflict {
-        item: ItemId,
-        options: usize,
-    },
-    SumFails {
-        sum: SumId,
-        wanted: (i64, i64),
-    },
-    Solved,
-}
-
-impl Step {
-    pub fn is_contradiction(&self) -> bool {
-        matches!(self, Self::Conflict { .. } | Self::SumFails { .. })
-    }
-
-    pub fn is_final(&self) -> bool {
-        self.is_contradiction() || matches!(self, Self::Solved)
-    }
-
-    pub fn depth(&self) -> Depth {
-        match self {
-            Self::Shared { .. } => Depth::Shared,
-            Self::Blocked { .. } => Depth::Blocked,
-            Self::Guess { .. } | Self::Retraction { .. } | Self::Searched { .. } => Depth::Guess,
-            _ => Depth::Forced,
-        }
-    }
-}
+use crate::problem::{ItemId, OptionId, Problem};
 
 /// A wrong guess is shown only if the item has this few options, and it fails within this many steps.
 const WIDEST_TRIAL: usize = 3;
 const LONGEST_TRIAL: usize = 60;
+/// Trying each of an item's options takes the square of their number, so with more they are counted first.
+const MOST_TRIED_UNCOUNTED: usize = 8;
+
+/// Whether reading through an option costs more than a look-up.
+fn is_long(problem: &Problem, option: OptionId) -> bool {
+    problem.entries(option).len() > 32
+}
 
 pub struct Deducer<'a> {
     state: State<'a>,
+    /// For [`Depth::Shared`] and [`Depth::Blocked`].
+    agendas: [Agenda; 2],
+    /// What the long options cover without a colour.
+    long_covers: FxHashSet<(OptionId, ItemId)>,
 }
 
 impl<'a> Deducer<'a> {
     pub fn new(index: &'a Index<'a>) -> Self {
-        Self { state: State::new(index) }
+        let problem = index.problem;
+        let long_covers = problem.options().filter(|&option| is_long(problem, option)).flat_map(|option| {
+            let plain = problem.entries(option).iter().filter(|entry| entry.colour_code == 0);
+            plain.map(move |entry| (option, entry.item))
+        });
+        Self {
+            state: State::new(index),
+            agendas: [Agenda::new(), Agenda::new()],
+            long_covers: long_covers.collect(),
+        }
     }
 
     /// The primary items that are not settled yet.
+    #[cfg(any(feature = "cli", test))]
     pub fn open_items(&mut self) -> Vec<ItemId> {
         self.state.open_items()
     }
 
-    /// Reasons up to a solution or a contradiction. `solution`, ascending, must be one if there is any:
+    /// Reasons up to a solution or a contradiction. `solution` must be one if there is any:
     /// it keeps the guesses that cannot be refuted briefly from going astray.
     pub fn explain(
         &mut self,
@@ -113,10 +60,14 @@ impl<'a> Deducer<'a> {
         run: &mut Run,
         mut show: impl FnMut(Step) -> Flow,
     ) -> Flow {
+        let chosen = bitset(
+            solution.unwrap_or_default().iter().copied(),
+            self.state.trail.index.problem.options().len(),
+        );
         loop {
             let steps = match self.deduce(Depth::Blocked, run)? {
                 Some(step) => vec![step],
-                None => self.guess(solution, run)?,
+                None => self.guess(&chosen, solution.is_some(), run)?,
             };
             let is_over = steps.last().is_none_or(Step::is_final);
             steps.into_iter().try_for_each(&mut show)?;
@@ -135,17 +86,35 @@ impl<'a> Deducer<'a> {
         if self.state.trail.open_count() == 0 {
             return Ok(Some(Step::Solved));
         }
-        let needy = self.state.open_items().into_iter().filter(|&item| self.state.trail.need(item) > 0);
-        let needy = needy.sorted_by_key(|&item| self.state.trail.branches(item)).collect_vec();
         for depth in [Depth::Shared, Depth::Blocked].into_iter().filter(|&depth| depth <= deepest) {
-            for &item in &needy {
-                run.pace(256 * self.state.trail.branches(item) as u64)?;
-                let step = if depth == Depth::Shared { self.shared(item) } else { self.blocked(item) };
-                if let Some(Step::Shared { removed, .. } | Step::Blocked { removed, .. }) = &step {
-                    removed.iter().for_each(|&option| self.state.trail.rule_out(option));
-                    return Ok(step);
-                }
+            let step = self.first_reason(depth, run)?;
+            if let Some(Step::Shared { removed, .. } | Step::Blocked { removed, .. }) = &step {
+                removed.iter().for_each(|&option| self.state.trail.rule_out(option));
+                return Ok(step);
             }
+        }
+        Ok(None)
+    }
+
+    /// The reason of this depth at the item with the fewest branches that has one.
+    fn first_reason(&mut self, depth: Depth, run: &mut Run) -> Flow<Option<Step>> {
+        let (agenda, mut examined) = (usize::from(depth == Depth::Blocked), FxHashSet::default());
+        while let Some(item) = self.agendas[agenda].first(&self.state.trail) {
+            let trail = &self.state.trail;
+            run.pace(256 * trail.branches(item) as u64)?;
+            // Items with the same options have the same reasons, and long options make many such.
+            let is_repeat =
+                trail.options(item).next().is_some_and(|option| is_long(trail.index.problem, option))
+                    && !examined.insert(trail.options(item).collect_vec());
+            let step = match depth {
+                _ if is_repeat => None,
+                Depth::Shared => self.shared(item),
+                _ => self.blocked(item),
+            };
+            if step.is_some() {
+                return Ok(step);
+            }
+            self.agendas[agenda].dismiss_first();
         }
         Ok(None)
     }
@@ -181,8 +150,13 @@ impl<'a> Deducer<'a> {
         self.state.trail.removed_since(mark).iter().copied().sorted_unstable().collect()
     }
 
+    /// Whether the option covers the item without a colour.
     fn covers(&self, option: OptionId, item: ItemId) -> bool {
-        self.state.trail.index.problem.items_of(option).contains(&item)
+        let problem = self.state.trail.index.problem;
+        if is_long(problem, option) {
+            return self.long_covers.contains(&(option, item));
+        }
+        problem.entries(option).iter().any(|entry| entry.item == item && entry.colour_code == 0)
     }
 
     fn shared(&self, item: ItemId) -> Option<Step> {
@@ -191,7 +165,7 @@ impl<'a> Deducer<'a> {
             entry.item != item && entry.colour_code == 0 && state.trail.room(entry.item) <= 1
         };
         problem.entries(state.trail.options(item).next()?).iter().filter(fills).find_map(|entry| {
-            state.trail.options(item).all(|option| problem.entries(option).contains(entry)).then_some(())?;
+            state.trail.options(item).all(|option| self.covers(option, entry.item)).then_some(())?;
             let removed =
                 state.trail.options(entry.item).filter(|&option| !self.covers(option, item)).collect_vec();
             (!removed.is_empty()).then_some(Step::Shared { item, other: entry.item, removed })
@@ -200,27 +174,59 @@ impl<'a> Deducer<'a> {
 
     /// The options that clash with every option of the item.
     fn blocked(&mut self, item: ItemId) -> Option<Step> {
-        let (mark, mut common) = (self.state.trail.mark(), None::<Vec<OptionId>>);
-        for option in self.state.trail.options(item).collect_vec() {
-            self.state.trail.choose_thoroughly(option);
-            let mut clashes = self.removed_since(&mark);
-            self.state.undo(&mark);
-            clashes.retain(|&other| {
-                common
-                    .as_ref()
-                    .map_or_else(|| !self.covers(other, item), |common| common.binary_search(&other).is_ok())
-            });
-            common = Some((!clashes.is_empty()).then_some(clashes)?);
+        let first = self.state.trail.options(item).next()?;
+        let mut removed = self.clashes(first);
+        removed.retain(|&other| !self.covers(other, item));
+        if !removed.is_empty() && !self.sift_by_counting(item, &mut removed) {
+            for option in self.state.trail.options(item).skip(1).collect_vec() {
+                let clashes = self.clashes(option);
+                removed.retain(|other| clashes.binary_search(other).is_ok());
+                if removed.is_empty() {
+                    break;
+                }
+            }
         }
-        common.map(|removed| Step::Blocked { item, removed })
+        (!removed.is_empty()).then_some(Step::Blocked { item, removed })
     }
 
-    fn guess(&mut self, solution: Option<&[OptionId]>, run: &mut Run) -> Flow<Vec<Step>> {
+    /// The options that choosing this one would remove, ascending.
+    fn clashes(&mut self, option: OptionId) -> Vec<OptionId> {
+        let mark = self.state.trail.mark();
+        self.state.trail.choose_thoroughly(option);
+        let clashes = self.removed_since(&mark);
+        self.state.undo(&mark);
+        clashes
+    }
+
+    /// Drops suspects that cannot clash with every option of the item. True if those left all do.
+    fn sift_by_counting(&self, item: ItemId, suspects: &mut Vec<OptionId>) -> bool {
+        let trail = &self.state.trail;
+        if trail.options(item).nth(MOST_TRIED_UNCOUNTED).is_none() {
+            return false;
+        }
+        let (clashes, mut is_certain) = (Clashes::with_options_of(item, trail), true);
+        suspects.retain(|&suspect| {
+            let verdict = clashes.is_with_all(trail.index.problem.entries(suspect));
+            is_certain &= verdict.is_some();
+            verdict != Some(false)
+        });
+        is_certain
+    }
+
+    /// The item's live options that are in a set of options, or else those that are not. Ascending.
+    fn options_by(&self, item: ItemId, set: &[u64], is_member: bool) -> impl Iterator<Item = OptionId> {
+        let (trail, flip) = (&self.state.trail, if is_member { 0 } else { u64::MAX });
+        trail.index.column(item).iter().flat_map(move |word| {
+            Word { at: word.at, bits: word.bits & (set[word.at] ^ flip) }.within(trail.live()).options()
+        })
+    }
+
+    /// `solution` is a set of options, which is empty if the problem is not solvable.
+    fn guess(&mut self, solution: &[u64], is_solvable: bool, run: &mut Run) -> Flow<Vec<Step>> {
         let Some(item) = self.state.best_item() else { return Ok(Vec::new()) };
-        let (options, of) = (self.state.trail.options(item).collect_vec(), self.state.trail.branches(item));
-        let is_right =
-            |option: &OptionId| solution.is_some_and(|solution| solution.binary_search(option).is_ok());
-        for &option in options.iter().filter(|option| of <= WIDEST_TRIAL && !is_right(option)) {
+        let of = self.state.trail.branches(item);
+        let wrong = self.options_by(item, solution, false).take_while(|_| of <= WIDEST_TRIAL);
+        for option in wrong.collect_vec() {
             let (mark, mut steps) =
                 (self.state.trail.mark(), vec![Step::Guess { item, option: Some(option), of }]);
             self.state.trail.choose(option);
@@ -229,15 +235,17 @@ impl<'a> Deducer<'a> {
                 steps.push(step);
             }
             self.state.undo(&mark);
+            self.agendas = [mark; 2].map(Agenda::empty_at);
             if steps.last().is_some_and(Step::is_contradiction) {
                 self.state.trail.rule_out(option);
                 steps.push(Step::Retraction { option });
                 return Ok(steps);
             }
         }
-        let right = options.iter().copied().find(is_right);
-        Ok(vec![match (right, options.first().filter(|_| solution.is_none())) {
-            (_, Some(&option)) => {
+        let first = self.state.trail.options(item).next();
+        let right = self.options_by(item, solution, true).next();
+        Ok(vec![match (right, first.filter(|_| !is_solvable)) {
+            (_, Some(option)) => {
                 self.state.trail.rule_out(option);
                 Step::Searched { option }
             }

@@ -1,8 +1,12 @@
 //! Deductions, in the matrix's terms: what `explain` tells, and what grades a generated puzzle.
 
+mod agenda;
+mod clashes;
 mod deduce;
+mod step;
 
-pub use deduce::{Deducer, Depth, Step};
+pub use deduce::Deducer;
+pub use step::{Depth, Step};
 
 use crate::engine::sparse::Index;
 use crate::engine::{Flow, Run};

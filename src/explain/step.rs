@@ -1,0 +1,82 @@
+//! The steps of an explanation.
+
+use crate::problem::{ItemId, OptionId, SumId};
+
+/// How hard a reason is to see, easiest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Forced,
+    Shared,
+    Blocked,
+    Guess,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// The item needs all the options it has left; this is one of `of`.
+    Forced {
+        item: ItemId,
+        option: OptionId,
+        of: usize,
+    },
+    /// The sum still wants a total in this range, which these options cannot be part of.
+    Sum {
+        sum: SumId,
+        wanted: (i64, i64),
+        removed: Vec<OptionId>,
+    },
+    /// Every option of `item` covers `other`, so no other option may.
+    Shared {
+        item: ItemId,
+        other: ItemId,
+        removed: Vec<OptionId>,
+    },
+    /// Each of these would leave the item without an option.
+    Blocked {
+        item: ItemId,
+        removed: Vec<OptionId>,
+    },
+    /// One of `of` ways to go on with the item; `None` covers it no further.
+    Guess {
+        item: ItemId,
+        option: Option<OptionId>,
+        of: usize,
+    },
+    /// The last guess met a contradiction: all since is undone, and the option is ruled out.
+    Retraction {
+        option: OptionId,
+    },
+    /// Only a long search shows that this option leads nowhere.
+    Searched {
+        option: OptionId,
+    },
+    /// The item has this many options, fewer than it needs.
+    Conflict {
+        item: ItemId,
+        options: usize,
+    },
+    SumFails {
+        sum: SumId,
+        wanted: (i64, i64),
+    },
+    Solved,
+}
+
+impl Step {
+    pub fn is_contradiction(&self) -> bool {
+        matches!(self, Self::Conflict { .. } | Self::SumFails { .. })
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.is_contradiction() || matches!(self, Self::Solved)
+    }
+
+    pub fn depth(&self) -> Depth {
+        match self {
+            Self::Shared { .. } => Depth::Shared,
+            Self::Blocked { .. } => Depth::Blocked,
+            Self::Guess { .. } | Self::Retraction { .. } | Self::Searched { .. } => Depth::Guess,
+            _ => Depth::Forced,
+        }
+    }
+}
