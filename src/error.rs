@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 /// Why a problem, a board or a claimed solution was refused, or why a search gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{}", .0.position.map(|(line, column)| format!("{line}:{column}: ")).unwrap_or_default(), .0.message)]
@@ -34,10 +36,10 @@ pub enum ErrorKind {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// Errors quote their input, in which a control character could command the terminal.
-fn printable(text: &str) -> String {
+/// A user's text with its control characters escaped, since they could command the terminal.
+pub(crate) fn printable(text: &str) -> String {
     text.chars().fold(String::new(), |mut shown, c| {
-        match c.is_control() && c != '\t' {
+        match c.is_control() {
             true => shown.extend(c.escape_default()),
             false => shown.push(c),
         }
@@ -45,9 +47,14 @@ fn printable(text: &str) -> String {
     })
 }
 
+/// Tabs lay out a line of input, and stay.
+fn quotable(text: &str) -> String {
+    text.split('\t').map(printable).join("\t")
+}
+
 impl Error {
     fn new(kind: ErrorKind, message: impl Display, remedy: impl Display) -> Self {
-        let (message, remedy) = (printable(&message.to_string()), printable(&remedy.to_string()));
+        let (message, remedy) = (quotable(&message.to_string()), quotable(&remedy.to_string()));
         Self(Box::new(Details { kind, message, remedy, position: None, excerpt: None }))
     }
 
@@ -73,17 +80,18 @@ impl Error {
     }
 
     pub(crate) fn quoting(mut self, line: &str, wrong: Range<usize>) -> Self {
-        let [start, end] = [wrong.start, wrong.end].map(|byte| printable(&line[..byte]).len());
-        self.0.excerpt = Some((printable(line), start..end));
+        let [start, end] = [wrong.start, wrong.end].map(|byte| quotable(&line[..byte]).len());
+        self.0.excerpt = Some((quotable(line), start..end));
         self
     }
 
     /// Adds to the remedy.
     pub(crate) fn advising(mut self, advice: &str) -> Self {
-        self.0.remedy = format!("{}; {advice}", self.0.remedy);
+        self.0.remedy = format!("{}; {}", self.0.remedy, quotable(advice));
         self
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn excerpt(&self) -> Option<&(String, Range<usize>)> {
         self.0.excerpt.as_ref()
     }

@@ -36,13 +36,11 @@
 //! # Ok::<(), gavotte::Error>(())
 //! ```
 //!
-//! [`Reader`] reads files in any of the command's formats.
+//! [`Reader`] reads files in any of the command's formats, and [`BoardDrawing`], [`MatrixDrawing`] and
+//! [`Explanation`] show puzzles and their solutions.
 //! [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
 //! [`domino`] the puzzles that the `gavotte` command is made for. Turn off the default feature `cli` to
 //! build the library alone.
-
-// Shards, progress, explanations and generators are reached only from the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -58,7 +56,6 @@ mod limits;
 mod presolve;
 mod problem;
 mod puzzle;
-#[cfg(feature = "cli")]
 mod render;
 mod scramble;
 mod solver;
@@ -73,6 +70,7 @@ pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
 pub use puzzle::{Puzzle, domino};
+pub use render::{BoardDrawing, Explanation, MatrixDrawing};
 pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};
 pub use split::{Shard, Split};
 pub use store::{LongCount, Merge};

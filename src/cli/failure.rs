@@ -5,7 +5,7 @@ use std::io;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::engine::Halt;
-use crate::error::Error;
+use crate::error::{Error, printable};
 use crate::solver::Stop;
 
 /// Where several apply, the greatest wins.
@@ -107,6 +107,12 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
 impl From<Halt> for Failure {
     fn from(halt: Halt) -> Self {
         Self::Stopped(halt.into())
@@ -117,7 +123,7 @@ impl From<Halt> for Failure {
 const LONGEST_MESSAGE: usize = 400;
 
 fn diagnostic(file: Option<&str>, error: &Error) -> String {
-    let place = match (file, error.position()) {
+    let place = match (file.map(printable), error.position()) {
         (Some(file), Some((line, column))) => format!("{file}:{line}:{column}: "),
         (Some(file), None) => format!("{file}: "),
         (None, _) => String::new(),

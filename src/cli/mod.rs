@@ -20,13 +20,18 @@ use clap::Parser;
 use console::Console;
 use failure::{Failure, Status};
 
+use crate::error::printable;
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let console = Console::start();
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli.command, console),
         Err(error) if error.use_stderr() => {
-            let _ = error.print();
+            // The parser quotes arguments as they are, so it is asked again about escaped ones.
+            let escaped = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
+            let _ =
+                Cli::try_parse_from(escaped).err().filter(clap::Error::use_stderr).unwrap_or(error).print();
             Ok(Status::BadInput)
         }
         Err(help) => help.print().map(|()| Status::Done).map_err(Failure::from),

@@ -9,6 +9,7 @@ use clap::value_parser;
 use super::console::Console;
 use super::failure::Failure;
 use crate::domino::{MagicSquare, Tiling};
+use crate::error::printable;
 use crate::format::{Format, Found, Input, Level, Puzzle, Reader, Size};
 use crate::limits;
 
@@ -203,7 +204,7 @@ impl SourceArgs {
             let visitor = |found| {
                 match found {
                     Found::Puzzle(puzzle) => flow = take(puzzle),
-                    Found::Note(note) => console.note(&format!("warning: {name}: {note}")),
+                    Found::Note(note) => console.note(&printable(&format!("warning: {name}: {note}"))),
                 }
                 flow
             };

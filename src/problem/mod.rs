@@ -210,6 +210,7 @@ impl Problem {
     }
 
     /// A primary item that cannot be covered as often as it must be.
+    #[cfg(feature = "cli")]
     pub(crate) fn item_short_of_options(&self) -> Option<ItemId> {
         let mut options = vec![0; self.items.len()];
         self.usable_options()

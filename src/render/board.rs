@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
@@ -54,15 +53,14 @@ pub fn draw(board: &Board, bones: &[Placement], has_colour: bool, has_legend: bo
         lines.extend(picture.scene.joint_rules());
         let rules =
             patches.iter().enumerate().filter(|(_, patch)| !patch.rules.is_empty()).map(|(index, patch)| {
-                format!(
-                    "{}: {}",
-                    picture.painted(patch.letters, colour(index)),
-                    patch.rules.iter().join(", ")
-                )
+                let rules = format!(": {}", patch.rules.iter().join(", "));
+                (patch.letters.len() + rules.len(), picture.painted(patch.letters, colour(index)) + &rules)
             });
-        lines.extend(rules.coalesce(|line, next| {
-            if strip_str(&line).to_string().len() < 56 { Ok(line + "   " + &next) } else { Err((line, next)) }
-        }));
+        let filled = rules.coalesce(|line, next| match line.0 {
+            ..56 => Ok((line.0 + 3 + next.0, line.1 + "   " + &next.1)),
+            _ => Err((line, next)),
+        });
+        lines.extend(filled.map(|(_width, line)| line));
     }
     lines
         .iter()
@@ -117,7 +115,8 @@ impl Picture<'_> {
         let (board, mut line) = (self.scene.board, String::new());
         for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
             line.push(if self.is_parted(cell, 1) { '│' } else { ' ' });
-            let _ = match self.scene.total(&Place::Column(cell.column())).filter(|_| row == board.rows()) {
+            let column = (row == board.rows()).then_some(Place::Column(cell.column()));
+            let _ = match column.and_then(|column| self.scene.total(&column)) {
                 Some(total) => write!(
                     line,
                     "{}",

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{duration, three_digits};
+use super::numbers::{duration, three_digits};
 use crate::count::Count;
 use crate::solver::{Engine, Report, Stop};
 
@@ -66,4 +66,19 @@ pub fn rows(label: &str, contests: &[Contest]) -> String {
         None => row([label, engine.name(), "unfinished", "-", "-", "-"]),
     };
     Engine::ALL.iter().enumerate().map(line).join("")
+}
+
+/// The totals, and what the comparison showed.
+pub fn summary(contests: &[Contest], is_first: bool, agree: bool) -> String {
+    let totals = if contests.len() > 1 { format!("\n{}", rows("total", contests)) } else { String::new() };
+    let finishers =
+        contests.iter().map(|contest| contest.reports.iter().filter(|report| is_finished(report)).count());
+    let verdict = match (finishers.clone().min(), finishers.max()) {
+        _ if !agree => "The engines disagree.",
+        (_, Some(..2)) => "Too few engines finished for their results to be compared.",
+        _ if is_first => "The checker accepts every solution found.",
+        (Some(least), _) if least == Engine::ALL.len() => "All engines found the same solutions.",
+        _ => "The engines that finished found the same solutions.",
+    };
+    format!("{totals}\n{verdict}\n")
 }

@@ -1,15 +1,18 @@
 //! What the text and SVG pictures of a board both show: pips, region letters, line totals and rules.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-use crate::domino::{Board, Cell, Place, Placement, Region, Rule};
+use crate::domino::{Board, Cell, Place, Placement, Rule};
 
 /// A board with some or all of its bones laid.
 pub struct Scene<'a> {
     pub board: &'a Board,
-    pub bones: &'a [Placement],
+    /// Only those that lie on the board.
+    pub bones: Vec<Placement>,
     /// By cell: the place in `bones` of the one that covers it.
     covers: Vec<Option<usize>>,
+    cells: FxHashMap<&'a Place, &'a [Cell]>,
 }
 
 /// A region with a letter, and the rules on it.
@@ -21,12 +24,15 @@ pub struct Patch<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(board: &'a Board, bones: &'a [Placement]) -> Self {
+    pub fn new(board: &'a Board, bones: &[Placement]) -> Self {
+        let is_on_board = |bone: &Placement| bone.cells().iter().all(|&cell| board.has(cell));
+        let bones = bones.iter().copied().filter(is_on_board).collect_vec();
         let mut covers = vec![None; board.rows() * board.columns()];
         for (place, bone) in bones.iter().enumerate() {
             bone.cells().iter().for_each(|&cell| covers[board.index(cell)] = Some(place));
         }
-        Self { board, bones, covers }
+        let cells = board.regions().iter().rev().map(|region| (&region.place, &region.cells[..])).collect();
+        Self { board, bones, covers, cells }
     }
 
     pub fn cover(&self, cell: Cell) -> Option<usize> {
@@ -41,8 +47,7 @@ impl<'a> Scene<'a> {
 
     /// The pips in a region that has a rule, once all are known.
     pub fn total(&self, place: &Place) -> Option<u32> {
-        let line = self.board.regions().iter().find(|region| region.place == *place)?;
-        line.cells.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
+        self.cells.get(place)?.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
     }
 
     pub fn patches(&self) -> Vec<Patch<'a>> {
@@ -64,9 +69,9 @@ impl<'a> Scene<'a> {
     /// The rules that no single letter can show, one a line: those on lines, and shared sums.
     pub fn joint_rules(&self) -> Vec<String> {
         let joint = self.board.regions().iter().filter(|region| region.is_joint());
-        let describe = |rule| {
-            let places =
-                joint.clone().filter(|region| region.rule == rule).map(|region| &region.place).collect_vec();
+        let by_rule = joint.clone().map(|region| (region.rule, &region.place)).into_group_map();
+        let describe = |rule: Rule| {
+            let places = &by_rule[&rule];
             let kinds = places.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
             let value = self.total(places[0]).filter(|_| matches!(rule, Rule::SharedSum(_)));
             format!(
@@ -75,13 +80,7 @@ impl<'a> Scene<'a> {
                 value.map(|value| format!(", {value}")).unwrap_or_default()
             )
         };
-        joint.clone().map(|region| region.rule).unique().map(describe).collect()
-    }
-}
-
-impl Region {
-    fn is_joint(&self) -> bool {
-        !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
+        joint.map(|region| region.rule).unique().map(describe).collect()
     }
 }
 

@@ -4,20 +4,34 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::counted;
+use super::{counted, svg};
 use crate::domino::Encoding;
 use crate::problem::{OptionId, Problem};
 
-/// A matrix to show, perhaps with a solution's rows marked.
-pub struct Matrix<'a> {
-    pub problem: &'a Problem,
-    pub encoding: Option<&'a Encoding>,
+/// A problem's matrix, as a table or as SVG: with every name if it is small, else as a picture of its
+/// density. The look may change between releases.
+///
+/// ```
+/// use gavotte::{MatrixDrawing, Problem, Solver};
+///
+/// let problem: Problem = "A B\nA\nA B".parse()?;
+/// let solution = Solver::new(&problem).first()?.expect("it has one");
+/// let drawing = MatrixDrawing::new(&problem).solution(&solution);
+/// assert!(drawing.to_text().contains("* 2 │ 1 1"));
+/// assert!(drawing.to_svg().starts_with("<svg"));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MatrixDrawing<'a> {
+    problem: &'a Problem,
+    encoding: Option<&'a Encoding>,
     /// Ascending.
-    pub solution: Option<&'a [OptionId]>,
+    pub(super) solution: Option<Vec<OptionId>>,
 }
 
 /// Primary items come first, then secondary ones, then sums.
-pub struct Column {
+pub(super) struct Column {
     pub name: String,
     pub section: usize,
 }
@@ -25,20 +39,40 @@ pub struct Column {
 const MOST_COLUMNS: usize = 120;
 const MOST_ROWS: usize = 200;
 
-impl Matrix<'_> {
-    pub fn width(&self) -> usize {
+impl<'a> MatrixDrawing<'a> {
+    /// The matrix of a problem.
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, encoding: None, solution: None }
+    }
+
+    /// The matrix of a board, with each row named by the bone that it lays.
+    pub fn of_encoding(encoding: &'a Encoding) -> Self {
+        Self { encoding: Some(encoding), ..Self::new(encoding.problem()) }
+    }
+
+    /// Marks the rows of these options, given in any order.
+    pub fn solution(self, options: &[OptionId]) -> Self {
+        Self { solution: Some(options.iter().copied().sorted_unstable().collect()), ..self }
+    }
+
+    /// A whole SVG document.
+    pub fn to_svg(&self) -> String {
+        svg::matrix::figure(self).into_document()
+    }
+
+    pub(super) fn width(&self) -> usize {
         self.problem.items().len() + self.problem.sums().len()
     }
 
-    pub fn is_legible(&self) -> bool {
+    pub(super) fn is_legible(&self) -> bool {
         self.width() <= MOST_COLUMNS && self.problem.options().len() <= MOST_ROWS
     }
 
-    pub fn is_chosen(&self, option: OptionId) -> bool {
-        self.solution.is_some_and(|solution| solution.binary_search(&option).is_ok())
+    pub(super) fn is_chosen(&self, option: OptionId) -> bool {
+        self.solution.as_ref().is_some_and(|solution| solution.binary_search(&option).is_ok())
     }
 
-    pub fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let problem = self.problem;
         let kinds = [
             (problem.primary_items().count(), "primary item"),
@@ -49,7 +83,7 @@ impl Matrix<'_> {
         columns.chain([counted(problem.options().len(), "option")]).join(", ")
     }
 
-    pub fn columns(&self) -> Vec<Column> {
+    pub(super) fn columns(&self) -> Vec<Column> {
         let problem = self.problem;
         let items = problem
             .primary_items()
@@ -62,7 +96,7 @@ impl Matrix<'_> {
     }
 
     /// Each option's entries: the column, and the colour or the amount if it is more than a plain 1.
-    pub fn rows(&self) -> impl Iterator<Item = (OptionId, Vec<(usize, Option<String>)>)> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = (OptionId, Vec<(usize, Option<String>)>)> {
         let problem = self.problem;
         let mut places = vec![0; problem.items().len()];
         problem
@@ -84,14 +118,14 @@ impl Matrix<'_> {
         })
     }
 
-    pub fn row_name(&self, option: OptionId) -> String {
+    pub(super) fn row_name(&self, option: OptionId) -> String {
         let placement = self.encoding.and_then(|encoding| encoding.placement(option));
         let value = || Some(format!("shared sum {}", self.encoding?.shared_value(option)?));
         placement.map(|placement| placement.to_string()).or_else(value).unwrap_or_default()
     }
 
     /// The share of 1s in each block of a grid of at most this size, and whether each band has a chosen row.
-    pub fn density(&self, most_rows: usize, most_columns: usize) -> Vec<(Vec<f64>, bool)> {
+    pub(super) fn density(&self, most_rows: usize, most_columns: usize) -> Vec<(Vec<f64>, bool)> {
         let options = self.problem.options().len();
         let (tall, wide) = (options.div_ceil(most_rows).max(1), self.width().div_ceil(most_columns).max(1));
         let mut bands = vec![(vec![0.0; self.width().div_ceil(wide)], false); options.div_ceil(tall)];
@@ -105,10 +139,11 @@ impl Matrix<'_> {
         bands
     }
 
-    pub fn table(&self) -> String {
+    /// Lines of text for a font of fixed width.
+    pub fn to_text(&self) -> String {
         let mut lines = vec![self.summary()];
         lines.extend(if self.is_legible() { self.named_lines() } else { self.density_lines() });
-        lines.extend(self.solution.map(|_| "* marks the rows of one solution".to_owned()));
+        lines.extend(self.solution.as_ref().map(|_| "* marks the rows of one solution".to_owned()));
         lines.iter().fold(String::new(), |text, line| text + line.trim_end() + "\n")
     }
 

@@ -102,11 +102,12 @@ impl Report {
         self.elapsed
     }
 
-    /// The engine that searched, or the method that `auto` chose.
-    pub(crate) fn method(&self) -> &'static str {
+    /// The engine that searched, or the method that `auto` chose. The names may change between releases.
+    pub fn method(&self) -> &'static str {
         self.method
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn work(&self) -> &Work {
         &self.work
     }

@@ -24,6 +24,7 @@ pub struct Settings<'a> {
 pub enum Effort {
     Exhaustive,
     /// Soon after the first solution, whether or not there are more.
+    #[cfg(any(feature = "cli", test))]
     UniquenessCheck,
     /// Also if the first does not come soon. Only `auto` heeds this.
     Bounded,
@@ -53,6 +54,7 @@ impl<'a> Settings<'a> {
     }
 
     /// For a search on one thread, inside one that these signals stop.
+    #[cfg(any(feature = "cli", test))]
     pub fn within(signals: &Signals<'a>, engine: Engine) -> Self {
         Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
     }

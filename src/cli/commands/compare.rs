@@ -98,26 +98,11 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     });
     match args.output {
         _ if contests.is_empty() => {}
-        Style::Table => console.print(&summary(&contests, args.first, status))?,
+        Style::Table => console.print(&comparison::summary(&contests, args.first, status == Status::Done))?,
         Style::Svg => console.print(&svg::chart::draw(&contests))?,
         Style::Json => {}
     }
     outcome.map(|()| status)
-}
-
-fn summary(contests: &[Contest], is_first: bool, status: Status) -> String {
-    let totals =
-        if contests.len() > 1 { format!("\n{}", comparison::rows("total", contests)) } else { String::new() };
-    let finishers =
-        contests.iter().map(|contest| contest.reports.iter().filter(|report| is_finished(report)).count());
-    let verdict = match (finishers.clone().min(), finishers.max()) {
-        _ if status != Status::Done => "The engines disagree.",
-        (_, Some(..2)) => "Too few engines finished for their results to be compared.",
-        _ if is_first => "The checker accepts every solution found.",
-        (Some(least), _) if least == Engine::ALL.len() => "All engines found the same solutions.",
-        _ => "The engines that finished found the same solutions.",
-    };
-    format!("{totals}\n{verdict}\n")
 }
 
 fn agree(laps: &[Lap], is_first: bool) -> bool {

@@ -4,8 +4,8 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
 use crate::format::Puzzle;
-use crate::render::matrix::Matrix;
-use crate::render::svg;
+use crate::problem::Problem;
+use crate::render::{MatrixDrawing, files};
 use crate::solver::{Effort, Settings};
 
 #[derive(Debug, clap::Args)]
@@ -46,24 +46,25 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
 
 fn encoded(puzzle: &Puzzle, style: Style) -> String {
     match puzzle {
-        Puzzle::Matrix(problem) => shown(Matrix { problem, encoding: None, solution: None }, style),
+        Puzzle::Matrix(problem) => shown(problem, MatrixDrawing::new(problem), style),
         Puzzle::Board(board) => {
             let encoding = board.encode();
-            shown(Matrix { problem: encoding.problem(), encoding: Some(&encoding), solution: None }, style)
+            shown(encoding.problem(), MatrixDrawing::of_encoding(&encoding), style)
         }
     }
 }
 
-fn shown(matrix: Matrix, style: Style) -> String {
-    let problem = matrix.problem;
+fn shown(problem: &Problem, mut drawing: MatrixDrawing, style: Style) -> String {
     if style == Style::Dlx {
-        return format!("| Exact cover: {}\n{problem}", matrix.summary());
+        return files::dlx(problem);
     }
     let solution = Settings { effort: Effort::Bounded, ..Settings::on_threads(1) }
         .solver(problem)
         .first()
         .ok()
         .flatten();
-    let matrix = Matrix { solution: solution.as_deref(), ..matrix };
-    if style == Style::Table { matrix.table() } else { svg::matrix::draw(&matrix) }
+    if let Some(solution) = solution {
+        drawing = drawing.solution(&solution);
+    }
+    if style == Style::Table { drawing.to_text() } else { drawing.to_svg() }
 }

@@ -10,10 +10,10 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::parallel;
 use crate::cli::search::{seconds, signals, thread_count};
-use crate::domino::Board;
 use crate::domino::generate::{layout, pips_board, random};
 use crate::explain::Depth;
 use crate::format::pips;
+use crate::render::files;
 use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -100,7 +100,7 @@ fn make(args: &Args, seed: u64, index: usize, console: &Console) -> Result<Strin
     });
     let text = match args.kind {
         Kind::Layout => layout(args.set, depth, random, signals)?
-            .map(|board| format!("{}{}", if index > 0 { "\n" } else { "" }, grid(&board))),
+            .map(|board| format!("{}{}", if index > 0 { "\n" } else { "" }, files::grid(&board))),
         Kind::Pips => {
             pips_board(args.set, args.bones.unwrap_or(10), random, signals)?.map(|board| pips::write(&board))
         }
@@ -111,10 +111,4 @@ fn make(args: &Args, seed: u64, index: usize, console: &Console) -> Result<Strin
             "try a larger --set, or ask for less",
         )
     })
-}
-
-fn grid(board: &Board) -> String {
-    let width = board.highest_pips().to_string().len();
-    let pips = board.cells().filter_map(|cell| board.given(cell)).map(|pips| format!("{pips:width$}"));
-    pips.chunks(board.columns()).into_iter().map(|mut row| row.join(" ") + "\n").collect()
 }

@@ -18,8 +18,8 @@ use crate::error::Error;
 use crate::format::Puzzle;
 use crate::format::answer::Claim;
 use crate::problem::OptionId;
-use crate::render::{counted, percent};
-use crate::solver::{Report, Settings, Stop};
+use crate::render::solution::remark;
+use crate::solver::{Report, Settings};
 
 /// A solution of either kind of puzzle.
 #[derive(Clone, Copy, Hash)]
@@ -53,23 +53,4 @@ fn for_each_solution(
 /// Asks the checker, which shares no code with the engines.
 fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Error> {
     claim.check(puzzle)
-}
-
-/// What to tell the user beside the results: that a search was cut short, or why it found nothing.
-fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
-    match (report.stop(), puzzle) {
-        (Some(Stop::Visitor), _) => None,
-        (Some(stop), _) => {
-            let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
-            let (share, found) = (share.unwrap_or_default(), counted(report.found(), "solution"));
-            Some(format!("puzzle {number}: {stop}{share}; the partial count is {found}"))
-        }
-        (None, _) if !report.found().is_zero() => None,
-        (None, Puzzle::Board(board)) => {
-            board.why_unsolvable().map(|reason| format!("puzzle {number} has no solution: {reason}"))
-        }
-        (None, Puzzle::Matrix(problem)) => problem.item_short_of_options().map(|item| {
-            format!("puzzle {number} has no solution: too few options cover `{}`", problem.item_name(item))
-        }),
-    }
 }

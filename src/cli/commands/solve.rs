@@ -11,9 +11,8 @@ use crate::cli::failure::{Failure, Status};
 use crate::cli::search::SearchArgs;
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::format::Puzzle;
-use crate::render::matrix::Matrix;
 use crate::render::svg::sheet::Sheet;
-use crate::render::{board, counted, json, uva};
+use crate::render::{BoardDrawing, MatrixDrawing, json, solution, uva};
 use crate::solver::{Effort, Report, Settings};
 
 #[derive(Debug, clap::Args)]
@@ -121,32 +120,16 @@ impl Args {
                 return Ok(());
             }
             let body = match (puzzle, solution) {
-                (Puzzle::Board(board), Solution::Bones(bones)) => board::draw(board, bones, has_colour, true),
-                (Puzzle::Matrix(problem), Solution::Options(options)) => {
-                    let digits = problem.options().len().to_string().len() + 2;
-                    options
-                        .iter()
-                        .map(|&option| {
-                            format!("{:digits$}: {}\n", option.index() + 1, problem.describe(option))
-                        })
-                        .collect()
+                (Puzzle::Board(board), Solution::Bones(bones)) => {
+                    BoardDrawing::new(board).bones(bones).colour(has_colour).to_text()
                 }
+                (Puzzle::Matrix(problem), Solution::Options(options)) => solution::options(problem, options),
                 _ => String::new(),
             };
-            out.print(&format!(
-                "{}Puzzle {number}, solution {shown}\n{body}",
-                if (number, shown) == (1, 1) { "" } else { "\n" }
-            ))
+            out.print(&solution::captioned(number, shown, &body))
         })?;
-        let found = report.found().to_u64().unwrap_or(u64::MAX);
-        out.print(&match (report.total().is_some(), found) {
-            (true, 0) => format!("{}Puzzle {number}: no solution.\n", if number == 1 { "" } else { "\n" }),
-            (true, 1) => "This is the only solution: it is unique.\n".to_owned(),
-            (true, _) => format!("That is all: {}.\n", counted(found, "solution")),
-            (false, _) if found > limit => "There is more than one solution; --all prints them.\n".to_owned(),
-            (false, _) => String::new(),
-        })?;
-        if found >= limit {
+        out.print(&solution::closing(number, &report, limit))?;
+        if report.found().to_u64().is_none_or(|found| found >= limit) {
             // What was asked for is printed, whatever became of the look for a second.
             out.note(self.search.stats_of(number, &report));
             return Ok(Status::Done);
@@ -211,12 +194,14 @@ impl Args {
         let (number, puzzle) = (numbered.0, &numbered.1);
         let room = MOST_PICTURES.saturating_sub(sheet.len()) as u64;
         let report = self.list(puzzle, settings, self.limit().min(room + 1), |shown, solution| {
-            let caption = format!("Puzzle {number}, solution {shown}");
+            let caption = solution::caption(number, shown);
             match (puzzle, solution) {
                 _ if shown > room => {}
-                (Puzzle::Board(board), Solution::Bones(bones)) => sheet.add(&caption, board, bones),
+                (Puzzle::Board(board), Solution::Bones(bones)) => {
+                    sheet.add_board(&BoardDrawing::new(board).bones(bones).caption(&caption))
+                }
                 (Puzzle::Matrix(problem), Solution::Options(options)) => {
-                    sheet.add_matrix(&Matrix { problem, encoding: None, solution: Some(options) })
+                    sheet.add_matrix(&MatrixDrawing::new(problem).solution(options))
                 }
                 _ => {}
             }
@@ -230,8 +215,10 @@ impl Args {
         }
         match puzzle {
             _ if !report.total().is_some_and(|total| total.is_zero()) || room == 0 => {}
-            Puzzle::Board(board) => sheet.add(&format!("Puzzle {number}: no solution"), board, &[]),
-            Puzzle::Matrix(problem) => sheet.add_matrix(&Matrix { problem, encoding: None, solution: None }),
+            Puzzle::Board(board) => {
+                sheet.add_board(&BoardDrawing::new(board).caption(&solution::caption_of_unsolvable(number)))
+            }
+            Puzzle::Matrix(problem) => sheet.add_matrix(&MatrixDrawing::new(problem)),
         }
         Ok(self.conclude(numbered, &report, out))
     }

@@ -1,6 +1,6 @@
 //! Checks a claimed solution straight from the rules. It shares nothing with the encoder or the engines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -64,9 +64,10 @@ impl Board {
         if let Some((bone, _)) = left.iter().find(|&(_, &copies)| self.uses_all_bones && copies > 0) {
             return Err(format!("{bone} is left over"));
         }
+        let laid: BTreeSet<_> = solution.iter().collect();
         self.placed
             .iter()
-            .find(|placed| !solution.contains(placed))
+            .find(|placed| !laid.contains(placed))
             .map_or(Ok(()), |placed| Err(format!("{placed} was moved")))
     }
 

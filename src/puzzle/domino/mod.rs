@@ -21,6 +21,7 @@ mod board;
 mod builder;
 mod check;
 mod encode;
+#[cfg(any(feature = "cli", test))]
 pub(crate) mod generate;
 mod magic;
 mod model;

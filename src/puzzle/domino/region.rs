@@ -101,6 +101,11 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    /// Whether its rule is on a line or ties it to other regions, so that no letter alone can show it.
+    pub fn is_joint(&self) -> bool {
+        !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
+    }
+
     /// The most that its pips can add up to, if no end has more than `highest`.
     pub fn most(&self, highest: u8) -> i64 {
         self.cells.len() as i64 * i64::from(highest)

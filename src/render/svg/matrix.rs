@@ -5,7 +5,7 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::{FAINT, Figure, INK, PALETTE, label, rectangle, text_width};
-use crate::render::matrix::Matrix;
+use crate::render::MatrixDrawing;
 
 const MARGIN: f64 = 16.0;
 const TOP: f64 = 40.0;
@@ -14,11 +14,7 @@ const FONT: f64 = 11.0;
 const HIGHLIGHT: &str = "#ffe9a8";
 const LONGEST_NAME: usize = 40;
 
-pub fn draw(matrix: &Matrix) -> String {
-    figure(matrix).into_document()
-}
-
-pub(super) fn figure(matrix: &Matrix) -> Figure {
+pub(in crate::render) fn figure(matrix: &MatrixDrawing) -> Figure {
     let mut figure = if matrix.is_legible() { named(matrix) } else { density(matrix) };
     let title =
         matrix.summary() + if matrix.solution.is_some() { "; one solution is highlighted" } else { "" };
@@ -31,7 +27,7 @@ fn shortened(name: &str) -> String {
     name.chars().take(LONGEST_NAME).chain(name.chars().nth(LONGEST_NAME).map(|_| '…')).collect()
 }
 
-fn named(matrix: &Matrix) -> Figure {
+fn named(matrix: &MatrixDrawing) -> Figure {
     let (columns, rows) = (matrix.columns(), matrix.rows().collect_vec());
     let row_names = rows
         .iter()
@@ -88,7 +84,7 @@ fn named(matrix: &Matrix) -> Figure {
     Figure { group, width: right + MARGIN, height: bottom + MARGIN }
 }
 
-fn density(matrix: &Matrix) -> Figure {
+fn density(matrix: &MatrixDrawing) -> Figure {
     let (bands, side) = (matrix.density(240, 240), 720.0);
     let (tall, wide) =
         (side / bands.len().max(1) as f64, side / bands.first().map_or(1, |band| band.0.len().max(1)) as f64);

@@ -1,7 +1,10 @@
 //! Pictures in SVG. Users' text goes in only through [`label`], whose library escapes it.
 
+pub(super) mod board;
+#[cfg(feature = "cli")]
 pub mod chart;
-pub mod matrix;
+pub(super) mod matrix;
+#[cfg(feature = "cli")]
 pub mod sheet;
 
 use svg::Document;
@@ -13,18 +16,14 @@ const FAINT: &str = "#d5d8dd";
 const PALETTE: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7f6bb3"];
 
 /// A drawing, and the room that it takes from the origin.
-struct Figure {
+pub(super) struct Figure {
     group: Group,
     width: f64,
     height: f64,
 }
 
 impl Figure {
-    fn moved(self, x: f64, y: f64) -> Group {
-        self.group.set("transform", format!("translate({x} {y})"))
-    }
-
-    fn into_document(self) -> String {
+    pub fn into_document(self) -> String {
         let document = Document::new()
             .set("viewBox", (0, 0, self.width, self.height))
             .set("width", self.width)

@@ -7,12 +7,19 @@
 pub(super) mod census;
 mod diagonals;
 mod filler;
+#[cfg(feature = "cli")]
 mod grouping;
 mod path;
+#[cfg(feature = "cli")]
 mod steps;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
 mod worked;
+#[cfg(all(feature = "cli", test))]
+mod worked_tests;
 
+#[cfg(feature = "cli")]
 pub use steps::{Columns, Stages};
+#[cfg(feature = "cli")]
 pub use worked::{Listed, Worked};

@@ -1,0 +1,23 @@
+//! Shares and times, as the command reports them.
+
+/// A share of an unfinished whole, so never rounded to 100%, nor to 0 if there is any.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        small if 0.0 < small && small < 0.1 => format!("{small:.1e}%"),
+        percent => format!("{:.1}%", percent.min(99.9)),
+    }
+}
+
+/// Three significant digits, in the unit that suits.
+pub fn duration(seconds: f64) -> String {
+    let (value, unit) = match seconds {
+        1.0.. => (seconds, "s"),
+        1e-3.. => (seconds * 1e3, "ms"),
+        _ => (seconds * 1e6, "µs"),
+    };
+    format!("{} {unit}", three_digits(value))
+}
+
+pub(super) fn three_digits(value: f64) -> String {
+    format!("{value:.*}", usize::from(value < 99.95) + usize::from(value < 9.995))
+}
