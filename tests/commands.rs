@@ -90,6 +90,41 @@ fn a_solution_is_called_unique_only_if_it_is() {
 }
 
 #[test]
+fn solve_says_when_it_cannot_tell_whether_a_solution_is_unique() {
+    // The first option solves it. The rest put 14 pigeons into 13 holes, which backtracking must try out.
+    let pigeons = (0..14).map(|pigeon| format!("p{pigeon}")).join(" ");
+    let holes = (0..13).map(|hole| format!("h{hole}")).join(" ");
+    let perches =
+        (0..14).cartesian_product(0..13).map(|(pigeon, hole)| format!("p{pigeon} h{hole}")).join("\n");
+    let out = gavotte("solve --engine backtrack", &format!("{pigeons} | {holes}\n{pigeons}\n{perches}")).ok();
+    assert!(out.ends_with("whether there is another solution; --limit 2 finds out.\n"), "{out}");
+    assert!(!gavotte("solve --limit 2", TWOFOLD).ok().contains("Could not tell"));
+}
+
+#[cfg(unix)]
+#[test]
+fn messages_escape_the_control_characters_that_they_echo() {
+    let (folder, name) = (Folder::new(), "a\u{7}\u{1b}[2J\u{7f}\u{9b}\tb");
+    folder.save(&format!("{name}.txt"), "0 1\n2\n");
+    folder.save(&format!("{name}.dlx"), "A | x\nA\nx\n");
+    let commands = [
+        "solve @",
+        "solve @.txt",
+        "solve @.dlx",
+        "merge @",
+        "solve --engine @",
+        "solve --size @",
+        "solve --@",
+        "@",
+    ];
+    for command in commands {
+        let err = folder.run(&command.replace('@', name), "").err;
+        assert!(err.contains(r"a\u{7}\u{1b}[2J\u{7f}\u{9b}\tb"), "{command}: {err:?}");
+        assert!(!err.contains(|c: char| c.is_control() && c != '\n'), "{command}: {err:?}");
+    }
+}
+
+#[test]
 fn encoded_boards_have_as_many_solutions() {
     let folder = Folder::new().with_files_of("examples");
     for source in

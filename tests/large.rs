@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
-use gavotte::{Engine, ItemId, Problem, Solver, Stop};
+use gavotte::domino::{Board, Bone, Cell, Placement, Rule};
+use gavotte::{BoardDrawing, Engine, Explanation, ItemId, Problem, Solver, Stop};
 use itertools::{Itertools, iproduct};
 
 fn problem<const WIDTH: usize>(items: usize, options: impl Iterator<Item = [usize; WIDTH]>) -> Problem {
@@ -93,4 +94,59 @@ fn a_stopped_search_has_no_total() {
             assert_eq!((report.total(), report.stop()), (None, Some(Stop::Interrupt)), "{engine}");
         }
     }
+}
+
+fn explained(problem: &Problem) -> String {
+    let mut text = String::new();
+    let outcome = Explanation::of_problem(&Solver::new(problem)).try_for_each(|lines| {
+        text.push_str(lines);
+        Ok::<_, Stop>(())
+    });
+    outcome.map(|()| text).unwrap()
+}
+
+#[test]
+fn very_many_free_items_are_explained() {
+    let forks = problem(50_000, (0..100_000).map(|option| [option / 2]));
+    assert!(explained(&forks).contains("Solved in 50000 steps, with 50000 guesses."));
+    let head = (0..50_000).map(|item| format!("0:1|i{item}")).join(" ");
+    let optional = format!("{head}\n{}", (0..50_000).map(|item| format!("i{item}")).join("\n"));
+    assert!(explained(&optional.parse().unwrap()).contains("Solved in 50000 steps, with 50000 guesses."));
+}
+
+#[test]
+fn very_long_options_are_explained() {
+    let [left, right] = ["l", "r"].map(|side| (0..50_000).map(|item| format!("{side}{item}")).join(" "));
+    let halves = format!("{left} {right}\n{left}\n{left}\n{right}\n{right}");
+    assert!(explained(&halves.parse().unwrap()).contains("Solved in 2 steps, with two guesses."));
+}
+
+#[test]
+fn very_many_colours_are_explained() {
+    let options =
+        iproduct!(["A", "B"], 0..50_000).map(|(item, colour)| format!("{item} x:{colour}")).join("\n");
+    let text = explained(&format!("A B | x\n{options}\nB x:odd").parse().unwrap());
+    assert!(text.starts_with("   1. option 100001 (B x:odd) would leave A no option"), "{text}");
+    assert!(text.contains("Solved in 3 steps, with one guess."), "{text}");
+}
+
+#[test]
+fn a_huge_multiplicity_is_explained() {
+    for times in [20_000, 39_999] {
+        let text = explained(&format!("{times}|A{}", "\nA".repeat(40_000)).parse().unwrap());
+        assert!(text.contains(&format!("Solved in {times} steps")), "{times}");
+    }
+}
+
+#[test]
+fn the_largest_board_with_a_rule_on_every_cell_is_checked_and_drawn() {
+    let cells = || iproduct!(0..256, 0..256).map(|(row, column)| Cell::new(row, column));
+    let bones = cells().tuples().map(|(left, right)| Placement::new([left, right], [1, 1])).collect_vec();
+    let builder = Board::builder(256, 256).bones(bones.iter().map(|_| Bone::new(1, 1)));
+    let builder = bones.iter().fold(builder, |builder, &bone| builder.placed(bone));
+    let groups = (0..).map(|cell| Rule::SharedSum(cell / 2));
+    let builder = cells().zip(groups).fold(builder, |builder, (cell, rule)| builder.region([cell], rule));
+    let board = builder.build().unwrap();
+    board.check(&bones).unwrap();
+    assert_eq!(BoardDrawing::new(&board).bones(&bones).to_text().matches("same sum, 1").count(), bones.len());
 }
