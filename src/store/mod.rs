@@ -33,7 +33,8 @@ use crate::split::{Cube, Pieces, Shard, Snapshot, Split, v1};
 ///     let (_report, record) = LongCount::new().shard(Shard::new(number, 3)?).run(&Solver::new(&problem))?;
 ///     merge.add("this machine", &record.to_string())?;
 /// }
-/// assert_eq!(merge.total_of(&problem)?, 6.into());
+/// merge.check(&problem)?;
+/// assert_eq!(merge.total()?, 6.into());
 /// # Ok::<(), gavotte::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -188,6 +189,6 @@ impl Opened<'_> {
         }
         let assignment = Assignment { pieces, backlog, save: Some(&|| journal.save_if_due()) };
         let report = planner::count(subject, assignment, &settings.after(start.elapsed()));
-        journal.save().map(|()| report)
+        if is_complete { Ok(report) } else { journal.save().map(|()| report) }
     }
 }
