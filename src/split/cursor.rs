@@ -177,7 +177,7 @@ impl<'a> Cursor<'a> {
         }
         run.work.note(if most < width { Technique::WideFork } else { Technique::Cubes });
         let left = width - cubes.len();
-        cubes.extend((left > 0).then(|| Cube { share: share * left as f64, ..rest }));
+        cubes.extend((left > 0).then_some(Cube { share: share * left as f64, ..rest }));
         cubes
     }
 }

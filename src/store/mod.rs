@@ -107,6 +107,7 @@ impl LongCount {
 }
 
 /// A puzzle as a split knows it.
+#[expect(clippy::large_enum_variant, reason = "there is one for each count")]
 enum Stored<'a> {
     Matrix(Cow<'a, Problem>),
     Own(&'a dyn OwnCount),

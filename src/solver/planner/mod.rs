@@ -42,6 +42,7 @@ pub enum Subject<'a> {
     Matrix(&'a Problem),
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each search")]
 enum Question<'a, 'v> {
     Solutions(Visitor<'v>),
     Count(Assignment<'a>),
