@@ -10,6 +10,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, seconds, with_time_left};
 use crate::cli::source::{Numbered, SourceArgs};
+use crate::error::printable;
 use crate::format::{Input, Puzzle};
 use crate::render::json;
 use crate::solver::{Report, Settings};
@@ -104,7 +105,7 @@ impl Args {
 
     fn count_long(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
         let numbered = self.source.only(console, "counting with --shard or --checkpoint")?;
-        let name = self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default();
+        let name = printable(&self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default());
         let opened = match &numbered.1 {
             Puzzle::Board(board) => self.long_count().open(board),
             Puzzle::Matrix(problem) => self.long_count().open(&**problem),
