@@ -19,6 +19,8 @@ pub enum Technique {
     Resplit,
     /// A wide fork left some of its branches in one cube.
     WideFork,
+    /// Small branches were grouped into cubes.
+    Grouping,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -48,7 +48,8 @@ fn every_way_of_listing_finds_the_same_solutions() {
 
 #[test]
 fn every_way_of_counting_finds_the_same_number() {
-    let techniques = [Dense, Probing, Reduction, Frontier, CacheHit, Components, Cubes, Resplit, WideFork];
+    let techniques =
+        [Dense, Probing, Reduction, Frontier, CacheHit, Components, Cubes, Resplit, WideFork, Grouping];
     for_all(1500, (problems(5..18, 12..40, 3), tunings()), &techniques, |(Drawn(problem), tuning), work| {
         oracle(&problem).inspect(|wanted| assert_counts(&problem, &tuning, wanted.len(), work));
     });

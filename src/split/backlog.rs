@@ -52,6 +52,8 @@ pub struct Backlog {
 struct Shared {
     snapshot: Snapshot,
     in_hand: Vec<Cube>,
+    /// Threads waiting for a cube. Waking nobody costs a system call too.
+    idle: usize,
     is_halted: bool,
 }
 
@@ -101,7 +103,9 @@ impl Backlog {
                 shared.in_hand.extend(cube.clone());
                 return cube;
             }
+            shared.idle += 1;
             shared = self.changed.wait(shared).unwrap_or_else(PoisonError::into_inner);
+            shared.idle -= 1;
         }
         None
     }
@@ -133,7 +137,9 @@ impl Backlog {
         let place = shared.in_hand.iter().position(|held| held == cube).expect("the cube was taken");
         shared.in_hand.swap_remove(place);
         update(&mut shared.snapshot);
-        self.changed.notify_all();
+        if shared.idle > 0 {
+            self.changed.notify_all();
+        }
     }
 
     /// Hands out no more cubes. Those in hand stay in every snapshot.

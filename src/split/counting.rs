@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::threads::{self, OnExit, lock};
 use super::{Backlog, Cube, Grain, Pieces};
 use crate::count::Count;
-use crate::engine::{Flow, Halt, Run, Signals, Technique, Work};
+use crate::engine::{Budget, Flow, Halt, Run, Signals, Technique, Work};
 
 /// What can be done with a cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub trait CubeCounter {
     fn enter(&mut self, cube: &Cube, run: &mut Run) -> Flow<Shape>;
     /// Its solutions, without its weight.
     fn count(&mut self, run: &mut Run) -> Flow<Count>;
-    /// Cubes that hold each of its solutions once.
-    fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube>;
+    /// Cubes that hold each of its solutions once. Shares below `grain` are smaller than need be.
+    fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube>;
 }
 
 /// A count that can be divided into cubes.
@@ -69,14 +69,22 @@ impl Counting<'_> {
         let mut counter = divisible.counter();
         while let Some(cube) = self.backlog.take(pieces) {
             self.signals.check()?;
-            let count = match counter.enter(&cube, run)? {
-                Shape::Leaf => Some(counter.count(run)?),
-                Shape::Fork => None,
-                Shape::Tree => try_whole(&mut *counter, &cube, grain, run)?,
+            let first_step = run.steps();
+            let (shape, budget) = (counter.enter(&cube, run)?, lock(grain).budget(cube.share));
+            let count = match budget.filter(|_| shape == Shape::Tree) {
+                Some(budget) => try_whole(&mut *counter, &cube, budget, grain, run)?,
+                None => {
+                    let count = (shape == Shape::Leaf).then(|| counter.count(run)).transpose()?;
+                    lock(grain).passed(run.steps() - first_step);
+                    count
+                }
             };
             match count {
                 Some(count) => self.backlog.add(&cube, count, divisible.scale()),
-                None => self.backlog.replace(&cube, counter.split(&cube, run)),
+                None => {
+                    let grain = lock(grain).share();
+                    self.backlog.replace(&cube, counter.split(&cube, grain, run));
+                }
             }
             (self.on_progress)()?;
         }
@@ -88,10 +96,10 @@ impl Counting<'_> {
 fn try_whole(
     counter: &mut dyn CubeCounter,
     cube: &Cube,
+    budget: Budget,
     grain: &Mutex<Grain>,
     run: &mut Run,
 ) -> Flow<Option<Count>> {
-    let Some(budget) = lock(grain).budget(cube.share) else { return Ok(None) };
     let first_step = run.steps();
     let count = run.within(budget, |run| counter.count(run))?;
     if count.is_some() {

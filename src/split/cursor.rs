@@ -157,10 +157,41 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// The branches of the open cube that the cursor has just moved to, in the order of the search.
-    pub fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube> {
+    /// Splits the open cube that the cursor has just moved to, in the order of the search. Branches go
+    /// together into cubes of up to the share `grain`, where that can be said.
+    pub fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube> {
         let item = self.unfinished_fork(cube).or_else(|| self.state.best_item());
         let (item, trail) = (item.expect("an open state has an open item"), &self.state.trail);
+        let width = trail.branches(item);
+        let group = ((grain / cube.share * width as f64) as usize).min(width / 2);
+        if group > 1 && (trail.need(item), trail.room(item)) == (1, 1) {
+            run.work.note(Technique::Grouping);
+            self.groups(cube, item, group)
+        } else {
+            self.branches(cube, item, run)
+        }
+    }
+
+    /// For an item that takes exactly one more option: a cube for each run of so many.
+    fn groups(&self, cube: &Cube, item: ItemId, size: usize) -> Vec<Cube> {
+        let options =
+            self.state.trail.options(item).map(|option| self.map.original_option(option)).collect_vec();
+        let (item, after) =
+            (self.map.original_item(item), |option: OptionId| OptionId::new(option.index() + 1));
+        let (taken, end) = (self.taken(item), after(options[options.len() - 1]));
+        let group = |group: &[OptionId]| {
+            let mut part =
+                Cube { share: cube.share * group.len() as f64 / options.len() as f64, ..cube.clone() };
+            part.leave_out(item, options[0]..group[0], &taken);
+            part.leave_out(item, after(group[group.len() - 1])..end, &taken);
+            part
+        };
+        options.chunks(size).map(group).collect()
+    }
+
+    /// A cube for each branch, or for the first of many and one for the rest.
+    fn branches(&self, cube: &Cube, item: ItemId, run: &mut Run) -> Vec<Cube> {
+        let trail = &self.state.trail;
         let (width, is_exclusive) = (trail.branches(item), trail.room(item) == 1);
         let most = width.min(self.widest.max(trail.index.length(item) as usize / ROUNDS_OF_A_WIDE_FORK));
         let reordered = (width <= self.widest).then(|| self.state.reordered_options(item)).flatten();

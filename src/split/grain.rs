@@ -9,6 +9,10 @@ use crate::engine::Budget;
 const RETENTION: f64 = 0.9;
 /// After a cube has overrun nothing says by how much, so the grain falls this far and grows back.
 const FALL: f64 = 4096.0;
+/// Too fine a grain leaves no cube to measure. It rises this far whenever splitting has cost a cube's worth.
+const RISE: f64 = 16.0;
+/// What handing out a cube costs, in steps.
+const HANDLING: u64 = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Grain {
@@ -23,6 +27,8 @@ struct Steering {
     coarsest: f64,
     recent_shares: f64,
     recent_steps: f64,
+    /// Spent since a cube was last measured.
+    overhead: u64,
 }
 
 impl Grain {
@@ -34,7 +40,8 @@ impl Grain {
     /// Starts at the share `first`, and steers towards cubes of `aim` steps, up to the present share.
     /// One that takes more than `limit` steps is given up, and split.
     pub fn steered(self, first: f64, aim: u64, limit: u64) -> Self {
-        let steering = Steering { aim, limit, coarsest: self.share, recent_shares: 0.0, recent_steps: 0.0 };
+        let steering =
+            Steering { aim, limit, coarsest: self.share, recent_shares: 0.0, recent_steps: 0.0, overhead: 0 };
         Self { share: first.min(self.share), steering: Some(steering) }
     }
 
@@ -45,12 +52,27 @@ impl Grain {
         (share <= self.share).then_some(budget)
     }
 
+    pub(super) fn share(&self) -> f64 {
+        self.share
+    }
+
+    /// Notes the steps spent on a cube that was split, or that had nothing to search.
+    pub(super) fn passed(&mut self, steps: u64) {
+        let Some(steering) = &mut self.steering else { return };
+        steering.overhead += steps + HANDLING.min(steering.aim / 64);
+        if steering.overhead > steering.aim {
+            (steering.overhead, self.share) =
+                (0, (RISE * self.share).clamp(f64::MIN_POSITIVE, steering.coarsest));
+        }
+    }
+
     pub(super) fn counted(&mut self, share: f64, steps: u64) {
         let Some(steering) = &mut self.steering else { return };
         steering.recent_shares = steering.recent_shares * RETENTION + share;
         steering.recent_steps = steering.recent_steps * RETENTION + steps.max(1) as f64;
+        steering.overhead = 0;
         let fitting = steering.aim as f64 * steering.recent_shares / steering.recent_steps;
-        self.share = fitting.min(2.0 * self.share.max(share)).min(steering.coarsest);
+        self.share = fitting.min(2.0 * self.share).min(steering.coarsest);
     }
 
     pub(super) fn overran(&mut self, share: f64) {

@@ -65,7 +65,7 @@ impl Cut {
             if cube.share <= self.grain || cursor.assume(&cube, run)? != Status::Open {
                 return Ok(Some(cube));
             }
-            self.stack.extend(cursor.split(&cube, run).into_iter().rev());
+            self.stack.extend(cursor.split(&cube, 0.0, run).into_iter().rev());
         }
         Ok(None)
     }

@@ -49,7 +49,7 @@ fn any_cursor_can_split_the_cubes_of_any_other() {
     for_all(
         600,
         cases,
-        &[Technique::Cubes, Technique::WideFork],
+        &[Technique::Cubes, Technique::WideFork, Technique::Grouping],
         |(Drawn(problem), widest, seed, picks), work| {
             let (index, signals) = (Index::new(&problem), Signals::default());
             let (mut given, run) = (State::new(&index), &mut Run::new(&signals, None));
@@ -76,7 +76,7 @@ fn any_cursor_can_split_the_cubes_of_any_other() {
                     Status::Solved => assert_eq!(inside, 1),
                     Status::Open => {
                         assert_eq!(oracle(&residual(&cursor.state)).unwrap().len(), inside);
-                        let parts = cursor.split(&cubes.swap_remove(place), run);
+                        let parts = cursor.split(&cubes.swap_remove(place), [0.0, 0.01, 0.1][pick % 3], run);
                         cubes.extend(parts);
                     }
                 }

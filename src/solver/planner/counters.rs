@@ -64,7 +64,8 @@ impl CubeCounter for MatrixCounter<'_> {
         Ok((run.found - before).into())
     }
 
-    fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube> {
-        self.cursor.split(cube, run)
+    fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube> {
+        // The cache would only split groups again.
+        self.cursor.split(cube, if self.caching.is_some() { 0.0 } else { grain }, run)
     }
 }

@@ -98,7 +98,7 @@ impl CubeCounter for CensusCounter<'_> {
         Ok(Count::small(scaled))
     }
 
-    fn split(&mut self, cube: &Cube, run: &mut Run) -> Vec<Cube> {
+    fn split(&mut self, cube: &Cube, _: f64, run: &mut Run) -> Vec<Cube> {
         let choices = self.path.choices();
         let classes = run.within(STEPS_FOR_SHARES, |run| {
             let classes_after = |&step: &i64| {
