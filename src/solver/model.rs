@@ -50,6 +50,12 @@ pub trait Decode<Part> {
 
 pub trait Matrix<Part>: Decode<Part> {
     fn problem(&self) -> &Problem;
+
+    /// The turns and reflections that keep the puzzle, the identity too, each as the image of every option.
+    /// An option without an image is in no solution. `None` if the symmetries are those of the matrix.
+    fn motions(&self) -> Option<Vec<Vec<Option<OptionId>>>> {
+        None
+    }
 }
 
 pub trait Backtracker<Part>: Decode<Part> {

@@ -34,7 +34,6 @@ pub struct Tuning {
     pub restart_steps_with_sums: u64,
     pub restart_steps_when_sparse: u64,
     pub restart_steps_when_dense: u64,
-    /// Before a count they get a step for each node that it is expected to take, and at least this.
     pub restart_steps_before_counting: u64,
     /// Until then, a try at refuting a problem by counting would cost more than searching on.
     pub steps_before_refuting: u64,
@@ -71,14 +70,14 @@ impl Tuning {
         restart_steps_with_sums: 1 << 34,
         restart_steps_when_sparse: 1 << 32,
         restart_steps_when_dense: 1 << 25,
-        restart_steps_before_counting: 400_000,
+        restart_steps_before_counting: 1 << 20,
         steps_before_refuting: 1 << 23,
         steps_before_cutting: 1 << 20,
         steps_before_cutting_when_learning: 1 << 25,
         listing_cubes: 512,
-        cube_steps: 1 << 21,
+        cube_steps: 1 << 24,
         cube_steps_per_entry: 64,
-        cube_overrun: 256,
+        cube_overrun: 32,
         widest_fork: 1024,
     };
 }

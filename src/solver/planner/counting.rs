@@ -22,7 +22,6 @@ const DOUBTFUL_TABLE: f64 = 4.0;
 /// Nothing is saved during a pass of the frontier, so a stored count gives a doubtful one only this. So
 /// does a count with stored cubes, which has been past the frontier before.
 const STEPS_FOR_A_GLANCE: u64 = 1 << 24;
-const MOST_STEPS_FOR_RESTARTS: u64 = 1 << 28;
 /// A model's own count gives no estimate, so its grain starts fine and grows.
 const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
 const FEWEST_CUBES_PER_THREAD: f64 = 16.0;
@@ -153,16 +152,12 @@ impl Planner<'_> {
             Trial::CacheDoesNotPay => self.method = plain,
         }
 
-        // Restarts find the hard core of a sparse problem: that may refute it, and else guides the count.
+        // Another order may refute a sparse problem at once.
         let selection = state.branching.heuristic().selection;
         if selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero() {
-            let allowance = (estimate.nodes as u64)
-                .max(tuning.restart_steps_before_counting)
-                .min(MOST_STEPS_FOR_RESTARTS);
-            if self.is_refuted_by_restarts(root, Restarts::for_sparse(tuning).within(allowance))? {
+            if self.is_refuted_by_restarts(root, Restarts::before_counting(tuning))? {
                 return Ok(Some(Count::ZERO));
             }
-            survey.prepare(&mut root.state, &root.dense);
         }
         Ok(None)
     }

@@ -34,6 +34,10 @@ impl<'a> Restarts<'a> {
         Self { tuning, is_frequent: true, allowance: tuning.restart_steps_with_sums }
     }
 
+    pub fn before_counting(tuning: &'a Tuning) -> Self {
+        Self { tuning, is_frequent: true, allowance: tuning.restart_steps_before_counting }
+    }
+
     pub fn for_sparse(tuning: &'a Tuning) -> Self {
         Self { allowance: tuning.restart_steps_when_sparse, ..Self::never(tuning) }
     }
@@ -106,9 +110,11 @@ impl Attempts {
 }
 
 impl Planner<'_> {
-    /// Restarts until there is a solution. The state is left at its root, with the weights that it learnt.
+    /// Restarts until there is a solution. The state is left as it was: weights learnt in other
+    /// orders slow a count down.
     pub(super) fn is_refuted_by_restarts(&mut self, root: &mut Root, restarts: Restarts) -> Flow<bool> {
         let (state, none) = (&mut root.state, Budget::Steps(0));
+        let branching = state.branching.saved(&mut state.trail);
         let (mut attempts, problem) =
             (Attempts::new(state, &root.dense, Selection::Weighted), state.trail.index.problem);
         let mut stop_at_first = |_: &[OptionId]| Err(Halt::Budget);
@@ -118,6 +124,7 @@ impl Planner<'_> {
             restarts.run(problem, none, none, run, |seed, run| attempts.search(seed, state, run))
         });
         attempts.rewind(state);
+        state.branching = branching;
         self.work.absorb(&run.work);
         let is_refuted = exhausted?.is_some();
         if is_refuted {
