@@ -66,6 +66,19 @@ impl Count {
         (Self::normalised(&value / divisor), u64::try_from(value % divisor).unwrap_or_default())
     }
 
+    /// Rounds down.
+    pub(crate) fn divided_by(&self, divisor: &Self) -> Self {
+        match (self.to_u128(), divisor.to_u128()) {
+            (Some(value), Some(divisor)) => Self::small(value / divisor),
+            _ => Self::normalised(self.widened() / divisor.widened()),
+        }
+    }
+
+    /// Roughly, and no more than 2¹²⁸.
+    pub(crate) fn to_f64(&self) -> f64 {
+        self.to_u128().unwrap_or(u128::MAX) as f64
+    }
+
     pub(crate) fn heap_bytes(&self) -> usize {
         const ALLOCATIONS: usize = 64;
         match &self.0 {

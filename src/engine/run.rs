@@ -15,6 +15,8 @@ pub enum Halt {
     Interrupt,
     /// A trial used up its budget.
     Budget,
+    /// Classes were asked for, and the whole group is out of reach.
+    SymmetryLimit,
 }
 
 pub type Flow<T = ()> = Result<T, Halt>;

@@ -1,5 +1,7 @@
 //! How much searching was done, and by which techniques.
 
+use crate::count::Count;
+
 /// Something that prunes, multiplies or divides a search. Tests assert that they reach each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Technique {
@@ -21,6 +23,14 @@ pub enum Technique {
     WideFork,
     /// Small branches were grouped into cubes.
     Grouping,
+    /// One branch of an item stood for its orbit.
+    Symmetry,
+    /// The same for the ways to settle a whole orbit of items.
+    WholeOrbit,
+    /// The solutions that one symmetry fixes were counted.
+    Quotient,
+    /// Classes were counted by the symmetries of each solution.
+    Stabiliser,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +39,8 @@ pub struct Work {
     pub nodes: u64,
     /// The nodes at each depth, if the run keeps a profile.
     pub profile: Vec<u64>,
+    /// The order of the group that a count was cut by.
+    pub symmetries: Option<Count>,
     /// A bit for each technique that was reached.
     techniques: u32,
 }
@@ -52,6 +64,7 @@ impl Work {
     pub fn absorb_below(&mut self, depth: usize, other: &Work) {
         self.nodes += other.nodes;
         self.techniques |= other.techniques;
+        self.symmetries = self.symmetries.take().or_else(|| other.symmetries.clone());
         if !other.profile.is_empty() {
             self.profile.resize(self.profile.len().max(depth + other.profile.len()), 0);
             self.profile[depth..].iter_mut().zip(&other.profile).for_each(|(own, added)| *own += added);

@@ -5,6 +5,7 @@
 mod map;
 mod probe;
 mod residual;
+pub mod symmetry;
 #[cfg(test)]
 mod tests;
 

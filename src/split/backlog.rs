@@ -89,6 +89,13 @@ impl Backlog {
         *snapshot = Snapshot { pieces, finished, count, done: 1.0, ..Snapshot::default() };
     }
 
+    /// Replaces all the pieces, of which none has been drawn, by these cubes.
+    pub fn begin_with(&self, mut cubes: Vec<Cube>) {
+        let snapshot = &mut lock(&self.shared).snapshot;
+        cubes.reverse();
+        (snapshot.finished, snapshot.cubes) = (vec![[0, snapshot.pieces]], cubes);
+    }
+
     /// The next cube, once there is one. `None` if the count is complete or halted.
     pub(super) fn take(&self, pieces: &Mutex<Pieces>) -> Option<Cube> {
         let mut shared = lock(&self.shared);

@@ -10,6 +10,7 @@ mod cube;
 mod cursor;
 mod grain;
 mod listing;
+pub mod orbits;
 mod pieces;
 #[cfg(test)]
 mod tests;

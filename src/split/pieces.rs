@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::{Cube, v1, v2};
+use super::{Cube, orbits, v1, v2};
 use crate::engine::{Flow, Signals};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -66,11 +67,19 @@ impl fmt::Display for Shard {
     }
 }
 
+/// The pieces of all the shards.
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each count")]
+pub(super) enum Source<'a> {
+    Root,
+    Tree(v1::Cut<'a>),
+    List(Arc<[Cube]>),
+}
+
 /// Hands out one shard's pieces, in ascending order.
 #[derive(Clone)]
 pub struct Pieces<'a> {
-    /// `None` if the only piece is the root.
-    cut: Option<v1::Cut<'a>>,
+    source: Source<'a>,
     shard: Shard,
     next: u64,
     /// The pieces of all the shards, and of this one.
@@ -80,16 +89,26 @@ pub struct Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     /// The whole count as one piece.
-    pub const WHOLE: Self = Self { cut: None, shard: Shard::WHOLE, next: 0, total: 1, own: 1 };
+    pub const WHOLE: Self = Self { source: Source::Root, shard: Shard::WHOLE, next: 0, total: 1, own: 1 };
 
     pub fn new(problem: &'a Problem, split: Split, shard: Shard, signals: &Signals) -> Flow<Self> {
-        let cut = match split {
-            Split::V1 => v1::cut(problem, signals)?,
-            Split::V2 if shard == Shard::WHOLE => return Ok(Self::WHOLE),
+        let source = match split {
+            Split::V1 => Source::Tree(v1::cut(problem, signals)?),
+            Split::V2 if shard == Shard::WHOLE => Source::Root,
             Split::V2 => v2::cut(problem, shard.of, signals)?,
         };
-        let (total, own) = (cut.pieces, (0..cut.pieces).filter(|&piece| v1::is_dealt(piece, shard)).count());
-        Ok(Self { cut: Some(cut), shard, next: 0, total, own: own as u64 })
+        let total = match &source {
+            Source::Root => 1,
+            Source::Tree(cut) => cut.pieces,
+            Source::List(cubes) => cubes.len() as u64,
+        };
+        let own = (0..total).filter(|&piece| v1::is_dealt(piece, shard)).count() as u64;
+        Ok(Self { source, shard, next: 0, total, own })
+    }
+
+    /// How many times less work they are for the problem's symmetries.
+    pub fn gain(&self) -> f64 {
+        if let Source::List(cubes) = &self.source { orbits::gain(cubes) } else { 1.0 }
     }
 
     /// Whether they hold every solution.
@@ -102,9 +121,15 @@ impl<'a> Pieces<'a> {
         while self.next < self.total {
             let number = self.next;
             self.next += 1;
-            self.cut.iter_mut().for_each(v1::Cut::skip_to_next);
+            if let Source::Tree(cut) = &mut self.source {
+                cut.skip_to_next();
+            }
             if v1::is_dealt(number, self.shard) && wanted(number) {
-                let cube = self.cut.as_ref().map_or(Cube::ROOT, v1::Cut::cube);
+                let cube = match &self.source {
+                    Source::Root => Cube::ROOT,
+                    Source::Tree(cut) => cut.cube(),
+                    Source::List(cubes) => cubes[number as usize].clone(),
+                };
                 return Some((number, Cube { share: 1.0 / self.own as f64, ..cube }));
             }
         }

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::count::Count;
 use crate::engine::sparse::{Heuristic, Index, State, Status};
 use crate::engine::{Run, Signals, Technique};
 use crate::presolve::{Map, probe, residual};
 use crate::problem::{OptionId, Problem};
-use crate::testing::{Drawn, for_all, oracle, problems};
+use crate::testing::{Drawn, for_all, oracle, problems, symmetric_problems};
 
 fn holds(cube: &Cube, problem: &Problem, solution: &[OptionId]) -> bool {
     cube.decisions.iter().all(|decision| match decision {
@@ -36,8 +37,32 @@ fn the_shards_of_each_split_partition_the_solutions() {
                     Pieces::new(&problem, split, Shard { number, of }, &Signals::default()).unwrap();
                 std::iter::from_fn(move || pieces.next(|_| true)).map(|(_, cube)| cube)
             });
-            assert_partition(&cubes.collect_vec(), &problem, &solutions);
+            let cubes = cubes.collect_vec();
+            if cubes.iter().all(|cube| cube.weight == Count::ONE) {
+                assert_partition(&cubes, &problem, &solutions);
+            }
         }
+    });
+}
+
+#[test]
+fn the_weighted_pieces_of_split_2_add_up() {
+    for_all(600, symmetric_problems(4..10, 40), &[Technique::Symmetry], |drawn, work| {
+        let (problem, shard) = (&drawn.problem, |number| Shard { number, of: 2 });
+        let Some(solutions) = oracle(problem) else { return };
+        let mut total = 0;
+        for mut pieces in
+            [1, 2].map(|number| Pieces::new(problem, Split::V2, shard(number), &Signals::default()).unwrap())
+        {
+            while let Some((_, cube)) = pieces.next(|_| true) {
+                let inside = solutions.iter().filter(|solution| holds(&cube, problem, solution)).count();
+                total += inside as u64 * cube.weight.to_u64().unwrap();
+            }
+            if pieces.gain() > 1.0 {
+                work.note(Technique::Symmetry);
+            }
+        }
+        assert_eq!(total, solutions.len() as u64);
     });
 }
 

@@ -2,14 +2,18 @@
 //!
 //! A count that is not sharded is one piece. Shards cut the tree of split 1, and deal its pieces the same
 //! way, but a *narrow* problem gets only about one piece for each shard: a sweep takes nearly as long over
-//! any of its pieces as over all of it. A wrong guess here costs time, and never a solution.
+//! any of its pieces as over all of it. Any other is first cut by its [symmetries](super::orbits). A wrong
+//! guess here costs time, and never a solution.
+
+use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use super::Shard;
+use super::pieces::Source;
 use super::v1::tree::Tree;
-use super::v1::{Cut, PIECES, split_mix};
-use crate::engine::{Flow, Signals};
+use super::v1::{Cut, PIECES, most_pieces, split_mix};
+use super::{Cube, Shard, orbits};
+use crate::engine::{Flow, Run, Signals};
 use crate::problem::{ItemId, Problem};
 
 /// Widths are in quarters of a bit.
@@ -17,11 +21,39 @@ const WIDEST_FRONTIER: u32 = 4 * 36;
 /// The tree must have this many nodes for each state of the sweep.
 const LEAD: u128 = 32;
 const DIVES: u64 = 32;
+/// Shards are for long counts, so symmetries are worth looking for down to a tiny share.
+const STEPS_FOR_SYMMETRY: f64 = 1e12;
 
-pub fn cut<'a>(problem: &'a Problem, shards: u64, signals: &Signals) -> Flow<Cut<'a>> {
+pub(super) fn cut<'a>(problem: &'a Problem, shards: u64, signals: &Signals) -> Flow<Source<'a>> {
     let mut tree = Tree::new(problem);
-    let wanted = if tree.propagate() && is_narrow(&mut tree) { shards } else { PIECES };
-    Cut::new(tree, wanted, signals)
+    if tree.propagate() && is_narrow(&mut tree) {
+        return Cut::new(tree, shards, signals).map(Source::Tree);
+    }
+    let cubes = orbits::cut(problem, STEPS_FOR_SYMMETRY, &mut Run::new(signals, None))?.cubes;
+    if orbits::gain(&cubes) == 1.0 {
+        return Cut::new(tree, PIECES, signals).map(Source::Tree);
+    }
+    refined(tree, cubes, PIECES.min(most_pieces(problem)) as usize, signals)
+        .map(|cubes| Source::List(cubes.into()))
+}
+
+/// Forks the larger cubes until there are enough, or none is open.
+fn refined(mut tree: Tree, cubes: Vec<Cube>, wanted: usize, signals: &Signals) -> Flow<Vec<Cube>> {
+    let (mut waiting, mut pieces) = (VecDeque::from(cubes), Vec::new());
+    while let Some(cube) = waiting.pop_front() {
+        signals.check()?;
+        let is_wanted = cube.share * wanted as f64 > 1.0 && pieces.len() + waiting.len() < 8 * wanted;
+        if !is_wanted || !tree.assume(&cube) {
+            pieces.push(cube);
+            continue;
+        }
+        let mut fork = tree.fork();
+        let cube = Cube { share: cube.share / fork.width as f64, ..cube };
+        while tree.line_up(&mut fork) {
+            waiting.push_back(fork.restricted(cube.clone()));
+        }
+    }
+    Ok(pieces)
 }
 
 /// Whether a shard has the part of a count that these numbers name, for counts that are not of a matrix.

@@ -4,7 +4,7 @@
 //! for a board is frozen too, in `puzzle/domino/stored.rs`.
 
 mod hash;
-pub(super) mod tree;
+pub mod tree;
 
 pub use hash::{digest, hash};
 use tree::{Fork, Tree};
@@ -34,6 +34,11 @@ pub fn cut<'a>(problem: &'a Problem, signals: &Signals) -> Flow<Cut<'a>> {
     Cut::new(Tree::new(problem), PIECES, signals)
 }
 
+pub(super) fn most_pieces(problem: &Problem) -> u64 {
+    let entries: usize = problem.options().map(|option| problem.entries(option).len()).sum();
+    (ENTRIES_IN_ALL_PIECES / (entries + problem.items().len() + 1) as u64).max(FEWEST_PIECES)
+}
+
 /// Each run of as many pieces as shards is dealt round from another shard, so that patterns even out.
 pub fn is_dealt(piece: u64, shard: Shard) -> bool {
     (piece % shard.of + split_mix(piece / shard.of) % shard.of) % shard.of + 1 == shard.number
@@ -49,10 +54,7 @@ pub(super) fn split_mix(value: u64) -> u64 {
 impl<'a> Cut<'a> {
     /// Cuts finer and finer, until about `wanted` pieces are still open or the tree has no more.
     pub(super) fn new(tree: Tree<'a>, wanted: u64, signals: &Signals) -> Flow<Self> {
-        let problem = tree.problem;
-        let entries: usize = problem.options().map(|option| problem.entries(option).len()).sum();
-        let size = (entries + problem.items().len() + 1) as u64;
-        let wanted = wanted.min((ENTRIES_IN_ALL_PIECES / size).max(FEWEST_PIECES));
+        let wanted = wanted.min(most_pieces(tree.problem));
         let mut cut = Self { pieces: 0, tree, fineness: wanted, forks: Vec::new(), is_started: false };
         loop {
             let (mut pieces, mut open) = (0, 0);

@@ -3,9 +3,11 @@
 //! Sums play no part. Forced moves are made until there are none. A fork is on the item with the fewest
 //! branches, those that need covering first and the earliest on a tie, and its options ascend.
 
+use itertools::Itertools;
+
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
-use crate::split::Cube;
+use crate::split::{Cube, Decision};
 
 #[derive(Clone)]
 pub struct Tree<'a> {
@@ -53,7 +55,7 @@ pub struct Fork {
 
 impl Fork {
     /// `None` for the branch that covers the item no further.
-    fn option(&self) -> Option<OptionId> {
+    pub fn option(&self) -> Option<OptionId> {
         self.live.get(self.lined_up - 1).copied()
     }
 
@@ -139,16 +141,14 @@ impl<'a> Tree<'a> {
         };
         let open = self.problem.items().filter(|&item| self.room(item) > 0);
         let item = open.min_by_key(rank).expect("an open node has an open item");
+        self.fork_on(item)
+    }
+
+    /// Forks on an open item that has a branch.
+    pub fn fork_on(&mut self, item: ItemId) -> Fork {
         let (width, live, is_closed) =
             (self.branches(item) as usize, self.options(item).collect(), self.room(item) == 1);
-        let mut taken = Vec::new();
-        if self.room(item) < self.problem.item(item).high {
-            taken.extend(self.changes.iter().filter_map(|change| match *change {
-                Change::Taken(option) if self.problem.items_of(option).any(|own| own == item) => Some(option),
-                _ => None,
-            }));
-            taken.sort_unstable();
-        }
+        let taken = self.taken_on(item);
         if is_closed {
             self.close(item);
         }
@@ -177,16 +177,56 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// The options taken below the root.
+    pub fn taken(&self) -> impl Iterator<Item = OptionId> {
+        taken(&self.changes[self.root.changes..])
+    }
+
+    /// All the options taken that cover a primary item, ascending.
+    pub fn taken_on(&self, item: ItemId) -> Vec<OptionId> {
+        let changes = if self.room(item) < self.problem.item(item).high { &self.changes[..] } else { &[] };
+        taken(changes)
+            .filter(|&option| self.problem.items_of(option).contains(&item))
+            .sorted_unstable()
+            .collect()
+    }
+
+    /// The lengths of an option's columns, live or not: about what taking it costs.
+    pub fn reach(&self, option: OptionId) -> u64 {
+        self.problem.items_of(option).map(|item| self.columns[item.index()].len() as u64).sum()
+    }
+
+    /// Moves to a cube that was cut from the root, and says whether it is open.
+    pub fn assume(&mut self, cube: &Cube) -> bool {
+        self.undo_to_root();
+        for decision in &cube.decisions {
+            match decision {
+                &Decision::Take { option, .. } => self.take(option, None),
+                Decision::LeaveOut { item, options } => {
+                    let left_out =
+                        self.options(*item).filter(|option| options.contains(option)).collect_vec();
+                    left_out.into_iter().for_each(|option| self.remove(option));
+                }
+            }
+        }
+        self.propagate()
+    }
+
+    /// An open node becomes the root.
+    pub fn make_root(&mut self) {
+        self.root = self.mark();
+    }
+
     pub fn undo_to_root(&mut self) {
         self.undo(self.root);
     }
 
-    fn need(&self, item: ItemId) -> u32 {
+    pub fn need(&self, item: ItemId) -> u32 {
         let bounds = self.problem.item(item);
         self.room(item).saturating_sub(bounds.high - bounds.low)
     }
 
-    fn branches(&self, item: ItemId) -> i64 {
+    pub fn branches(&self, item: ItemId) -> i64 {
         i64::from(self.lengths[item.index()]) + 1 - i64::from(self.need(item))
     }
 
@@ -263,4 +303,11 @@ impl<'a> Tree<'a> {
         self.suspects.truncate(mark.suspects);
         self.cleared = mark.cleared;
     }
+}
+
+fn taken(changes: &[Change]) -> impl Iterator<Item = OptionId> {
+    changes.iter().filter_map(|change| match *change {
+        Change::Taken(option) => Some(option),
+        _ => None,
+    })
 }

@@ -1,0 +1,137 @@
+//! The whole group of a problem as it is given, and the classes of solutions under it.
+
+use std::hash::BuildHasher;
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::search::Path;
+use super::{Graph, Group, Partition, Vertex, automorphisms};
+use crate::count::Count;
+use crate::engine::{Flow, Run};
+use crate::problem::OptionId;
+
+/// A symmetry, as the image of every option. An option without one is in no solution.
+pub type Motion = Vec<Option<OptionId>>;
+
+/// The symmetries of a [whole graph](Graph::whole).
+pub struct WholeGroup<'a> {
+    pub partition: Partition<'a>,
+    group: Group,
+}
+
+impl<'a> WholeGroup<'a> {
+    pub fn of(graph: &'a Graph, run: &mut Run) -> Flow<Self> {
+        let mut partition = Partition::new(graph, run)?;
+        Ok(Self { group: automorphisms(&mut partition, run)?, partition })
+    }
+
+    pub fn order(&self) -> &Count {
+        &self.group.order
+    }
+
+    /// Every symmetry, if there are at most so many.
+    pub fn motions(&self, most: usize) -> Option<Vec<Motion>> {
+        (*self.order() <= (most as u64).into()).then_some(())?;
+        let identity = self.partition.graph.option_vertices().collect_vec();
+        let (mut known, mut all) = (FxHashSet::from_iter([identity.clone()]), vec![identity]);
+        let mut next = 0;
+        while let Some(element) = all.get(next).cloned() {
+            next += 1;
+            self.group.for_each_generator(|images| {
+                let product = element.iter().map(|&vertex| images[vertex as usize]).collect_vec();
+                all.extend(known.insert(product.clone()).then_some(product));
+            });
+        }
+        let motion = |images: Vec<Vertex>| {
+            images.iter().map(|&image| Some(self.partition.graph.option(image))).collect()
+        };
+        Some(all.into_iter().map(motion).collect())
+    }
+
+    /// How many symmetries map a solution to itself.
+    pub fn stabiliser_order(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<Count> {
+        self.restoring(|partition| {
+            partition.set_apart(vertices(solution), run)?;
+            Ok(automorphisms(partition, run)?.order)
+        })
+    }
+
+    /// Is the same for all the solutions of a class, and seldom for others.
+    fn invariant(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<u64> {
+        self.restoring(|partition| {
+            let root = partition.mark();
+            partition.set_apart(vertices(solution), run)?;
+            Ok(FxBuildHasher.hash_one((&partition.trace[root..], cells(partition, solution))))
+        })
+    }
+
+    fn has_image_among(
+        &mut self,
+        solution: &[OptionId],
+        others: &[Vec<OptionId>],
+        run: &mut Run,
+    ) -> Flow<bool> {
+        self.restoring(|partition| {
+            let root = partition.mark();
+            partition.set_apart(vertices(solution), run)?;
+            let (own_cells, mut path) = (cells(partition, solution), Path::first(partition, run)?);
+            for other in others {
+                partition.undo(root);
+                if partition.set_apart_as(vertices(other), Some(path.trace_above(0)), run)?
+                    && cells(partition, other) == own_cells
+                    && path.follow(0, partition, run)?
+                {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
+    fn restoring<T>(&mut self, work: impl FnOnce(&mut Partition<'a>) -> T) -> T {
+        let root = self.partition.mark();
+        let outcome = work(&mut self.partition);
+        self.partition.undo(root);
+        outcome
+    }
+}
+
+/// In a whole graph, options keep their numbers.
+fn vertices(solution: &[OptionId]) -> impl Iterator<Item = Vertex> {
+    solution.iter().map(|option| option.index() as Vertex)
+}
+
+fn cells(partition: &Partition, solution: &[OptionId]) -> Vec<u32> {
+    vertices(solution).map(|vertex| partition.cell_of(vertex)).sorted_unstable().collect()
+}
+
+/// The classes that have been met, with one solution of each.
+#[expect(clippy::large_enum_variant, reason = "there is one for each search")]
+pub enum Classes<'a> {
+    /// Each is known by its least solution.
+    OfListedGroup(Vec<Motion>, FxHashSet<Vec<Option<OptionId>>>),
+    /// By their invariants.
+    OfLargeGroup(WholeGroup<'a>, FxHashMap<u64, Vec<Vec<OptionId>>>),
+}
+
+impl Classes<'_> {
+    /// Whether this solution's class is new.
+    pub fn insert(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<bool> {
+        match self {
+            Self::OfListedGroup(motions, least) => {
+                run.pace((4 * motions.len() * solution.len()) as u64)?;
+                let image = |motion: &Motion| {
+                    solution.iter().map(|option| motion[option.index()]).sorted_unstable().collect_vec()
+                };
+                Ok(least.insert(motions.iter().map(image).min().unwrap_or_default()))
+            }
+            Self::OfLargeGroup(group, known) => {
+                let alike = known.entry(group.invariant(solution, run)?).or_default();
+                let is_new = alike.is_empty() || !group.has_image_among(solution, alike, run)?;
+                alike.extend(is_new.then(|| solution.to_vec()));
+                Ok(is_new)
+            }
+        }
+    }
+}
