@@ -36,7 +36,7 @@ impl Status {
             None | Some(Stop::Visitor) => Self::Done,
             Some(Stop::TimeLimit) => Self::OutOfTime,
             Some(Stop::Interrupt) => Self::Interrupted,
-            Some(Stop::NoThread) => Self::BadInput,
+            Some(Stop::NoThread | Stop::SymmetryLimit) => Self::BadInput,
         }
     }
 

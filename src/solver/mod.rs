@@ -130,6 +130,25 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
+    /// Counts, or shows one solution of, each class of solutions under the puzzle's symmetries.
+    ///
+    /// A symmetry of a problem renames items, sums and each item's colours so that the options stay the
+    /// same options. One of a board or a packing is a turn or a reflection. A visit remembers each class.
+    ///
+    /// ```
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// // The ways to split three things: all apart, all together, or one from two.
+    /// let problem: Problem = "A B C \n A \n B \n C \n A B \n A C \n B C \n A B C".parse()?;
+    /// let report = Solver::new(&problem).distinct(true).count();
+    /// assert_eq!((report.total(), report.symmetries()), (Some(&3.into()), Some(&6.into())));
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn distinct(mut self, is_distinct: bool) -> Self {
+        self.settings.is_distinct = is_distinct;
+        self
+    }
+
     /// Keeps `progress` up to date during each search.
     pub fn progress(mut self, progress: &'a Progress) -> Self {
         self.settings.progress = Some(progress);

@@ -24,6 +24,9 @@ pub enum Stop {
     /// [`Solver::solutions`](crate::Solver::solutions) could not start its thread.
     #[error("a thread could not be started")]
     NoThread,
+    /// A [distinct](crate::Solver::distinct) search could not find all the symmetries within its limit.
+    #[error("the symmetries could not all be found within the limit on that search")]
+    SymmetryLimit,
 }
 
 impl From<Halt> for Stop {
@@ -32,6 +35,7 @@ impl From<Halt> for Stop {
             Halt::Enough | Halt::Budget => Self::Visitor,
             Halt::TimeLimit => Self::TimeLimit,
             Halt::Interrupt => Self::Interrupt,
+            Halt::SymmetryLimit => Self::SymmetryLimit,
         }
     }
 }
@@ -49,6 +53,7 @@ impl From<Stop> for Halt {
             Stop::Visitor => Self::Enough,
             Stop::TimeLimit => Self::TimeLimit,
             Stop::Interrupt | Stop::NoThread => Self::Interrupt,
+            Stop::SymmetryLimit => Self::SymmetryLimit,
         }
     }
 }
@@ -58,6 +63,7 @@ impl From<Stop> for Halt {
 #[must_use = "only the report says whether the search was stopped"]
 pub struct Report {
     pub(super) found: Count,
+    pub(super) symmetries: Option<Count>,
     pub(super) stop: Option<Stop>,
     pub(super) share_done: Option<f64>,
     pub(super) method: &'static str,
@@ -69,7 +75,15 @@ impl Report {
     /// For a count that was stopped before it could report: what it has in its backlog.
     pub(crate) fn of_backlog(backlog: &Backlog, stop: Stop, engine: Engine, elapsed: Duration) -> Self {
         let ((found, done), method) = (backlog.standing(), engine.name());
-        Self { found, stop: Some(stop), share_done: Some(done), method, work: Work::default(), elapsed }
+        Self {
+            found,
+            symmetries: None,
+            stop: Some(stop),
+            share_done: Some(done),
+            method,
+            work: Work::default(),
+            elapsed,
+        }
     }
 
     /// The number of solutions, if the search was exhausted.
@@ -80,6 +94,12 @@ impl Report {
     /// The solutions found so far: a lower bound if the search was stopped.
     pub fn found(&self) -> &Count {
         &self.found
+    }
+
+    /// For a [distinct](crate::Solver::distinct) search: how many permutations of the options the symmetries
+    /// make. `None` for any other, and if it was stopped before it knew.
+    pub fn symmetries(&self) -> Option<&Count> {
+        self.symmetries.as_ref()
     }
 
     /// Why the search ended early, if it did.

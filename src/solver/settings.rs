@@ -16,6 +16,8 @@ pub struct Settings<'a> {
     pub interrupt: Option<&'a AtomicBool>,
     pub progress: Option<&'a Progress>,
     pub effort: Effort,
+    /// Whether the question is about classes of solutions.
+    pub is_distinct: bool,
     pub tuning: &'a Tuning,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Settings<'a> {
             interrupt: None,
             progress: None,
             effort: Effort::Exhaustive,
+            is_distinct: false,
             tuning: &Tuning::DEFAULT,
         }
     }

@@ -44,7 +44,7 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
     }
 
     fn start(&self) -> std::io::Result<Stage<Puzzle::Part>> {
-        let Settings { engine, threads, time_limit, memory, effort, progress, tuning, .. } =
+        let Settings { engine, threads, time_limit, memory, effort, is_distinct, progress, tuning, .. } =
             self.solver.settings;
         let (puzzle, relay, tuning) = (self.solver.puzzle.clone(), self.relay.clone(), tuning.clone());
         let ((sender, solutions), has_progress) = (sync_channel(SOLUTIONS_AHEAD), progress.is_some());
@@ -56,6 +56,7 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
                 time_limit,
                 memory,
                 effort,
+                is_distinct,
                 interrupt,
                 progress,
                 tuning: &tuning,

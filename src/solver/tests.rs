@@ -7,7 +7,7 @@ use crate::count::Count;
 use crate::engine::Technique::*;
 use crate::engine::Work;
 use crate::problem::OptionId;
-use crate::testing::{Drawn, for_all, listed, oracle, problems, tunings};
+use crate::testing::{Drawn, for_all, listed, oracle, problems, symmetric_problems, tunings};
 
 fn solver<'a>(problem: &'a Problem, engine: Engine, threads: usize, tuning: &'a Tuning) -> Solver<'a> {
     Settings { engine, tuning, ..Settings::on_threads(threads) }.solver(problem)
@@ -53,6 +53,51 @@ fn every_way_of_counting_finds_the_same_number() {
     for_all(1500, (problems(5..18, 12..40, 3), tunings()), &techniques, |(Drawn(problem), tuning), work| {
         oracle(&problem).inspect(|wanted| assert_counts(&problem, &tuning, wanted.len(), work));
     });
+}
+
+#[test]
+fn a_count_by_symmetry_weighs_every_branch_rightly() {
+    let techniques = [Symmetry, WholeOrbit, CacheHit, Cubes, Reduction];
+    for_all(2000, (symmetric_problems(4..10, 40), tunings()), &techniques, |(drawn, tuning), work| {
+        let Some(wanted) = oracle(&drawn.problem) else { return };
+        let tuning =
+            Tuning { quick_steps: 0, share_for_symmetry: tuning.share_for_symmetry.max(100.0), ..tuning };
+        for threads in [1, 2] {
+            let report = solver(&drawn.problem, Engine::Auto, threads, &tuning).count();
+            assert_eq!(report.total(), Some(&Count::from(wanted.len() as u64)));
+            work.absorb(report.work());
+        }
+    });
+}
+
+#[test]
+fn classes_match_those_under_every_renaming() {
+    let cases = (symmetric_problems(2..6, 24), tunings(), proptest::sample::select(Engine::ALL));
+    for_all(1200, cases, &[Symmetry, WholeOrbit, Quotient, Stabiliser], |(drawn, tuning, engine), work| {
+        let Some(solutions) = oracle(&drawn.problem) else { return };
+        let (symmetries, class_of) = drawn.classes();
+        let wanted = solutions.iter().map(|solution| class_of(solution)).sorted().dedup().collect_vec();
+        let solver = solver(&drawn.problem, engine, 2, &tuning).distinct(true);
+        let report = solver.count();
+        assert_eq!(report.symmetries().and_then(Count::to_u128), Some(symmetries));
+        assert_eq!(report.total(), Some(&Count::from(wanted.len() as u64)));
+        work.absorb(report.work());
+
+        let shown = listed(&solver, work).unwrap();
+        assert!(shown.iter().all(|solution| solutions.contains(solution)));
+        assert_eq!(shown.iter().map(|solution| class_of(solution)).sorted().collect_vec(), wanted);
+        assert_eq!(listed(&solver.threads(1), work), Some(shown), "the order");
+    });
+}
+
+#[test]
+fn classes_are_never_guessed() {
+    let problem: Problem = format!("A\n{}", "A\n".repeat(50)).parse().unwrap();
+    let tuning = Tuning { steps_for_whole_group: 1000, ..Tuning::DEFAULT };
+    let solver = solver(&problem, Engine::Auto, 1, &tuning).distinct(true);
+    let report = solver.count();
+    assert_eq!((report.stop(), report.symmetries()), (Some(Stop::SymmetryLimit), None));
+    assert_eq!(solver.first(), Err(Stop::SymmetryLimit));
 }
 
 /// Pigeons and holes, some perches missing: a search meets many conflicts, and often no solution.

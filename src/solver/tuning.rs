@@ -25,6 +25,15 @@ pub struct Tuning {
     pub longest_trial: u64,
     pub shortest_sparse_trial: u64,
 
+    /// Looking for symmetries may take this share of the work that it could shorten.
+    pub share_for_symmetry: f64,
+    /// Classes need the whole group, which must be found within this. A limit: it ends a search.
+    pub steps_for_whole_group: u64,
+    /// Up to this many symmetries are listed, and dealt with one by one.
+    pub listed_symmetries: usize,
+    /// What cutting a listing of classes may take, if it gains nothing on the way.
+    pub steps_for_cutting_classes: f64,
+
     /// Restarts get multiples of this many nodes, and so many more for each option of a solution.
     pub restart_nodes: u64,
     pub restart_nodes_per_option: u64,
@@ -64,6 +73,10 @@ impl Tuning {
         shortest_trial: 400_000,
         longest_trial: 100_000_000,
         shortest_sparse_trial: 1 << 24,
+        share_for_symmetry: 1.0 / 16.0,
+        steps_for_whole_group: 1 << 32,
+        listed_symmetries: 256,
+        steps_for_cutting_classes: 1e15,
         restart_nodes: 64,
         restart_nodes_per_option: 1,
         first_restart: 256,

@@ -80,8 +80,13 @@ impl LongCount {
 
     /// Counts the solver's puzzle. What the report and the record found includes the earlier runs.
     ///
-    /// It fails if the checkpoint is another count's, is damaged or in use, or cannot be written.
+    /// It fails if the checkpoint is another count's, is damaged or in use, or cannot be written; and for
+    /// a [distinct](Solver::distinct) solver.
     pub fn run<Puzzle: Model>(&self, solver: &Solver<Puzzle>) -> Result<(Report, ShardRecord)> {
+        if solver.settings.is_distinct {
+            let remedy = "count them with `Solver::count`, or count all solutions here";
+            return Err(Error::invalid("classes cannot be counted in shards or with a checkpoint", remedy));
+        }
         let start = Instant::now();
         let opened = self.open(solver.puzzle)?;
         let report = opened.count(&solver.settings.after(start.elapsed()))?;

@@ -12,7 +12,7 @@ use crate::domino::{MagicSquare, Tiling};
 use crate::engine::{Halt, Signals, Technique, Work};
 use crate::solver::{Engine, Tuning};
 use crate::split::Backlog;
-use crate::testing::{Drawn, for_all, oracle, problems, tunings};
+use crate::testing::{Drawn, for_all, oracle, problems, symmetric_problems, tunings};
 
 /// An engine, a tuning, the threads, and the cubes after which the run is stopped.
 type Turn = (Engine, Tuning, usize, u32);
@@ -75,6 +75,18 @@ fn shards_that_are_stopped_and_resumed_add_up() {
     for_all(1000, cases, &techniques, |(Drawn(problem), split, shards), work| {
         let Some(wanted) = oracle(&problem) else { return };
         assert_eq!(total_of_shards(&problem, split, &shards, work), Count::from(wanted.len() as u64));
+    });
+}
+
+#[test]
+fn shards_and_checkpoints_keep_the_weights_of_symmetry() {
+    let cases = (symmetric_problems(4..10, 40), vec(turns(), 1..4));
+    for_all(1000, cases, &[Technique::Symmetry, Technique::Cubes], |(drawn, shards), work| {
+        let Some(wanted) = oracle(&drawn.problem) else { return };
+        assert_eq!(
+            total_of_shards(&drawn.problem, Split::V2, &shards, work),
+            Count::from(wanted.len() as u64)
+        );
     });
 }
 

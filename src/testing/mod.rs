@@ -1,5 +1,7 @@
 //! Random problems and tunings for property tests. They are built from their parts, so failures shrink.
 
+mod symmetric;
+
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
@@ -9,6 +11,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
+
+pub use symmetric::symmetric_problems;
 
 use crate::engine::{Technique, Work};
 use crate::problem::{OptionId, Problem, Term};
@@ -146,32 +150,40 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
     let survey = (select(vec![0.01, 1.0, 1e9, 1e9]), select(vec![0.0, 0.0, 16.0]), steps(), steps());
     let restarts = (1..3_u64, 1..3_u64, [steps(), steps(), steps(), steps(), steps(), steps()]);
     let cubes = (1..12_usize, select(vec![1, 20, 100, 1000]), select(vec![1, 2, 3, 1024]), 1..3_u64);
-    (presolve, survey, restarts, cubes).prop_map(|(presolve, survey, restarts, cubes)| Tuning {
-        quick_steps: presolve.0,
-        quick_steps_per_entry: 0,
-        dense_items: presolve.1,
-        probing_steps: presolve.2,
-        entries_to_reduce: presolve.3,
-        sweep_lead: survey.0,
-        thin_states_per_item: survey.1,
-        shortest_trial: survey.2,
-        longest_trial: survey.2,
-        shortest_sparse_trial: survey.3,
-        restart_nodes: restarts.0,
-        restart_nodes_per_option: 0,
-        first_restart: restarts.1,
-        restart_steps_with_sums: restarts.2[0],
-        restart_steps_when_sparse: restarts.2[1],
-        restart_steps_when_dense: restarts.2[2],
-        restart_steps_before_counting: restarts.2[1],
-        steps_before_refuting: restarts.2[3],
-        steps_before_cutting: restarts.2[4],
-        steps_before_cutting_when_learning: restarts.2[5],
-        listing_cubes: cubes.0,
-        cube_steps: cubes.1,
-        cube_steps_per_entry: 0,
-        cube_overrun: cubes.3,
-        widest_fork: cubes.2,
+    let symmetry =
+        (select(vec![0.0, 30.0, 1e9, 1e9]), select(vec![1, 256]), select(vec![0.0, 2e4, 1e15, 1e15]));
+    (presolve, survey, symmetry, restarts, cubes).prop_map(|(presolve, survey, symmetry, restarts, cubes)| {
+        Tuning {
+            quick_steps: presolve.0,
+            quick_steps_per_entry: 0,
+            dense_items: presolve.1,
+            probing_steps: presolve.2,
+            entries_to_reduce: presolve.3,
+            sweep_lead: survey.0,
+            thin_states_per_item: survey.1,
+            shortest_trial: survey.2,
+            longest_trial: survey.2,
+            shortest_sparse_trial: survey.3,
+            share_for_symmetry: symmetry.0,
+            steps_for_whole_group: Tuning::DEFAULT.steps_for_whole_group,
+            listed_symmetries: symmetry.1,
+            steps_for_cutting_classes: symmetry.2,
+            restart_nodes: restarts.0,
+            restart_nodes_per_option: 0,
+            first_restart: restarts.1,
+            restart_steps_with_sums: restarts.2[0],
+            restart_steps_when_sparse: restarts.2[1],
+            restart_steps_when_dense: restarts.2[2],
+            restart_steps_before_counting: restarts.2[1],
+            steps_before_refuting: restarts.2[3],
+            steps_before_cutting: restarts.2[4],
+            steps_before_cutting_when_learning: restarts.2[5],
+            listing_cubes: cubes.0,
+            cube_steps: cubes.1,
+            cube_steps_per_entry: 0,
+            cube_overrun: cubes.3,
+            widest_fork: cubes.2,
+        }
     })
 }
 

@@ -1,5 +1,5 @@
-//! Plans a count. `auto` tries, in turn, the frontier, the cache and restarts; any of them may settle it.
-//! What is left goes to the threads as cubes.
+//! Plans a count. `auto` cuts it by its symmetries, and tries in turn the frontier, the cache and restarts;
+//! any of them may settle it. What is left goes to the threads as cubes.
 
 use super::counters::Plan;
 use super::restarts::Restarts;
@@ -9,8 +9,9 @@ use crate::compile::{Memory, count_by_frontier, takes_frontier};
 use crate::count::Count;
 use crate::engine::sparse::{Selection, Status};
 use crate::engine::{Budget, Flow, Run};
+use crate::problem::Problem;
 use crate::solver::{Engine, Settings};
-use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Pieces};
+use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Pieces, orbits};
 
 const FRONTIER: &str = "fronts";
 const CACHE: &str = "cache";
@@ -91,7 +92,7 @@ impl Planner<'_> {
             if engine != Engine::Auto {
                 return Ok(None);
             }
-            planner.take_shortcuts(&mut root, estimate, &assignment, &mut memory, run)
+            planner.take_shortcuts(&mut root, &mut estimate, &assignment, &mut memory, run)
         })?;
         if let Some(total) = total {
             assignment.backlog.conclude(total);
@@ -119,7 +120,7 @@ impl Planner<'_> {
     fn take_shortcuts(
         &mut self,
         root: &mut Root,
-        estimate: Estimate,
+        estimate: &mut Estimate,
         assignment: &Assignment,
         memory: &mut Option<Memory>,
         run: &mut Run,
@@ -127,7 +128,13 @@ impl Planner<'_> {
         let (tuning, plain) = (self.settings.tuning, self.method);
         let snapshot = assignment.backlog.snapshot();
         let is_resumed = !snapshot.cubes.is_empty();
-        let mut survey = Survey::of(&mut root.state, estimate, tuning);
+        let mut survey = Survey::of(&mut root.state, *estimate, tuning);
+        let gain = match assignment.pieces.are_whole() && snapshot.finished.is_empty() {
+            true => self.cut_by_symmetry(root.given, &survey, assignment.backlog, run)?,
+            false => assignment.pieces.gain().max(orbits::gain(&snapshot.cubes)),
+        };
+        survey = survey.shortened(gain);
+        *estimate = survey.estimate;
         if survey.favours_sweep && takes_frontier(root.state.trail.index.problem) {
             self.method = FRONTIER;
             let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
@@ -160,6 +167,24 @@ impl Planner<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Begins the backlog with one cube for each class of branches, unless a sweep is faster. Returns the gain.
+    fn cut_by_symmetry(
+        &self,
+        problem: &Problem,
+        survey: &Survey,
+        backlog: &Backlog,
+        run: &mut Run,
+    ) -> Flow<f64> {
+        let cut = orbits::cut(problem, survey.steps() * self.settings.tuning.share_for_symmetry, run)?;
+        let gain = orbits::gain(&cut.cubes);
+        if gain == 1.0 || survey.beats(survey.estimate.nodes / gain) {
+            return Ok(1.0);
+        }
+        run.work.symmetries = cut.symmetries;
+        backlog.begin_with(cut.cubes);
+        Ok(gain)
     }
 
     /// `None` if there are too many pieces, or the frontier cannot hold one of them.

@@ -5,8 +5,11 @@
 //! 3. Presolve.
 //! 4. Plan and run: see [`counting`] and [`listing`].
 //!
+//! Classes under symmetry take several such questions: see [`classes`].
+//!
 //! It decides by counted work and never by the clock, so its output is repeatable.
 
+mod classes;
 mod counters;
 mod counting;
 mod listing;
@@ -54,6 +57,8 @@ struct Root<'a> {
     status: Status,
     dense: Dense,
     map: &'a Map,
+    /// The user's problem, which cubes speak of.
+    given: &'a Problem,
 }
 
 struct Planner<'a> {
@@ -63,30 +68,16 @@ struct Planner<'a> {
     /// The method at work, which a report names.
     method: &'static str,
     found: Count,
+    /// The order of the group that classes are under.
+    symmetries: Option<Count>,
     work: Work,
 }
 
 /// Shows `visitor` a puzzle's solutions, or counts them if there is none.
 pub fn answer<M: Model>(puzzle: &M, visitor: Option<PartVisitor<M::Part>>, settings: &Settings) -> Report {
-    let (is_auto, backlog) = (settings.engine == Engine::Auto, Backlog::default());
-    Planner::report(settings, |planner| {
-        if puzzle.is_refuted() {
-            return Ok(());
-        }
-        if let Some(own) = puzzle.own_count().filter(|_| is_auto && visitor.is_none()) {
-            return planner.count(Subject::Own(own, Shard::WHOLE), Assignment::whole(&backlog));
-        }
-        let backtracks = settings.engine == Engine::Backtrack || (is_auto && puzzle.is_tiny());
-        if let Some(backtracker) = backtracks.then(|| puzzle.backtracker()).flatten() {
-            return planner.backtrack(&*backtracker, visitor);
-        }
-        let matrix = puzzle.matrix();
-        match visitor {
-            Some(visitor) => planner.show(&matrix, visitor, |planner, visitor| {
-                planner.search_matrix(matrix.problem(), Question::Solutions(visitor))
-            }),
-            None => planner.count(Subject::Matrix(matrix.problem()), Assignment::whole(&backlog)),
-        }
+    Planner::report(settings, |planner| match settings.is_distinct {
+        true => planner.answer_for_classes(puzzle, visitor),
+        false => planner.answer_for_all(puzzle, visitor),
     })
 }
 
@@ -102,13 +93,49 @@ impl Planner<'_> {
         let progress = settings.progress.unwrap_or(&unwatched);
         progress.set(Count::ZERO, None);
         let method = settings.engine.name();
-        let mut planner =
-            Planner { settings, signals, progress, method, found: Count::ZERO, work: Work::default() };
+        let mut planner = Planner {
+            settings,
+            signals,
+            progress,
+            method,
+            found: Count::ZERO,
+            symmetries: None,
+            work: Work::default(),
+        };
         let flow = search(&mut planner);
-        let Planner { method, found, work, .. } = planner;
+        let Planner { method, found, symmetries, work, .. } = planner;
         let share_done = if flow.is_ok() { Some(1.0) } else { progress.share_done() };
         progress.set(found.clone(), share_done);
-        Report { found, stop: flow.err().map(Into::into), share_done, method, work, elapsed: start.elapsed() }
+        Report {
+            found,
+            symmetries,
+            stop: flow.err().map(Into::into),
+            share_done,
+            method,
+            work,
+            elapsed: start.elapsed(),
+        }
+    }
+
+    fn answer_for_all<M: Model>(&mut self, puzzle: &M, visitor: Option<PartVisitor<M::Part>>) -> Flow {
+        let (engine, backlog) = (self.settings.engine, Backlog::default());
+        if puzzle.is_refuted() {
+            return Ok(());
+        }
+        if let Some(own) = puzzle.own_count().filter(|_| engine == Engine::Auto && visitor.is_none()) {
+            return self.count(Subject::Own(own, Shard::WHOLE), Assignment::whole(&backlog));
+        }
+        let backtracks = engine == Engine::Backtrack || (engine == Engine::Auto && puzzle.is_tiny());
+        if let Some(backtracker) = backtracks.then(|| puzzle.backtracker()).flatten() {
+            return self.backtrack(&*backtracker, visitor);
+        }
+        let matrix = puzzle.matrix();
+        match visitor {
+            Some(visitor) => self.show(&matrix, visitor, |planner, visitor| {
+                planner.search_matrix(matrix.problem(), Question::Solutions(visitor))
+            }),
+            None => self.count(Subject::Matrix(matrix.problem()), Assignment::whole(&backlog)),
+        }
     }
 
     /// Does `work` on a run of its own, and adds up what that cost.
@@ -208,14 +235,18 @@ impl Planner<'_> {
         let is_halved =
             is_auto && status == Status::Open && 2 * state.trail.live_count() < problem.options().len();
         if !is_halved || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
-            return self.plan_and_run(Root { state, status, dense, map: &Map::default() }, question);
+            return self
+                .plan_and_run(Root { state, status, dense, map: &Map::default(), given: problem }, question);
         }
         let (reduced, map) = (presolve::residual(&state), Map::of(&state.trail));
         drop(state);
         let index = Index::new(&reduced);
         let (mut state, mut work_above) = (State::new(&index), std::mem::take(&mut self.work));
         let flow = self.with_run(|_, run| state.propagate(run)).and_then(|status| {
-            self.plan_and_run(Root { state, status, dense: self.dense(&reduced), map: &map }, question)
+            self.plan_and_run(
+                Root { state, status, dense: self.dense(&reduced), map: &map, given: problem },
+                question,
+            )
         });
         work_above.note(Technique::Reduction);
         work_above.absorb_below(map.forced().len(), &self.work);

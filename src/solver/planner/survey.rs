@@ -35,7 +35,9 @@ impl Estimate {
 pub struct Survey {
     pub sweep: Sweep,
     pub favours_sweep: bool,
-    nodes: f64,
+    pub estimate: Estimate,
+    /// The nodes of a plain search that would take as long as the sweep.
+    break_even: f64,
 }
 
 pub enum Trial {
@@ -49,8 +51,24 @@ impl Survey {
         let sweep = Sweep::best(state);
         let is_thin = state.sums.is_none()
             && sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
-        let favours_sweep = is_thin || sweep.states * tuning.sweep_lead < estimate.nodes;
-        Self { sweep, favours_sweep, nodes: estimate.nodes }
+        let break_even = if is_thin { f64::NEG_INFINITY } else { sweep.states * tuning.sweep_lead };
+        Self { sweep, favours_sweep: break_even < estimate.nodes, estimate, break_even }
+    }
+
+    /// Whether the sweep promises to beat a plain search of so many nodes.
+    pub fn beats(&self, nodes: f64) -> bool {
+        self.break_even < nodes
+    }
+
+    /// What the better of the two is expected to take.
+    pub fn steps(&self) -> f64 {
+        self.estimate.steps.min(self.break_even.max(0.0) * f64::from(DENSE_STEPS_PER_NODE))
+    }
+
+    /// For a plain search that takes this many times less work.
+    pub fn shortened(self, gain: f64) -> Self {
+        let estimate = Estimate { nodes: self.estimate.nodes / gain, steps: self.estimate.steps / gain };
+        Self { favours_sweep: self.beats(estimate.nodes), estimate, ..self }
     }
 
     /// Gives the state the heuristic to count with.
@@ -63,8 +81,9 @@ impl Survey {
     }
 
     pub fn trial_steps(&self, state: &State, dense: &Dense, tuning: &Tuning) -> u64 {
-        let steps =
-            ((self.nodes * TRIAL_STEPS_PER_NODE) as u64).min(tuning.longest_trial).max(tuning.shortest_trial);
+        let steps = ((self.estimate.nodes * TRIAL_STEPS_PER_NODE) as u64)
+            .min(tuning.longest_trial)
+            .max(tuning.shortest_trial);
         let reading = tuning.cube_steps_per_entry * state.trail.index.problem.entry_count() as u64;
         if dense.suits(&state.trail) { steps } else { steps.max(tuning.shortest_sparse_trial) + reading }
     }

@@ -1,0 +1,189 @@
+//! Plans for the classes of solutions under a puzzle's symmetries. Each step is a question to the planner.
+//!
+//! A small group is listed. Its classes number the mean of the solutions that each symmetry fixes
+//! (Burnside's lemma), which are counted by any method. For a large group they are the sum, over the
+//! solutions of its cubes, of the weight times the share of the symmetries that fix the solution.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{PartVisitor, Planner, answer};
+use crate::count::Count;
+use crate::engine::sparse::{Index, State, Status};
+use crate::engine::{Budget, Flow, Halt, Run, Technique, Visitor};
+use crate::presolve::symmetry::{Classes, Graph, Motion, Partition, WholeGroup, quotient};
+use crate::presolve::{self, Map};
+use crate::problem::{OptionId, Problem};
+use crate::solver::model::Matrix;
+use crate::solver::{Effort, Model, Report, Settings};
+use crate::split::v1::tree::Tree;
+use crate::split::{Cursor, orbits};
+
+/// The most images of options that a listed group may take to write out.
+const LARGEST_LIST: usize = 1 << 25;
+/// A puzzle's own symmetries cut its listing only if they are those of its matrix, which so long a look tells.
+const STEPS_FOR_COMPARING: u64 = 1 << 26;
+/// Telling classes apart may take this long in a look for a second one.
+const STEPS_FOR_A_SECOND_CLASS: u64 = 1 << 26;
+
+type WeightedVisitor<'a> = &'a mut dyn FnMut(&[OptionId], &Count) -> Flow;
+
+impl Planner<'_> {
+    /// Shows `visitor` one solution of each class, or counts the classes if there is none.
+    pub(super) fn answer_for_classes<M: Model>(
+        &mut self,
+        puzzle: &M,
+        visitor: Option<PartVisitor<M::Part>>,
+    ) -> Flow {
+        let (matrix, tuning, run) =
+            (puzzle.matrix(), self.settings.tuning, &mut Run::new(self.signals, None));
+        let (problem, own) =
+            (matrix.problem(), matrix.motions().map(|own| own.into_iter().unique().collect_vec()));
+        let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(problem));
+        let steps = if own.is_some() { STEPS_FOR_COMPARING } else { tuning.steps_for_whole_group };
+        let group =
+            graph.as_ref().map(|graph| run.within(Budget::Steps(steps), |run| WholeGroup::of(graph, run)));
+        let mut group = group.transpose()?.flatten();
+        let most = tuning.listed_symmetries.min(LARGEST_LIST / (1 + problem.options().len())).max(1);
+        let listed = group.as_ref().and_then(|group| group.motions(own.as_ref().map_or(most, Vec::len)));
+        if let Some(own) = &own {
+            group.take_if(|_| {
+                !listed.as_ref().is_some_and(|listed| {
+                    listed.len() == own.len() && own.iter().all(|motion| listed.contains(motion))
+                })
+            });
+        }
+        let motions = own.or(listed);
+        let order = motions.as_ref().map(|motions| (motions.len() as u64).into());
+        let order: Count =
+            order.or(group.as_ref().map(|group| group.order().clone())).ok_or(Halt::SymmetryLimit)?;
+        self.symmetries = Some(order.clone());
+        if puzzle.is_refuted() {
+            return Ok(());
+        }
+        let flow = match (visitor, motions, group) {
+            (Some(visitor), ..) if order == Count::ONE => return self.answer_for_all(puzzle, Some(visitor)),
+            (Some(visitor), motions, group) => {
+                return self.show(&matrix, visitor, |planner, visitor| {
+                    planner.list_classes(problem, motions, group, visitor)
+                });
+            }
+            (None, Some(motions), _) => self.count_fixed_solutions(puzzle, problem, &motions),
+            (None, None, group) => self.count_stabilisers(problem, group.ok_or(Halt::SymmetryLimit)?),
+        };
+        // What was added up until a halt is a lower bound too.
+        self.found = self.found.divided_by(&order);
+        flow
+    }
+
+    /// The settings for a search on the side, in the time that is left.
+    fn aside(&self) -> Settings<'_> {
+        Settings {
+            is_distinct: false,
+            time_limit: self.signals.time_left(),
+            progress: None,
+            ..*self.settings
+        }
+    }
+
+    /// Takes up the work of a report. Returns what it found, and how it ended.
+    fn absorb(&mut self, report: Report) -> (Count, Flow) {
+        self.work.absorb(&report.work);
+        self.method = report.method;
+        (report.found, report.stop.map_or(Ok(()), |stop| Err(stop.into())))
+    }
+
+    fn count_fixed_solutions(&mut self, puzzle: &impl Model, problem: &Problem, motions: &[Motion]) -> Flow {
+        self.answer_for_all(puzzle, None)?;
+        let method = self.method;
+        let is_identity =
+            |motion: &Motion| problem.options().zip(motion).all(|(option, &image)| image == Some(option));
+        for motion in motions.iter().filter(|motion| !is_identity(motion)) {
+            self.signals.check()?;
+            let Some(fixed) = quotient(problem, motion).map_err(|_| Halt::SymmetryLimit)? else { continue };
+            self.work.note(Technique::Quotient);
+            let (found, flow) = self.absorb(answer(&fixed, None, &self.aside()));
+            self.found += &found;
+            self.method = method;
+            flow?;
+        }
+        Ok(())
+    }
+
+    fn count_stabilisers(&mut self, problem: &Problem, mut group: WholeGroup) -> Flow {
+        let (run, mut total) = (&mut Run::new(self.signals, None), Count::ZERO);
+        let (partition, progress, order) = (group.partition.clone(), self.progress, group.order().clone());
+        let steps = Budget::Steps(self.settings.tuning.steps_for_whole_group);
+        self.work.note(Technique::Stabiliser);
+        let flow = self.list_cubes(problem, partition, &mut |solution, weight| {
+            let mut share =
+                run.within(steps, |run| group.stabiliser_order(solution, run))?.ok_or(Halt::SymmetryLimit)?;
+            share *= weight;
+            total += &share;
+            progress.set(total.divided_by(&order), progress.share_done());
+            Ok(())
+        });
+        self.found = total;
+        flow
+    }
+
+    fn list_classes(
+        &mut self,
+        problem: &Problem,
+        motions: Option<Vec<Motion>>,
+        group: Option<WholeGroup>,
+        visitor: Visitor,
+    ) -> Flow {
+        let (run, is_exhaustive) =
+            (&mut Run::new(self.signals, None), self.settings.effort == Effort::Exhaustive);
+        let partition = group.as_ref().map(|group| group.partition.clone());
+        let mut classes = match motions {
+            Some(motions) => Classes::OfListedGroup(motions, FxHashSet::default()),
+            None => Classes::OfLargeGroup(group.ok_or(Halt::SymmetryLimit)?, Default::default()),
+        };
+        let mut budget = (!is_exhaustive).then_some(Budget::Steps(STEPS_FOR_A_SECOND_CLASS));
+        let mut show_if_new = |solution: &[OptionId]| {
+            let is_new = classes.insert(solution, run)?;
+            budget.take().inspect(|&budget| run.allow(budget));
+            if is_new { visitor(solution) } else { Ok(()) }
+        };
+        // The search of the whole finds a first solution soonest, since one cube may have none and be hard.
+        let (mut rest, cuts) = (None, partition.filter(|_| is_exhaustive));
+        let mut until_cut = |solution: &[OptionId]| {
+            show_if_new(solution)?;
+            rest = cuts.as_ref();
+            if rest.is_some() { Err(Halt::Enough) } else { Ok(()) }
+        };
+        let (_, flow) = self.absorb(answer(problem, Some(&mut until_cut), &self.aside()));
+        let Some(partition) = rest else { return flow };
+        self.list_cubes(problem, partition.clone(), &mut |solution, _| show_if_new(solution))
+    }
+
+    /// Cuts by the symmetries of a partition, and visits the solutions of each cube with its weight.
+    fn list_cubes(&mut self, problem: &Problem, partition: Partition, visitor: WeightedVisitor) -> Flow {
+        let (index, unreduced) = (Index::new(problem), Map::default());
+        let mut state = State::new(&index);
+        if self.with_run(|_, run| state.propagate(run))? == Status::Conflict {
+            return Ok(());
+        }
+        let steps = self.settings.tuning.steps_for_cutting_classes;
+        let cubes = self.with_run(|_, run| orbits::cut_by(Tree::new(problem), partition, steps, run))?.cubes;
+        let (mut cursor, mut buffer) = (Cursor::new(state, &unreduced, usize::MAX), Vec::new());
+        for cube in cubes {
+            self.signals.check()?;
+            match self.with_run(|_, run| cursor.assume(&cube, run))? {
+                Status::Conflict => {}
+                Status::Solved => visitor(&cursor.state.trail.chosen, &cube.weight)?,
+                Status::Open => {
+                    let (reduced, map) = (presolve::residual(&cursor.state), Map::of(&cursor.state.trail));
+                    let mut visitor = |solution: &[OptionId]| {
+                        visitor(map.original_solution(solution, &mut buffer), &cube.weight)
+                    };
+                    self.absorb(answer(&reduced, Some(&mut visitor), &self.aside())).1?;
+                }
+            }
+            self.progress.advance(cube.share);
+        }
+        Ok(())
+    }
+}
