@@ -22,7 +22,7 @@ pub fn estimate_nodes(state: &mut State, run: &mut Run) -> Flow<f64> {
             }
             let first_node = run.work.nodes;
             fork.enter(state, run);
-            status = state.propagate_without_learning(run)?;
+            status = state.propagate_without_blame(run)?;
             total += level_width * (run.work.nodes - first_node).max(1) as f64;
         }
         state.undo(&top);

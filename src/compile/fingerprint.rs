@@ -63,7 +63,7 @@ impl Keys {
 
     /// The key now, from the key at `mark`.
     pub fn updated(&self, key: Key, trail: &Trail, mark: &Mark) -> Key {
-        let rooms = trail.resized_since(mark).iter().map(|&Resize { item, before, after }| {
+        let rooms = trail.resized_since(mark).iter().map(|&Resize { item, before, after, .. }| {
             self.of_item(trail, item, before).wrapping_sub(self.of_item(trail, item, after))
         });
         let options =

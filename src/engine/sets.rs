@@ -52,3 +52,9 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
         lowest
     })
 }
+
+/// Word `at` of the set of the numbers below `end`.
+#[inline(always)]
+pub fn lowest(end: usize, at: usize) -> u64 {
+    u64::MAX.unbounded_shr(64 - end.saturating_sub(at * 64).min(64) as u32)
+}

@@ -23,7 +23,7 @@ pub fn probe(state: &mut State, patience: u64, run: &mut Run) -> Flow<Status> {
             let (mark, depth) = (state.trail.mark(), state.trail.chosen.len());
             run.node(depth);
             state.trail.choose(option);
-            if state.propagate_without_learning(run)? != Status::Conflict {
+            if state.propagate_without_blame(run)? != Status::Conflict {
                 state.trail.chosen[depth..].iter().for_each(|forced| passed_in[forced.index()] = round);
                 state.undo(&mark);
                 continue;

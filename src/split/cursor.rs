@@ -69,7 +69,7 @@ impl<'a> Cursor<'a> {
             Some(level) if shared < cube.decisions.len() => Ok(level.status),
             _ => {
                 self.rewind();
-                self.state.propagate_without_learning(run)
+                self.state.propagate_without_blame(run)
             }
         }
     }
@@ -107,7 +107,7 @@ impl<'a> Cursor<'a> {
                 is_possible
             }
         };
-        let status = if is_possible { self.state.propagate_without_learning(run)? } else { Status::Conflict };
+        let status = if is_possible { self.state.propagate_without_blame(run)? } else { Status::Conflict };
         Ok(Level { decision: decision.clone(), closing, mark: self.state.trail.mark(), status })
     }
 

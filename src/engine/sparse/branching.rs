@@ -1,8 +1,7 @@
 //! Which item to branch on. This is free to change: no stored file depends on it.
 
-use itertools::izip;
-
 use super::ranking::{ABSENT, Ranking};
+use super::stale::GROUP;
 use super::trail::{CLOSED, OPTIONAL, Trail};
 use crate::problem::ItemId;
 
@@ -32,7 +31,7 @@ pub struct Heuristic {
 // A key is, from the top: 8 bits of focus (narrowest lowest), the score as an f32, 24 bits of order.
 const SCORE_SHIFT: u32 = 24;
 const FOCUS_SHIFT: u32 = 56;
-const UNFOCUSED: u64 = 0xfe << FOCUS_SHIFT;
+const UNFOCUSED: u64 = 0x7e << FOCUS_SHIFT;
 
 /// A heuristic at work on one trail, with what it has learnt there.
 #[derive(Clone, Debug)]
@@ -81,7 +80,7 @@ impl Branching {
     }
 
     /// Weighs the items of a conflict that followed from the options chosen at `depth` and after.
-    pub fn learn(&mut self, depth: usize, trail: &mut Trail) {
+    pub fn blame(&mut self, depth: usize, trail: &mut Trail) {
         if self.heuristic.selection != Selection::Weighted {
             return;
         }
@@ -126,15 +125,25 @@ impl Branching {
     }
 
     fn winner(&mut self, trail: &mut Trail) -> u64 {
+        trail.report_changes();
         self.ranking.winner(&mut trail.stale, |items| {
-            izip!(
+            let (branches, inverse_weights, priorities) = (
                 &trail.branches[items.clone()],
                 &self.inverse_weights[items.clone()],
-                &self.priorities[items]
-            )
-            .map(|(&branches, &inverse_weight, &priority)| key(branches, inverse_weight, priority))
-            .min()
-            .unwrap_or(ABSENT)
+                &self.priorities[items],
+            );
+            let key_at = |at: usize| key(branches[at], inverse_weights[at], priorities[at]);
+            if branches.len() < GROUP {
+                return (0..branches.len()).map(key_at).min().unwrap_or(ABSENT);
+            }
+            // Keys order as the floats with the same bits do, and any processor finds their least in vectors.
+            let mut keys: [f64; GROUP] = std::array::from_fn(|at| f64::from_bits(key_at(at)));
+            for half in [8, 4, 2, 1] {
+                (0..half).for_each(|at| {
+                    keys[at] = if keys[at] < keys[at + half] { keys[at] } else { keys[at + half] }
+                });
+            }
+            keys[0].to_bits()
         })
     }
 }

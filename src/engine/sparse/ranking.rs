@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::stale::{GROUP, Stale};
 
-/// The key of a player who takes no part.
-pub const ABSENT: u64 = u64::MAX;
+/// The key of a player who takes no part, above all others.
+pub const ABSENT: u64 = 0x7f << 56;
 
 /// The winners of one round, each of a group of the round before.
 #[derive(Clone, Debug)]

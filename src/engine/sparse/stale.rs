@@ -1,6 +1,6 @@
 //! Which groups of a list have changed since they were last looked at.
 
-use crate::engine::sets::ones;
+use crate::engine::sets::{lowest, ones};
 
 /// Entries in a group.
 pub const GROUP: usize = 16;
@@ -8,6 +8,7 @@ pub const GROUP: usize = 16;
 /// A bit for each group, and a bit for each word of those that has any.
 #[derive(Clone, Debug)]
 pub struct Stale {
+    count: usize,
     groups: Vec<u64>,
     words: Vec<u64>,
 }
@@ -15,11 +16,21 @@ pub struct Stale {
 impl Stale {
     /// Every group of a list of this length starts stale.
     pub fn new(length: usize) -> Self {
-        let groups = length.div_ceil(GROUP).max(1);
+        let count = length.div_ceil(GROUP);
         let mut stale =
-            Self { groups: vec![0; groups.div_ceil(64)], words: vec![0; groups.div_ceil(64 * 64)] };
-        (0..length).step_by(GROUP).for_each(|entry| stale.touch(entry));
+            Self { count, groups: vec![0; count.div_ceil(64)], words: vec![0; count.div_ceil(64 * 64)] };
+        stale.touch_all();
         stale
+    }
+
+    pub fn groups(&self) -> usize {
+        self.count
+    }
+
+    pub fn touch_all(&mut self) {
+        for (members, set) in [(self.groups.len(), &mut self.words), (self.count, &mut self.groups)] {
+            set.iter_mut().enumerate().for_each(|(at, word)| *word = lowest(members, at));
+        }
     }
 
     #[inline]

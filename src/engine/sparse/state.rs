@@ -42,14 +42,14 @@ impl<'a> State<'a> {
     /// Makes every forced move and filters by the sums, until neither changes anything.
     pub fn propagate(&mut self, run: &mut Run) -> Flow<Status> {
         let depth = self.trail.chosen.len();
-        let status = self.propagate_without_learning(run)?;
+        let status = self.propagate_without_blame(run)?;
         if status == Status::Conflict {
-            self.branching.learn(depth.saturating_sub(1), &mut self.trail);
+            self.branching.blame(depth.saturating_sub(1), &mut self.trail);
         }
         Ok(status)
     }
 
-    pub fn propagate_without_learning(&mut self, run: &mut Run) -> Flow<Status> {
+    pub fn propagate_without_blame(&mut self, run: &mut Run) -> Flow<Status> {
         let trail = &mut self.trail;
         loop {
             let filter_steps = self.sums.as_mut().map_or(0, |sums| std::mem::take(&mut sums.steps));

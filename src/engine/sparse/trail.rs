@@ -14,13 +14,17 @@ pub(super) const OPTIONAL: i32 = 1 << 28;
 /// Added to the branches of a closed item, and of every secondary one.
 pub(super) const CLOSED: i32 = 1 << 30;
 
+/// Taking an option stops at a conflict, which is looked for whenever so many words of options have gone.
+const WORDS_BETWEEN_LOOKS: usize = 16;
+
 /// The totals of a trail, cheap to save and to restore.
 #[derive(Clone, Copy, Debug, Default)]
 struct Totals {
     open: usize,
     room: u64,
     live: usize,
-    /// How many of the units have been propagated.
+    /// The units, and how many of them have been propagated.
+    units: usize,
     propagated: usize,
     /// An item with fewer options than it needs.
     conflict: Option<ItemId>,
@@ -32,6 +36,8 @@ pub struct Resize {
     pub item: ItemId,
     pub before: u32,
     pub after: u32,
+    /// What that added to its branches.
+    change: i32,
 }
 
 /// A point that a trail can go back to.
@@ -40,7 +46,6 @@ pub struct Mark {
     removed: usize,
     resized: usize,
     pub(super) chosen: usize,
-    units: usize,
     totals: Totals,
 }
 
@@ -52,6 +57,8 @@ pub struct Trail<'a> {
     pub(super) branches: Vec<i32>,
     /// The items whose branches changed, for the heuristic to catch up on.
     pub(super) stale: Stale,
+    /// How many removals and resizes `stale` has heard of. Many are undone before anyone asks.
+    reported: (usize, usize),
     /// Work done and not yet accounted for.
     pub(super) steps: u64,
     live: Vec<u64>,
@@ -59,7 +66,7 @@ pub struct Trail<'a> {
     totals: Totals,
     removed: Vec<OptionId>,
     resized: Vec<Resize>,
-    /// Items that came down to one branch.
+    /// Items that came down to one branch, up to `totals.units`. The rest is room to write without a test.
     units: Vec<ItemId>,
     /// Options that have left the live set, and are not yet accounted for.
     leaving: Vec<Word>,
@@ -74,6 +81,7 @@ impl<'a> Trail<'a> {
             chosen: Vec::new(),
             branches: problem.items().map(|item| CLOSED + index.length(item) as i32).collect(),
             stale: Stale::new(problem.items().len()),
+            reported: (0, 0),
             steps: 0,
             totals: Totals {
                 live: live.iter().map(|word| word.count_ones() as usize).sum(),
@@ -83,7 +91,7 @@ impl<'a> Trail<'a> {
             room: vec![0; problem.items().len()],
             removed: Vec::new(),
             resized: Vec::new(),
-            units: Vec::new(),
+            units: vec![ItemId::new(0); problem.items().len()],
             leaving: Vec::new(),
         };
         for item in problem.primary_items() {
@@ -165,7 +173,6 @@ impl<'a> Trail<'a> {
             removed: self.removed.len(),
             resized: self.resized.len(),
             chosen: self.chosen.len(),
-            units: self.units.len(),
             totals: self.totals,
         }
     }
@@ -179,22 +186,41 @@ impl<'a> Trail<'a> {
     }
 
     pub(super) fn undo(&mut self, mark: &Mark) {
+        self.report(mark.removed.min(self.reported.0), mark.resized.min(self.reported.1));
+        let Self { index, live, branches, room, .. } = self;
+        let (live, branches) = (&mut live[..], &mut branches[..]);
         for option in self.removed.drain(mark.removed..) {
             let word = Word::of(option);
-            self.live[word.at] |= word.bits;
-            for &item in self.index.primaries(option) {
-                self.branches[item.index()] += 1;
-                self.stale.touch(item.index());
-            }
+            live[word.at] |= word.bits;
+            index.primaries(option).iter().for_each(|item| branches[item.index()] += 1);
         }
-        for place in (mark.resized..self.resized.len()).rev() {
-            let Resize { item, before, .. } = self.resized[place];
-            self.set_room(item, before);
+        for Resize { item, before, change, .. } in self.resized.drain(mark.resized..).rev() {
+            branches[item.index()] -= change;
+            room[item.index()] = before;
         }
-        self.resized.truncate(mark.resized);
         self.chosen.truncate(mark.chosen);
-        self.units.truncate(mark.units);
         self.totals = mark.totals;
+    }
+
+    /// Makes `stale` hold every item whose branches have changed.
+    pub(super) fn report_changes(&mut self) {
+        self.report(self.removed.len(), self.resized.len());
+    }
+
+    /// Moves `reported` to these numbers, either way, past changes whose items are then stale.
+    #[inline]
+    fn report(&mut self, removed: usize, resized: usize) {
+        let between = |one: usize, other: usize| one.min(other)..one.max(other);
+        let before = std::mem::replace(&mut self.reported, (removed, resized));
+        let (removed, resized) =
+            (&self.removed[between(before.0, removed)], &self.resized[between(before.1, resized)]);
+        if removed.len() > self.stale.groups() {
+            return self.stale.touch_all();
+        }
+        let covered = removed.iter().flat_map(|&option| self.index.primaries(option).iter().copied());
+        covered
+            .chain(resized.iter().map(|resize| resize.item))
+            .for_each(|item| self.stale.touch(item.index()));
     }
 
     /// Takes a live option, and removes those that disagree with it, or enough of them for a conflict.
@@ -220,10 +246,10 @@ impl<'a> Trail<'a> {
         for &item in index.primaries(option).iter().filter(|&&item| Some(item) != closed) {
             self.resize(item, self.room(item) - 1);
         }
-        self.rule_out(option);
+        self.remove([Word::of(option)]);
         if closed.is_some() {
             // This option may cover an item that the closing left short. All those are among the units.
-            let units = &self.units[self.totals.propagated..];
+            let units = &self.units[self.totals.propagated..self.totals.units];
             self.totals.conflict = units.iter().copied().find(|&item| self.branches(item) == 0);
             self.steps += units.len() as u64;
         }
@@ -234,8 +260,12 @@ impl<'a> Trail<'a> {
                     0 => self.remove(index.column(entry.item).iter().copied()),
                     _ => self.remove(index.conflicting(entry)),
                 }
+                if self.leaving.len() >= WORDS_BETWEEN_LOOKS {
+                    self.account_for_leaving();
+                }
             }
         }
+        self.account_for_leaving();
     }
 
     /// Covers these open items no further.
@@ -244,21 +274,23 @@ impl<'a> Trail<'a> {
         items.iter().for_each(|&item| self.resize(item, 0));
         let index = self.index;
         items.iter().for_each(|&item| self.remove(index.column(item).iter().copied()));
+        self.account_for_leaving();
     }
 
     pub fn rule_out(&mut self, option: OptionId) {
         self.remove([Word::of(option)]);
+        self.account_for_leaving();
     }
 
     /// Whether there is no conflict, and no unit to propagate.
     pub(super) fn is_quiet(&self) -> bool {
-        self.totals.propagated == self.units.len() && self.totals.conflict.is_none()
+        self.totals.propagated == self.totals.units && self.totals.conflict.is_none()
     }
 
     /// Makes the moves that the next unit forces. False if there is none.
     #[inline]
     pub(super) fn propagate_unit(&mut self, run: &mut Run) -> bool {
-        let Some(&item) = self.units.get(self.totals.propagated) else { return false };
+        let Some(&item) = self.units[..self.totals.units].get(self.totals.propagated) else { return false };
         self.totals.propagated += 1;
         while self.room(item) > 0 && self.branches(item) == 1 && self.totals.conflict.is_none() {
             let only = self.options(item).next();
@@ -287,6 +319,7 @@ impl<'a> Trail<'a> {
         verdict
     }
 
+    /// Takes options out of the live set. They must then be accounted for.
     #[inline]
     fn remove(&mut self, words: impl IntoIterator<Item = Word>) {
         for word in words {
@@ -294,53 +327,52 @@ impl<'a> Trail<'a> {
             self.live[word.at] &= !word.bits;
             push_if(&mut self.leaving, word, word.bits != 0);
         }
-        self.account_for_leaving();
     }
 
     fn account_for_leaving(&mut self) {
-        let Self { index, leaving, removed, branches, stale, units, totals, .. } = self;
-        let (first, mut updates) = (removed.len(), 0);
-        for word in leaving.iter() {
-            for option in word.options() {
-                removed.push(option);
-                for &item in index.primaries(option) {
-                    branches[item.index()] -= 1;
-                    stale.touch(item.index());
-                    watch(item, branches[item.index()], units, totals);
-                    updates += 2;
-                }
-            }
+        let Self { index, leaving, removed, branches, units, .. } = self;
+        let (first, branches, mut totals, mut updates) = (removed.len(), &mut branches[..], self.totals, 0);
+        for word in leaving.drain(..) {
+            word.options().for_each(|option| removed.push(option));
         }
-        leaving.clear();
+        for &option in &removed[first..] {
+            let items = index.primaries(option);
+            if units.len() < totals.units + items.len() {
+                units.resize(2 * (totals.units + items.len()), ItemId::new(0));
+            }
+            let units = &mut units[..];
+            for &item in items {
+                branches[item.index()] -= 1;
+                watch(item, branches[item.index()], units, &mut totals);
+            }
+            updates += items.len() + 1;
+        }
         totals.live -= removed.len() - first;
-        self.steps += updates + 2 * (removed.len() - first) as u64;
+        (self.totals, self.steps) = (totals, self.steps + 2 * updates as u64);
     }
 
+    #[inline]
     fn resize(&mut self, item: ItemId, room: u32) {
-        let before = self.room(item);
-        self.resized.push(Resize { item, before, after: room });
-        self.totals.room = self.totals.room + u64::from(room) - u64::from(before);
-        self.totals.open = self.totals.open + usize::from(room > 0) - usize::from(before > 0);
-        self.set_room(item, room);
-    }
-
-    fn set_room(&mut self, item: ItemId, room: u32) {
-        let bias = |room: u32| match self.need_with(item, room) {
+        let (before, bounds) =
+            (std::mem::replace(&mut self.room[item.index()], room), self.index.problem.item(item));
+        let bias = |room: u32| match room.saturating_sub(bounds.high - bounds.low) {
             _ if room == 0 => CLOSED,
             0 => OPTIONAL + 1,
             need => 1 - need as i32,
         };
-        let change = bias(room) - bias(self.room(item));
+        let change = bias(room) - bias(before);
         self.branches[item.index()] += change;
-        self.room[item.index()] = room;
-        self.stale.touch(item.index());
+        self.resized.push(Resize { item, before, after: room, change });
+        self.totals.room = self.totals.room + u64::from(room) - u64::from(before);
+        self.totals.open = self.totals.open + usize::from(room > 0) - usize::from(before > 0);
     }
 }
 
 /// Notes an item that has become a unit, or a conflict.
 #[inline]
-fn watch(item: ItemId, branches: i32, units: &mut Vec<ItemId>, totals: &mut Totals) {
-    push_if(units, item, branches & !OPTIONAL == 1);
+fn watch(item: ItemId, branches: i32, units: &mut [ItemId], totals: &mut Totals) {
+    units[totals.units] = item;
+    totals.units += usize::from(branches & !OPTIONAL == 1);
     if branches <= 0 {
         totals.conflict = totals.conflict.or(Some(item));
     }
