@@ -1,6 +1,13 @@
 //! The kinds of puzzle. Each is turned into a [`Problem`], and its solutions back.
 
+mod cell;
 pub mod domino;
+mod grid;
+mod motion;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cell::Cell;
 
 use crate::problem::Problem;
 

@@ -18,7 +18,7 @@ use crate::problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId,
 #[derive(Clone, Debug)]
 pub struct Encoding {
     problem: Problem,
-    /// The first options; the rest choose shared sums.
+    /// The first options. The rest choose shared sums: group by group in ascending order, each from 0 up.
     placements: Vec<Placement>,
     shared_values: Vec<i64>,
     items: Vec<Meaning>,

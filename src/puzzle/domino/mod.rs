@@ -25,6 +25,7 @@ mod encode;
 pub(crate) mod generate;
 mod magic;
 mod model;
+mod motions;
 mod obstacle;
 mod pieces;
 mod region;
@@ -41,6 +42,8 @@ pub use encode::Encoding;
 pub(crate) use encode::Meaning;
 pub use magic::MagicSquare;
 pub(crate) use obstacle::spelled;
-pub use pieces::{Bone, Cell, Placement, Tiling};
+pub use pieces::{Bone, Placement, Tiling};
 pub use region::Rule;
 pub(crate) use region::{Place, Region};
+
+pub use super::cell::Cell;

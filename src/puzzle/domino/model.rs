@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::board::Move;
 use super::stages::census;
-use super::{Board, Encoding, Placement, backtrack, stored};
+use super::{Board, Encoding, Placement, backtrack, motions, stored};
 use crate::engine::{Flow, Run};
 use crate::problem::{OptionId, Problem};
 use crate::solver::model::{Backtracker, Decode, Matrix, Model, OwnCount};
@@ -16,7 +16,7 @@ impl Model for Board {
     type Part = Placement;
 
     fn matrix(&self) -> impl Matrix<Placement> {
-        self.encode_nameless()
+        Encoded { board: self, encoding: self.encode_nameless() }
     }
 
     fn stored_matrix(&self) -> Cow<'_, Problem> {
@@ -40,15 +40,24 @@ impl Model for Board {
     }
 }
 
-impl Decode<Placement> for Encoding {
+struct Encoded<'a> {
+    board: &'a Board,
+    encoding: Encoding,
+}
+
+impl Decode<Placement> for Encoded<'_> {
     fn decode_into(&self, options: &[OptionId], bones: &mut Vec<Placement>) {
-        *bones = self.decode(options);
+        *bones = self.encoding.decode(options);
     }
 }
 
-impl Matrix<Placement> for Encoding {
+impl Matrix<Placement> for Encoded<'_> {
     fn problem(&self) -> &Problem {
-        self.problem()
+        self.encoding.problem()
+    }
+
+    fn motions(&self) -> Option<Vec<Vec<Option<OptionId>>>> {
+        Some(motions::of(self.board, &self.encoding))
     }
 }
 

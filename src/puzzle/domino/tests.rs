@@ -1,7 +1,5 @@
 //! Boards on every engine, against brute force with the rule checker.
 
-use std::ops::ControlFlow;
-
 use itertools::Itertools;
 use proptest::prelude::*;
 use rand::RngExt;
@@ -11,6 +9,7 @@ use super::generate::{layout, pips_board, random};
 use super::*;
 use crate::engine::Signals;
 use crate::explain::{Depth, Step, explain};
+use crate::puzzle::tests::{classes, solutions};
 use crate::testing::seeded;
 use crate::{Count, Engine, Solver};
 
@@ -39,11 +38,8 @@ fn assert_engines_match_brute_force(board: &Board) {
     brute_force(board, &board.cells().collect_vec(), &mut Vec::new(), &mut wanted);
     wanted.sort();
     for &engine in Engine::ALL {
-        let (solver, mut found) = (Solver::new(board).engine(engine).threads(1), Vec::new());
-        let _ = solver.for_each(|bones| {
-            found.push(bones.to_vec());
-            ControlFlow::Continue(())
-        });
+        let solver = Solver::new(board).engine(engine).threads(1);
+        let mut found = solutions(&solver);
         found.sort();
         assert_eq!(found, wanted, "{engine} on {board:?}");
         assert_eq!(solver.count().total(), Some(&Count::from(wanted.len() as u64)), "{engine} on {board:?}");
@@ -111,6 +107,7 @@ proptest! {
         let board = random_board(seed);
         assert_engines_match_brute_force(&board);
         explained(&board);
+        classes(&board, |bones| board.check(bones).is_ok());
     }
 
     #[test]
@@ -119,6 +116,54 @@ proptest! {
         let mut pips = board.cells().filter_map(|cell| board.given(cell)).collect_vec();
         pips.swap(0, swapped);
         assert_engines_match_brute_force(&Board::layout(&pips.chunks(board.columns()).collect_vec()).unwrap());
+    }
+}
+
+#[test]
+fn the_motions_are_those_that_keep_the_board() {
+    let square = |side| MagicSquare::new(side).sum(5);
+    let magic = square(4).board().unwrap();
+    assert_eq!(classes(&magic, |bones| magic.check(bones).is_ok()), (8, 122));
+
+    let cell = |place: usize| Cell::new(place / 2, place % 2);
+    let two_by_two = || Board::builder(2, 2).set(2).allow_spare_bones();
+    let ruled = |rules: &[(&[usize], Rule)]| {
+        let add = |builder: BoardBuilder, &(cells, rule): &(&[usize], _)| {
+            builder.region(cells.iter().copied().map(cell), rule)
+        };
+        rules.iter().fold(two_by_two(), add).build()
+    };
+    let (top, bottom, left, right): (&[_], &[_], &[_], &[_]) = (&[0, 1], &[2, 3], &[0, 2], &[1, 3]);
+    let [first, second, third, fourth] = [0, 1, 2, 7].map(Rule::SharedSum);
+    for (board, wanted) in [
+        (square(4).tiling(Tiling::Vertical).board(), 4),
+        (square(3).board(), 2),
+        (MagicSquare::new(2).board(), 8),
+        (Board::layout(&[[0, 0, 1], [0, 1, 1]]), 1),
+        (Board::layout(&[[0, 0, 0], [1, 1, 1]]), 2),
+        (Board::builder(2, 3).set(1).build(), 4),
+        (Board::builder(2, 3).set(2).allow_spare_bones().hole(cell(0)).hole(cell(2)).build(), 8),
+        (two_by_two().given(cell(0), 1).build(), 2),
+        (two_by_two().placed(Placement::new([cell(0), cell(1)], [1, 1])).build(), 2),
+        (two_by_two().placed(Placement::new([cell(0), cell(1)], [1, 2])).build(), 1),
+        (ruled(&[(top, Rule::Sum(2)), (bottom, Rule::Sum(2)), (top, Rule::Sum(2))]), 4),
+        (ruled(&[(top, Rule::Sum(2)), (bottom, Rule::Sum(3))]), 2),
+        (ruled(&[(top, Rule::Equal), (left, Rule::Different)]), 1),
+        (ruled(&[(top, fourth), (left, first), (bottom, fourth), (right, first)]), 8),
+        (ruled(&[(top, first), (left, first), (bottom, second), (right, second)]), 4),
+        (
+            ruled(
+                &[top, bottom, left, right]
+                    .repeat(2)
+                    .into_iter()
+                    .zip([first, first, fourth, fourth, third, third, second, second])
+                    .collect_vec(),
+            ),
+            8,
+        ),
+    ] {
+        let board = board.unwrap();
+        assert_eq!(classes(&board, |bones| board.check(bones).is_ok()).0, wanted, "{board:?}");
     }
 }
 

@@ -1,0 +1,58 @@
+//! The turns and reflections of the grid: 8 in the plane, and 48 in space.
+
+use itertools::iproduct;
+
+use super::grid::{Grid, Point, shifted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    /// For each axis of the image: the axis that it comes from, and whether that is reversed.
+    axes: [usize; 3],
+    reversed: [bool; 3],
+}
+
+impl Motion {
+    /// Exchanges left and right.
+    pub const MIRROR: Self = Self { axes: [0, 1, 2], reversed: [false, false, true] };
+
+    /// The identity comes first.
+    pub fn in_space() -> impl Iterator<Item = Self> + Clone {
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        iproduct!(orders, 0..8)
+            .map(|(axes, bits)| Self { axes, reversed: [4, 2, 1].map(|bit| bits & bit != 0) })
+    }
+
+    /// Those that leave the layers where they are. The identity comes first.
+    pub fn in_plane() -> impl Iterator<Item = Self> + Clone {
+        Self::in_space().filter(|motion| motion.is_in_plane())
+    }
+
+    pub fn is_in_plane(self) -> bool {
+        self.axes[0] == 0 && !self.reversed[0]
+    }
+
+    /// Whether it makes a left hand a right hand.
+    pub fn is_reflection(self) -> bool {
+        let is_odd_order = self.axes[1] != (self.axes[0] + 1) % 3;
+        self.reversed.iter().fold(is_odd_order, |is_odd, &reversed| is_odd != reversed)
+    }
+
+    pub fn keeps_axes(self) -> bool {
+        self.axes == [0, 1, 2]
+    }
+
+    /// Whether the image of the box is the same box.
+    pub fn keeps(self, grid: Grid) -> bool {
+        self.axes.map(|axis| grid.sides[axis]) == grid.sides
+    }
+
+    /// Where a point of the box goes, when the box is moved and put back on its corner.
+    pub fn image(self, point: Point, grid: Grid) -> Point {
+        let offset = grid.offset(point);
+        let moved = [0, 1, 2].map(|to| match (self.axes[to], self.reversed[to]) {
+            (from, true) => grid.sides[from] - 1 - offset[from],
+            (from, false) => offset[from],
+        });
+        shifted(moved, grid.corner)
+    }
+}
