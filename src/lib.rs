@@ -36,11 +36,11 @@
 //! # Ok::<(), gavotte::Error>(())
 //! ```
 //!
-//! [`Reader`] reads files in any of the command's formats, and [`BoardDrawing`], [`MatrixDrawing`] and
-//! [`Explanation`] show puzzles and their solutions.
+//! [`Reader`] reads files in any of the command's formats, and [`BoardDrawing`], [`PackingDrawing`],
+//! [`MatrixDrawing`] and [`Explanation`] show puzzles and their solutions.
 //! [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
-//! [`domino`] the puzzles that the `gavotte` command is made for. Turn off the default feature `cli` to
-//! build the library alone.
+//! [`domino`] and [`packing`] the puzzles that the `gavotte` command is made for. Turn off the default
+//! feature `cli` to build the library alone.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -69,7 +69,7 @@ pub use error::{Error, ErrorKind};
 pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
-pub use puzzle::{Puzzle, domino};
+pub use puzzle::{Puzzle, domino, packing};
 pub use render::{BoardDrawing, Explanation, MatrixDrawing};
 pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};
 pub use split::{Shard, Split};

@@ -12,7 +12,7 @@ pub const TERMS: usize = 500_000_000;
 pub const MULTIPLICITY: u32 = 100_000_000;
 /// The size of a sum's bounds, and of all its amounts added without their signs.
 pub const SUM: i64 = 100_000_000_000_000_000;
-/// Rows or columns of a board.
+/// Rows, columns or layers of a board or a piece.
 pub const SIDE: usize = 256;
 /// Pips on one end of a bone.
 pub const PIPS: u8 = 254;
@@ -34,3 +34,15 @@ pub const THREADS: usize = 1024;
 pub const SHARDS: u64 = 1_000_000;
 /// Ways to lay a bone on a board, each counted once more for every rule that it touches.
 pub const PLACEMENTS: usize = 50_000_000;
+/// Cells in the box of a packing, holes included.
+pub const VOLUME: usize = 1_000_000;
+/// Pieces of a packing, copies aside.
+pub const PIECES: usize = 10_000;
+/// Cells in all those pieces.
+pub const PIECE_CELLS: usize = 100_000;
+/// Characters in the name of a piece.
+pub const PIECE_NAME: usize = 100;
+/// Ways to lay a piece in the box of a packing, as if it had no holes.
+pub const POSITIONS: usize = 1_000_000;
+/// Cells in all those positions.
+pub const POSITION_CELLS: usize = 20_000_000;

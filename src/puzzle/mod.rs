@@ -4,6 +4,7 @@ mod cell;
 pub mod domino;
 mod grid;
 mod motion;
+pub mod packing;
 #[cfg(test)]
 mod tests;
 
