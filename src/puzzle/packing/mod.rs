@@ -23,6 +23,8 @@ mod obstacle;
 mod pieces;
 mod sets;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 pub use board::Packing;
 pub use builder::PackingBuilder;
