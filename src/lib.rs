@@ -70,7 +70,7 @@ pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
 pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
 pub use puzzle::{Puzzle, domino, packing};
-pub use render::{BoardDrawing, Explanation, MatrixDrawing};
+pub use render::{BoardDrawing, Explanation, MatrixDrawing, PackingDrawing};
 pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};
 pub use split::{Shard, Split};
 pub use store::{LongCount, Merge};

@@ -1,23 +1,11 @@
 //! A board in a terminal: outlines around the bones, region letters beside the pips, totals in the margin.
 
-use std::fmt::Write;
-
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use itertools::Itertools;
 
 use super::legend::Scene;
+use super::outline::{Outline, Owner, colour, painted};
 use crate::domino::{Board, Cell, Place, Placement};
-
-/// By the arms that meet: 1 up, 2 down, 4 left, 8 right.
-const JOINTS: [char; 16] = [' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼'];
-const COLOURS: [AnsiColor; 6] = [
-    AnsiColor::Cyan,
-    AnsiColor::Yellow,
-    AnsiColor::Magenta,
-    AnsiColor::Green,
-    AnsiColor::Red,
-    AnsiColor::Blue,
-];
 
 struct Picture<'a> {
     scene: Scene<'a>,
@@ -26,10 +14,6 @@ struct Picture<'a> {
     marks: Vec<(String, Option<Style>)>,
     pips_width: usize,
     letters_width: usize,
-}
-
-fn colour(index: usize) -> Style {
-    COLOURS[index % COLOURS.len()].on_default()
 }
 
 /// Draws the bones laid so far, and below them the rules if `has_legend`.
@@ -71,35 +55,23 @@ pub fn draw(board: &Board, bones: &[Placement], has_colour: bool, has_legend: bo
 
 impl Picture<'_> {
     fn painted(&self, text: impl std::fmt::Display, style: Style) -> String {
-        if self.has_colour { format!("{style}{text}{style:#}") } else { text.to_string() }
+        painted(text, style, self.has_colour)
     }
 
     fn width(&self) -> usize {
         self.pips_width + self.letters_width + 2
     }
 
-    /// Whether a line runs between a cell and its neighbour above (0) or to the left (1).
-    fn is_parted(&self, cell: Cell, side: usize) -> bool {
-        let owner = |cell| (self.scene.board.has(cell), self.scene.cover(cell));
-        owner(cell) != owner(cell.neighbours()[side])
+    fn outline(&self) -> Outline<impl Fn(Cell) -> Owner> {
+        let owner = |cell| match self.scene.board.has(cell) {
+            true => self.scene.cover(cell).map_or(Owner::Bare, Owner::Laid),
+            false => Owner::Outside,
+        };
+        Outline { columns: self.scene.board.columns(), width: self.width(), owner }
     }
 
     /// The line above a row.
     fn border(&self, row: usize) -> String {
-        let mut line = String::new();
-        for cell in (0..=self.scene.board.columns()).map(|column| Cell::new(row, column)) {
-            let [above, left, ..] = cell.neighbours();
-            let arms = [
-                self.is_parted(above, 1),
-                self.is_parted(cell, 1),
-                self.is_parted(left, 0),
-                self.is_parted(cell, 0),
-            ];
-            line.push(JOINTS[arms.iter().rfold(0, |joint, &arm| 2 * joint + usize::from(arm))]);
-            if cell.column() < self.scene.board.columns() {
-                line.extend(std::iter::repeat_n(if arms[3] { '─' } else { ' ' }, self.width()));
-            }
-        }
         let corner = match row {
             0 => self.total(&Place::Antidiagonal).map(|total| format!(" ↗ {total}")),
             _ if row == self.scene.board.rows() => {
@@ -107,26 +79,19 @@ impl Picture<'_> {
             }
             _ => None,
         };
-        line + &corner.unwrap_or_default()
+        self.outline().border(row) + &corner.unwrap_or_default()
     }
 
     /// A row of cells, or below the last one the totals of the columns.
     fn cells(&self, row: usize) -> String {
-        let (board, mut line) = (self.scene.board, String::new());
-        for cell in (0..board.columns()).map(|column| Cell::new(row, column)) {
-            line.push(if self.is_parted(cell, 1) { '│' } else { ' ' });
-            let column = (row == board.rows()).then_some(Place::Column(cell.column()));
-            let _ = match column.and_then(|column| self.scene.total(&column)) {
-                Some(total) => write!(
-                    line,
-                    "{}",
-                    self.painted(format!("{total:^0$}", self.width()), Style::new().bold())
-                ),
-                None if board.has(cell) => write!(line, " {} ", self.content(cell)),
-                None => write!(line, "{:1$}", "", self.width()),
-            };
-        }
-        line.push(if self.is_parted(Cell::new(row, board.columns()), 1) { '│' } else { ' ' });
+        let board = self.scene.board;
+        let line = self.outline().row(row, |cell| match row == board.rows() {
+            true => {
+                let total = self.scene.total(&Place::Column(cell.column()))?;
+                Some(self.painted(format!("{total:^0$}", self.width()), Style::new().bold()))
+            }
+            false => board.has(cell).then(|| format!(" {} ", self.content(cell))),
+        });
         line + &self.total(&Place::Row(row)).map(|total| format!(" {total}")).unwrap_or_default()
     }
 

@@ -1,9 +1,11 @@
 //! The public way to explain a puzzle: the deductions in words, from the opening to the conclusion.
 
 use super::narrator::Narrator;
+use super::vocabulary::{BoardWords, Vocabulary};
 use crate::domino::Board;
 use crate::engine::{Flow, Halt};
 use crate::explain::explain;
+use crate::packing::Packing;
 use crate::problem::Problem;
 use crate::solver::{Settings, Solver, Stop};
 
@@ -33,6 +35,7 @@ pub struct Explanation<'a> {
 enum Subject<'a> {
     Problem(&'a Problem),
     Board(&'a Board),
+    Packing(&'a Packing),
 }
 
 impl<'a> Explanation<'a> {
@@ -44,6 +47,11 @@ impl<'a> Explanation<'a> {
     /// Explains the solver's board in bones, cells and regions, with drawings on the way.
     pub fn of_board(solver: &Solver<'a, Board>) -> Self {
         Self { subject: Subject::Board(solver.puzzle), settings: solver.settings, has_colour: false }
+    }
+
+    /// Explains the solver's packing in pieces and cells, with drawings on the way.
+    pub fn of_packing(solver: &Solver<'a, Packing>) -> Self {
+        Self { subject: Subject::Packing(solver.puzzle), settings: solver.settings, has_colour: false }
     }
 
     /// Whether the text has a terminal's colour codes. By default it has none.
@@ -67,20 +75,20 @@ impl<'a> Explanation<'a> {
     }
 
     fn tell(&self, show: &mut dyn FnMut(&str) -> Flow) -> Flow {
-        let encoding;
-        let (problem, mut narrator) = match self.subject {
-            Subject::Problem(problem) => (problem, Narrator::new(problem, None, self.has_colour)),
-            Subject::Board(board) => {
-                encoding = board.encode();
-                let narrator = Narrator::new(encoding.problem(), Some((board, &encoding)), self.has_colour);
-                show(&narrator.opening())?;
-                if let Some(reason) = board.obstacle() {
-                    return show(&format!("Contradiction: {reason}. So there is no solution.\n"));
-                }
-                (encoding.problem(), narrator)
-            }
+        let words: &dyn Vocabulary = match self.subject {
+            Subject::Problem(problem) => problem,
+            Subject::Board(board) => &BoardWords::new(board),
+            Subject::Packing(packing) => &packing.encode(),
         };
-        match explain(&self.settings.solver(problem), |step| show(&narrator.tell(&step)))? {
+        let opening = words.opening(self.has_colour);
+        if !opening.is_empty() {
+            show(&opening)?;
+        }
+        if let Some(reason) = words.obstacle() {
+            return show(&format!("Contradiction: {reason}. So there is no solution.\n"));
+        }
+        let mut narrator = Narrator::new(words, self.has_colour);
+        match explain(&self.settings.solver(words.problem()), |step| show(&narrator.tell(&step)))? {
             true => Ok(()),
             false => show("That contradiction rests on no guess, so there is no solution.\n"),
         }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{counted, svg};
 use crate::domino::Encoding;
+use crate::packing;
 use crate::problem::{OptionId, Problem};
 
 /// A problem's matrix, as a table or as SVG: with every name if it is small, else as a picture of its
@@ -25,9 +26,17 @@ use crate::problem::{OptionId, Problem};
 #[must_use]
 pub struct MatrixDrawing<'a> {
     problem: &'a Problem,
-    encoding: Option<&'a Encoding>,
+    rows: Rows<'a>,
     /// Ascending.
     pub(super) solution: Option<Vec<OptionId>>,
+}
+
+/// What gives the rows their names.
+#[derive(Clone, Copy, Debug)]
+enum Rows<'a> {
+    Unnamed,
+    Bones(&'a Encoding),
+    Pieces(&'a packing::Encoding),
 }
 
 /// Primary items come first, then secondary ones, then sums.
@@ -42,12 +51,17 @@ const MOST_ROWS: usize = 200;
 impl<'a> MatrixDrawing<'a> {
     /// The matrix of a problem.
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, encoding: None, solution: None }
+        Self { problem, rows: Rows::Unnamed, solution: None }
     }
 
     /// The matrix of a board, with each row named by the bone that it lays.
     pub fn of_encoding(encoding: &'a Encoding) -> Self {
-        Self { encoding: Some(encoding), ..Self::new(encoding.problem()) }
+        Self { rows: Rows::Bones(encoding), ..Self::new(encoding.problem()) }
+    }
+
+    /// The matrix of a packing, with each row named by the piece that it lays.
+    pub fn of_packing(encoding: &'a packing::Encoding) -> Self {
+        Self { rows: Rows::Pieces(encoding), ..Self::new(encoding.problem()) }
     }
 
     /// Marks the rows of these options, given in any order.
@@ -119,9 +133,14 @@ impl<'a> MatrixDrawing<'a> {
     }
 
     pub(super) fn row_name(&self, option: OptionId) -> String {
-        let placement = self.encoding.and_then(|encoding| encoding.placement(option));
-        let value = || Some(format!("shared sum {}", self.encoding?.shared_value(option)?));
-        placement.map(|placement| placement.to_string()).or_else(value).unwrap_or_default()
+        match self.rows {
+            Rows::Unnamed => String::new(),
+            Rows::Bones(encoding) => {
+                let value = || Some(format!("shared sum {}", encoding.shared_value(option)?));
+                encoding.placement(option).map(|bone| bone.to_string()).or_else(value).unwrap_or_default()
+            }
+            Rows::Pieces(encoding) => encoding.placement(option).name().to_owned(),
+        }
     }
 
     /// The share of 1s in each block of a grid of at most this size, and whether each band has a chosen row.
@@ -171,7 +190,8 @@ impl<'a> MatrixDrawing<'a> {
                 self.row_name(option)
             )
         };
-        let margin = rows.iter().map(|&(option, _)| label(option).trim_end().len()).max().unwrap_or(0);
+        let margin =
+            rows.iter().map(|&(option, _)| label(option).trim_end().chars().count()).max().unwrap_or(0);
         let line = |label: &str, entry: &dyn Fn(usize) -> String| {
             (0..columns.len()).fold(format!("{:margin$}", label.trim_end()), |mut line, column| {
                 let divider = if column == 0 || columns[column - 1].section != columns[column].section {

@@ -1,5 +1,6 @@
 //! Results as text and pictures. Nothing here prints: each function returns a string or hands one on.
 
+mod arrangement;
 mod board;
 #[cfg(feature = "cli")]
 pub mod comparison;
@@ -14,6 +15,8 @@ mod matrix;
 mod narrator;
 #[cfg(feature = "cli")]
 mod numbers;
+mod outline;
+mod packing;
 #[cfg(feature = "cli")]
 pub mod solution;
 #[cfg(feature = "cli")]
@@ -21,12 +24,14 @@ pub mod stages;
 pub mod svg;
 #[cfg(feature = "cli")]
 pub mod uva;
+mod vocabulary;
 
 pub use drawing::BoardDrawing;
 pub use explanation::Explanation;
 pub use matrix::MatrixDrawing;
 #[cfg(feature = "cli")]
 pub use numbers::{duration, percent};
+pub use packing::PackingDrawing;
 
 /// "1 bone", "2 bones".
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use svg::Node;
-use svg::node::element::{Circle, Group, Path};
+use svg::node::element::{Circle, Group};
 
+use super::outline::outline;
 use super::{Figure, INK, PALETTE, label, rectangle, rounded, text_width};
 use crate::domino::{Cell, Place, Placement, Rule};
 use crate::render::legend::{Patch, Scene};
@@ -28,7 +29,7 @@ pub(in crate::render) fn figure(caption: &str, scene: &Scene) -> Figure {
         group.append(rectangle(x, y, CELL, CELL, "#e9e6df"));
     }
     let colours = || patches.iter().zip(PALETTE.iter().cycle());
-    colours().for_each(|(patch, colour)| group.append(outline(patch, colour)));
+    colours().for_each(|(patch, colour)| group.append(outline(patch.cells, corner, CELL, 1.0, colour)));
     scene.bones.iter().for_each(|&laid| group.append(bone(laid)));
     let has_numerals = board.highest_pips() > 9;
     for (cell, pips) in board.cells().filter_map(|cell| Some((cell, scene.pips(cell)?))) {
@@ -97,28 +98,6 @@ fn end(cell: Cell, pips: u8, is_flat: bool, has_numerals: bool) -> Group {
         let (dx, dy) = if is_flat { (-along, across) } else { (across, along) };
         group.add(Circle::new().set("cx", rounded(x + dx)).set("cy", rounded(y + dy)).set("r", 3.9))
     })
-}
-
-/// A line just inside the region's edge.
-fn outline(patch: &Patch, colour: &str) -> Path {
-    let mut edges = String::new();
-    let is_inside = |cell: Cell| patch.cells.binary_search(&cell).is_ok();
-    for &cell in patch.cells {
-        let ((x, y), [above, left, right, below]) = (corner(cell), cell.neighbours().map(is_inside));
-        let inset = |is_joined: bool| if is_joined { 0.0 } else { 1.0 };
-        let (x0, x1, y0, y1) =
-            (x + inset(left), x + CELL - inset(right), y + inset(above), y + CELL - inset(below));
-        let sides = [
-            (above, [x0, y0, x1, y0]),
-            (below, [x0, y1, x1, y1]),
-            (left, [x0, y0, x0, y1]),
-            (right, [x1, y0, x1, y1]),
-        ];
-        edges
-            .extend(sides.iter().filter(|side| !side.0).map(|(_, [a, b, c, d])| format!("M{a} {b}L{c} {d}")));
-    }
-    let line = Path::new().set("d", edges).set("fill", "none");
-    line.set("stroke", colour).set("stroke-width", 2).set("stroke-linecap", "square")
 }
 
 /// The region's letter and rules, on the lower edge of one of its cells.

@@ -4,6 +4,8 @@ pub(super) mod board;
 #[cfg(feature = "cli")]
 pub mod chart;
 pub(super) mod matrix;
+mod outline;
+pub(super) mod packing;
 #[cfg(feature = "cli")]
 pub mod sheet;
 

@@ -5,7 +5,7 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::Figure;
-use crate::render::{BoardDrawing, MatrixDrawing};
+use crate::render::{BoardDrawing, MatrixDrawing, PackingDrawing};
 
 /// Pictures waiting to be laid out.
 #[derive(Default)]
@@ -17,6 +17,10 @@ impl Sheet {
     }
 
     pub fn add_board(&mut self, drawing: &BoardDrawing) {
+        self.0.push(drawing.figure());
+    }
+
+    pub fn add_packing(&mut self, drawing: &PackingDrawing) {
         self.0.push(drawing.figure());
     }
 

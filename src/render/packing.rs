@@ -1,0 +1,108 @@
+//! The public way to draw a packing, and its picture in a terminal: outlines, with layers side by side.
+
+use itertools::Itertools;
+
+use super::arrangement::Arrangement;
+use super::outline::{Outline, Owner, colour, painted};
+use super::svg;
+use crate::packing::{Cell, Packing, Placement};
+use crate::puzzle;
+
+/// Layers go on below once a line would be longer than this.
+const LINE: usize = 80;
+const GAP: &str = "  ";
+
+/// A packing with none, some or all of its pieces, as text or as SVG. A solid is drawn layer by layer. The look
+/// may change between releases.
+///
+/// ```
+/// use gavotte::packing::{Packing, PieceSet};
+/// use gavotte::{PackingDrawing, Solver};
+///
+/// let cube = Packing::builder(3, 3).layers(3).pieces(PieceSet::Soma.pieces()).build()?;
+/// let pieces = Solver::new(&cube).first()?.expect("it has a solution");
+/// let drawing = PackingDrawing::new(&cube).pieces(&pieces);
+/// assert!(drawing.to_text().starts_with("layer 1"));
+/// assert!(drawing.caption("Soma").to_svg().contains("Soma"));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct PackingDrawing<'a> {
+    packing: &'a Packing,
+    pieces: &'a [Placement],
+    caption: &'a str,
+    has_colour: bool,
+}
+
+impl<'a> PackingDrawing<'a> {
+    /// The empty board.
+    pub fn new(packing: &'a Packing) -> Self {
+        Self { packing, pieces: &[], caption: "", has_colour: false }
+    }
+
+    /// Lays these pieces. They need not keep the rules; any that are unknown or off the board are left out.
+    pub fn pieces(self, pieces: &'a [Placement]) -> Self {
+        Self { pieces, ..self }
+    }
+
+    /// Puts a line above the drawing.
+    pub fn caption(self, caption: &'a str) -> Self {
+        Self { caption, ..self }
+    }
+
+    /// Whether the text has a terminal's colour codes. By default it has none.
+    pub fn colour(self, has_colour: bool) -> Self {
+        Self { has_colour, ..self }
+    }
+
+    /// Lines of text for a font of fixed width.
+    pub fn to_text(&self) -> String {
+        let (packing, arrangement) = (self.packing, Arrangement::new(self.packing, self.pieces));
+        let cell_width = arrangement.laid.iter().map(|laid| laid.label.len()).max().unwrap_or(1) + 2;
+        let drawn = packing.columns() * (cell_width + 1) + 1;
+        let width = arrangement.heading(packing.layers() - 1).map_or(0, |heading| heading.len()).max(drawn);
+
+        let mut lines = vec![self.caption.to_owned()];
+        for layers in &(0..packing.layers()).chunks((LINE / (width + GAP.len())).max(1)) {
+            let layers = layers.collect_vec();
+            let headings = layers.iter().filter_map(|&layer| arrangement.heading(layer));
+            lines.push(headings.map(|heading| format!("{heading:width$}")).join(GAP));
+            let pictures =
+                layers.iter().map(|&layer| self.layer(&arrangement, layer, cell_width)).collect_vec();
+            let gap = " ".repeat(width - drawn) + GAP;
+            lines.extend(
+                (0..pictures[0].len()).map(|line| pictures.iter().map(|lines| &lines[line]).join(&gap)),
+            );
+        }
+        let lines = lines.iter().chain(&arrangement.legend).filter(|line| !line.is_empty());
+        lines.fold(String::new(), |text, line| text + line.trim_end() + "\n")
+    }
+
+    /// A whole SVG document.
+    pub fn to_svg(&self) -> String {
+        self.figure().into_document()
+    }
+
+    pub(super) fn figure(&self) -> svg::Figure {
+        svg::packing::figure(self.caption, &Arrangement::new(self.packing, self.pieces))
+    }
+
+    fn layer(&self, arrangement: &Arrangement, layer: usize, width: usize) -> Vec<String> {
+        let owner = |square: puzzle::Cell| {
+            arrangement.owner(Cell::new(square.row(), square.column()).in_layer(layer))
+        };
+        let content = |square| match owner(square) {
+            Owner::Outside => None,
+            Owner::Bare => Some(format!("{:^width$}", '·')),
+            Owner::Laid(place) => {
+                let laid = &arrangement.laid[place];
+                Some(painted(format!("{:^width$}", laid.label), colour(laid.colour), self.has_colour))
+            }
+        };
+        let (outline, rows) =
+            (Outline { columns: self.packing.columns(), width, owner }, self.packing.rows());
+        let lines = (0..rows).flat_map(|row| [outline.border(row), outline.row(row, content)]);
+        lines.chain([outline.border(rows)]).collect()
+    }
+}

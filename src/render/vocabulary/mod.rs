@@ -1,0 +1,81 @@
+//! The words in which deductions are told. A plain problem has only its own names; each kind of puzzle has more.
+
+mod board;
+mod packing;
+
+pub use board::BoardWords;
+
+use crate::problem::{ItemId, OptionId, Problem, SumId};
+
+pub trait Vocabulary {
+    fn problem(&self) -> &Problem;
+
+    /// The empty puzzle, and what there is to know about it.
+    fn opening(&self, _has_colour: bool) -> String {
+        String::new()
+    }
+
+    /// Why there is no solution, if that needs no deductions.
+    fn obstacle(&self) -> Option<String> {
+        None
+    }
+
+    fn picture(&self, _chosen: &[OptionId], _has_colour: bool) -> String {
+        String::new()
+    }
+
+    /// Whether options are known by their numbers, for want of pictures.
+    fn is_numbered(&self) -> bool {
+        false
+    }
+
+    fn item(&self, item: ItemId) -> String;
+
+    /// What one of an item's options is called.
+    fn way(&self, item: ItemId) -> &'static str;
+
+    fn option(&self, option: OptionId) -> String;
+
+    /// Says that an item has one option left.
+    fn last_way(&self, item: ItemId) -> String {
+        format!("{} has one {} left", self.item(item), self.way(item))
+    }
+
+    /// All of an item's options, as the subject of a sentence.
+    fn every_way(&self, item: ItemId) -> String {
+        format!("every {} for {}", self.way(item), self.item(item))
+    }
+
+    /// What an option does to an item.
+    fn effect(&self, item: ItemId) -> String {
+        format!("covers {}", self.item(item))
+    }
+
+    /// Says what a sum still needs, after the options `chosen`.
+    fn wants(&self, sum: SumId, (low, high): (i64, i64), _chosen: &[OptionId]) -> String {
+        let amount = if low == high { low.to_string() } else { format!("{low} to {high}") };
+        format!("the options to come must add {amount} to {}", self.problem().sum_name(sum))
+    }
+}
+
+impl Vocabulary for Problem {
+    fn problem(&self) -> &Problem {
+        self
+    }
+
+    fn is_numbered(&self) -> bool {
+        true
+    }
+
+    fn item(&self, item: ItemId) -> String {
+        self.item_name(item).to_owned()
+    }
+
+    fn way(&self, _: ItemId) -> &'static str {
+        "option"
+    }
+
+    fn option(&self, option: OptionId) -> String {
+        format!("option {} ({})", option.index() + 1, self.describe(option))
+    }
+}
