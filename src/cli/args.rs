@@ -8,6 +8,7 @@ const EXAMPLES: &str = "\
 Examples:
   gavotte solve layout.txt                   cut a grid of pips into its bones
   gavotte solve --magic 6 --sum 13           find a domino magic square
+  gavotte solve pentominoes.toml             pack pieces into a box
   gavotte count queens.dlx                   count the solutions of any exact-cover problem
   gavotte compare layout.txt                 race exact cover against backtracking
   gavotte generate --set 4 | gavotte explain make a puzzle, and have it solved step by step
@@ -16,7 +17,7 @@ Exit status:
   0 done, 1 no solution, wrong answer or engines disagree, 2 bad input or a failed read or write,
   3 time limit, 130 interrupted";
 
-/// Solves domino puzzles and any exact-cover problem
+/// Solves domino puzzles, packing puzzles and any exact-cover problem
 #[derive(Debug, Parser)]
 #[command(name = "gavotte", version, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Cli {
@@ -57,7 +58,7 @@ pub enum Command {
     /// Accept an answer, or name the first rule that it breaks
     #[command(
         override_usage = "gavotte check [OPTIONS] <SOURCE>... <ANSWER>",
-        after_help = "ANSWER is a bone map, or the JSON that `solve` prints.\n\nExamples:\n  gavotte check layout.txt map.txt\n  gavotte check --magic 6 --sum 13 --tiling vertical square.txt"
+        after_help = "ANSWER is a map of bones or pieces, or the JSON that `solve` prints.\n\nExamples:\n  gavotte check layout.txt map.txt\n  gavotte check --magic 6 --sum 13 --tiling vertical square.txt"
     )]
     Check(check::Args),
     /// Make puzzles that have exactly one solution

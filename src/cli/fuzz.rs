@@ -30,6 +30,9 @@ pub fn read(bytes: &[u8]) {
                     {
                         drop((board.encode(), board.why_unsolvable()))
                     }
+                    Found::Puzzle(Puzzle::Packing(packing)) if packing.cells().count() < 100 => {
+                        drop((packing.encode(), packing.obstacle()))
+                    }
                     Found::Puzzle(Puzzle::Matrix(problem)) => {
                         assert!(problem.to_string().parse::<crate::Problem>().is_ok())
                     }

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Puzzle, Size, grid, json, row};
+use super::{Puzzle, Size, grid, json, piece_map, row};
 use crate::domino::{Board, Bone, Cell, Placement};
 use crate::error::{Error, Result};
 use crate::format::text::{Line, lines, locate_in};
 use crate::limits;
+use crate::packing;
 use crate::problem::OptionId;
 
 /// A bone in JSON: rows and columns from 0, pips in the order of the cells.
@@ -26,15 +27,50 @@ impl From<Placement> for LaidBone {
     }
 }
 
+/// A piece in JSON.
+#[derive(Deserialize, Serialize)]
+pub struct LaidPiece {
+    name: String,
+    cells: Vec<Coordinates>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged, expecting = "a cell is its row, its column and in a solid its layer, all from 0")]
+enum Coordinates {
+    Flat([usize; 2]),
+    Solid([usize; 3]),
+}
+
+impl LaidPiece {
+    #[cfg(feature = "cli")]
+    pub fn new(placement: &packing::Placement, is_solid: bool) -> Self {
+        let coordinates = |cell: &packing::Cell| match is_solid {
+            true => Coordinates::Solid([cell.row(), cell.column(), cell.layer()]),
+            false => Coordinates::Flat([cell.row(), cell.column()]),
+        };
+        Self { name: placement.name().to_owned(), cells: placement.cells().iter().map(coordinates).collect() }
+    }
+
+    fn placement(&self) -> packing::Placement {
+        let cell = |coordinates: &Coordinates| match *coordinates {
+            Coordinates::Flat([row, column]) => packing::Cell::new(row, column),
+            Coordinates::Solid([row, column, layer]) => packing::Cell::new(row, column).in_layer(layer),
+        };
+        packing::Placement::new(&self.name, self.cells.iter().map(cell))
+    }
+}
+
 #[derive(Deserialize)]
 struct Record {
     puzzle: Option<usize>,
     bones: Option<Vec<LaidBone>>,
+    pieces: Option<Vec<LaidPiece>>,
     options: Option<Vec<std::num::NonZeroU32>>,
 }
 
 pub enum Claim {
     Bones(Vec<Placement>),
+    Pieces(Vec<packing::Placement>),
     Options(Vec<OptionId>),
     /// A map that is wrong before any rule is looked at.
     Broken(Error),
@@ -45,6 +81,7 @@ impl Claim {
     pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
         match (puzzle, self) {
             (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones),
+            (Puzzle::Packing(packing), Self::Pieces(pieces)) => packing.check(pieces),
             (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options),
             (_, Self::Broken(error)) => Err(error.clone()),
             _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
@@ -63,7 +100,7 @@ pub struct Verdict {
 }
 
 /// Judges each answer in a text, as `gavotte check` does: the JSON that `gavotte solve` prints, or maps
-/// of bones. It is an error if the text cannot be read, or leaves a puzzle unanswered.
+/// of bones or pieces. It is an error if the text cannot be read, or leaves a puzzle unanswered.
 ///
 /// ```
 /// let puzzles = gavotte::Reader::new().read("0 0 1\n0 1 1\n".as_bytes())?.puzzles;
@@ -98,7 +135,7 @@ pub fn read(
     let answered: BTreeSet<_> = claims.iter().map(|&(number, _)| number).collect();
     match puzzles.keys().find(|number| !answered.contains(number)) {
         Some(number) => {
-            let remedy = "give a bone map or the JSON of `solve` for each puzzle, or pick one with --puzzle";
+            let remedy = "give a map or the JSON of `solve` for each puzzle, or pick one with --puzzle";
             Err(Error::invalid(format!("there is no answer to puzzle {number}"), remedy)
                 .at(lines(text).count().max(1), 1))
         }
@@ -122,13 +159,16 @@ fn read_json(text: &str, puzzles: &Numbered, is_selection: bool) -> Result<Vec<(
             Placement::new(bone.cells.map(|[row, column]| Cell::new(row, column)), bone.pips)
         };
         let option = |number: std::num::NonZeroU32| OptionId::new(number.get() as usize - 1);
-        claims.push(match (puzzles.get(&number), record.bones, record.options) {
-            (_, None, None) => continue,
+        claims.push(match (puzzles.get(&number), record.bones, record.pieces, record.options) {
+            (_, None, None, None) => continue,
             (None, ..) if is_selection => continue,
-            (Some(Puzzle::Board(_)), Some(bones), _) => {
+            (Some(Puzzle::Board(_)), Some(bones), ..) => {
                 (number, Claim::Bones(bones.into_iter().map(placement).collect()))
             }
-            (Some(Puzzle::Matrix(_)), _, Some(options)) => {
+            (Some(Puzzle::Packing(_)), _, Some(pieces), _) => {
+                (number, Claim::Pieces(pieces.iter().map(LaidPiece::placement).collect()))
+            }
+            (Some(Puzzle::Matrix(_)), .., Some(options)) => {
                 (number, Claim::Options(options.into_iter().map(option).collect()))
             }
             _ => {
@@ -160,12 +200,17 @@ fn read_maps(text: &str, puzzles: &Numbered) -> Result<Vec<(usize, Claim)>> {
     // The judge's output repeats each layout before its maps.
     let mut repeated = None;
     while let Some((&number, puzzle)) = repeated.or_else(|| turns.next()) {
-        let Puzzle::Board(board) = puzzle else {
-            return Err(Error::invalid(
-                "a map cannot answer a matrix",
-                r#"give JSON such as {"options": [1, 4]}"#,
-            )
-            .at(1, 1));
+        let board = match puzzle {
+            Puzzle::Board(board) => board,
+            Puzzle::Packing(packing) => {
+                let Some(pieces) = piece_map::read(packing, &mut lines)? else { return Ok(claims) };
+                claims.push((number, Claim::Pieces(pieces)));
+                continue;
+            }
+            Puzzle::Matrix(_) => {
+                let remedy = r#"give JSON such as {"options": [1, 4]}"#;
+                return Err(Error::invalid("a map cannot answer a matrix", remedy).at(1, 1));
+            }
         };
         let mut rows: Vec<MapRow> = Vec::new();
         while rows.len() < board.rows()

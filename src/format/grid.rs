@@ -21,11 +21,14 @@ pub struct Size {
 
 impl Size {
     fn new(rows: &str, columns: &str) -> Option<Self> {
-        let number = |word: &str| {
-            (!word.is_empty() && word.bytes().all(|b| b.is_ascii_digit()))
-                .then(|| word.parse().unwrap_or(usize::MAX))
-        };
-        Some(Self { rows: number(rows.trim())?, columns: number(columns.trim())? })
+        Some(Self { rows: Self::side(rows)?, columns: Self::side(columns)? })
+    }
+
+    /// Too many digits give a side that is past every limit.
+    pub(super) fn side(word: &str) -> Option<usize> {
+        let digits =
+            Some(word.trim()).filter(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_digit()));
+        digits.map(|digits| digits.parse().unwrap_or(usize::MAX))
     }
 
     /// A line such as `7 8` or `7x8`. Two small numbers are a row of the double-one set instead.

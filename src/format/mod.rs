@@ -7,6 +7,7 @@ mod grid;
 mod input;
 mod json;
 mod matrix;
+mod piece_map;
 pub mod pips;
 mod puzzle_file;
 mod reader;

@@ -16,6 +16,8 @@ const PIPS: &str = r#"{"dominoes": [[1, 2]],
  "regions": [{"indices": [[0, 0]], "type": "less", "target": 2}, {"indices": [[0, 1]], "type": "empty"}]}"#;
 const TOML: &str =
     "# A comment\nversion = 1\nbones = [\"1-2\"]\nboard = \"\"\"\nA ?\n\"\"\"\n[rules]\nA = \"< 2\"\n";
+const PACKING: &str =
+    "version = 1\nbox = \"2x3\"\n[pieces]\nM = \"#\"\nP = { shape = \"###\\n##.\", copies = 1 }\n";
 const GAME_ID: &str = "2:201012121200\n";
 
 fn read_with(reader: Reader, bytes: impl AsRef<[u8]>) -> Result<Vec<Puzzle>> {
@@ -33,7 +35,7 @@ fn puzzles(bytes: impl AsRef<[u8]>) -> Vec<Puzzle> {
 
 #[test]
 fn every_format_is_recognised_in_any_encoding_and_with_any_line_ends() {
-    for clean in [GRID, DLX, PIPS, TOML, GAME_ID] {
+    for clean in [GRID, DLX, PIPS, TOML, PACKING, GAME_ID] {
         let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
         let variants = [
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect_vec(),
@@ -191,7 +193,7 @@ proptest! {
 
     #[test]
     fn damaged_files_are_read_or_refused_with_a_place(
-        clean in prop::sample::select(vec![GRID, DLX, PIPS, TOML, GAME_ID]),
+        clean in prop::sample::select(vec![GRID, DLX, PIPS, TOML, PACKING, GAME_ID]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, "[0-9A-Bx:|.,\\[\\]{}\"=#é\n\r -]{0,3}"), 1..4),
     ) {
         let mut bytes = clean.as_bytes().to_vec();

@@ -21,4 +21,6 @@ pub enum Puzzle {
     Board(domino::Board),
     /// A plain exact-cover problem.
     Matrix(Box<Problem>),
+    /// Polyominoes or polycubes to pack.
+    Packing(packing::Packing),
 }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::domino::Placement;
-use crate::format::answer::LaidBone;
+use crate::format::answer::{LaidBone, LaidPiece};
+use crate::packing::{self, Packing};
 use crate::problem::OptionId;
 use crate::solver::Report;
 
@@ -19,6 +20,7 @@ struct Solution {
 #[serde(rename_all = "lowercase")]
 enum Content {
     Bones(Vec<LaidBone>),
+    Pieces(Vec<LaidPiece>),
     Options(Vec<usize>),
 }
 
@@ -42,6 +44,11 @@ pub fn bones(puzzle: usize, solution: u64, bones: &[Placement]) -> String {
         solution,
         content: Content::Bones(bones.iter().map(|&bone| bone.into()).collect()),
     })
+}
+
+pub fn pieces(puzzle: usize, solution: u64, packing: &Packing, pieces: &[packing::Placement]) -> String {
+    let pieces = pieces.iter().map(|piece| LaidPiece::new(piece, packing.is_solid()));
+    line(&Solution { puzzle, solution, content: Content::Pieces(pieces.collect()) })
 }
 
 pub fn options(puzzle: usize, solution: u64, options: &[OptionId]) -> String {

@@ -49,22 +49,25 @@ pub fn closing(puzzle: usize, report: &Report, limit: u64) -> String {
 
 /// What to tell the user beside the results: that a search was cut short, or why it found nothing.
 pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
-    match (report.stop(), puzzle) {
-        (Some(Stop::Visitor), _) => None,
-        (Some(stop), _) => {
+    match report.stop() {
+        Some(Stop::Visitor) => None,
+        Some(stop) => {
             let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
             let (share, found) = (share.unwrap_or_default(), counted(report.found(), "solution"));
             Some(format!("puzzle {number}: {stop}{share}; the partial count is {found}"))
         }
-        (None, _) if !report.found().is_zero() => None,
-        (None, Puzzle::Board(board)) => {
-            board.why_unsolvable().map(|reason| format!("puzzle {number} has no solution: {reason}"))
+        None if !report.found().is_zero() => None,
+        None => why_unsolvable(puzzle).map(|reason| format!("puzzle {number} has no solution: {reason}")),
+    }
+}
+
+fn why_unsolvable(puzzle: &Puzzle) -> Option<String> {
+    match puzzle {
+        Puzzle::Board(board) => board.why_unsolvable(),
+        Puzzle::Packing(packing) => packing.obstacle(),
+        Puzzle::Matrix(problem) => {
+            let item = problem.item_short_of_options()?;
+            Some(format!("too few options cover `{}`", printable(problem.item_name(item))))
         }
-        (None, Puzzle::Matrix(problem)) => problem.item_short_of_options().map(|item| {
-            format!(
-                "puzzle {number} has no solution: too few options cover `{}`",
-                printable(problem.item_name(item))
-            )
-        }),
     }
 }

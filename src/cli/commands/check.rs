@@ -42,7 +42,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         } else {
             format!("Puzzle {number}")
         };
-        match super::check(&puzzles[number], claim) {
+        match claim.check(&puzzles[number]) {
             Ok(()) => console.print(&format!("{subject}: right.\n"))?,
             Err(error) => {
                 console.print(&format!("{subject}: wrong: {error}.\n"))?;

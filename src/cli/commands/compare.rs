@@ -1,13 +1,11 @@
 //! `gavotte compare`.
 
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
-use super::{check, for_each_solution};
+use super::kinds::{self, for_each_solution};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::SearchArgs;
@@ -71,10 +69,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
             .map(|&engine| fastest_lap(&puzzle, Settings { engine, ..settings }, args.first))
             .try_collect()?;
         let agree = agree(&laps, args.first);
-        let size = match &puzzle {
-            Puzzle::Board(board) => board.cell_count(),
-            Puzzle::Matrix(problem) => problem.items().len(),
-        };
+        let size = kinds::size(&puzzle);
         contests.push(Contest { size, reports: laps.into_iter().map(|lap| lap.report).collect() });
         let newest = &contests[contests.len() - 1..];
         console.print(&match args.output {
@@ -132,11 +127,11 @@ fn fastest_lap(puzzle: &Puzzle, settings: Settings, is_first: bool) -> Result<La
 fn lap(puzzle: &Puzzle, settings: Settings, is_first: bool) -> Lap {
     let (mut digest, mut first) = (0_u64, None);
     let report = for_each_solution(puzzle, settings, |solution| {
-        digest = digest.wrapping_add(scramble(FxBuildHasher.hash_one(solution)));
+        digest = digest.wrapping_add(scramble(solution.digest()));
         first.get_or_insert_with(|| solution.to_claim());
         if is_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    Lap { report, digest, is_sound: first.is_none_or(|first| check(puzzle, &first).is_ok()) }
+    Lap { report, digest, is_sound: first.is_none_or(|first| first.check(puzzle).is_ok()) }
 }
 
 #[test]

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::remark;
+use super::kinds::with_model;
 use crate::cli::batch::{self, Output};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, seconds, with_time_left};
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::error::printable;
-use crate::format::{Input, Puzzle};
+use crate::format::Input;
 use crate::render::json;
+use crate::render::solution::remark;
 use crate::solver::{Report, Settings};
 use crate::split::{Backlog, Shard, Split};
 use crate::store::{Journal, LongCount};
@@ -79,10 +80,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
                     .result(number, &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()))
             });
         }
-        let report = match puzzle {
-            Puzzle::Board(board) => settings.solver(board).count(),
-            Puzzle::Matrix(problem) => settings.solver(&**problem).count(),
-        };
+        let report = with_model!(puzzle, |model| settings.solver(model).count());
         console.clear_last_words();
         out.print(&args.output.result(*number, &report))?;
         Ok(args.conclude(numbered, &report, out))
@@ -106,10 +104,7 @@ impl Args {
     fn count_long(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
         let numbered = self.source.only(console, "counting with --shard or --checkpoint")?;
         let name = printable(&self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default());
-        let opened = match &numbered.1 {
-            Puzzle::Board(board) => self.long_count().open(board),
-            Puzzle::Matrix(problem) => self.long_count().open(&**problem),
-        };
+        let opened = with_model!(&numbered.1, |model| self.long_count().open(model));
         let opened = opened.map_err(Failure::in_file(&name))?;
         let (number, style, is_shard) = (numbered.0, self.output, self.shard.is_some());
         let result = move |journal: &Journal, report: &Report| match is_shard {

@@ -1,5 +1,6 @@
 //! `gavotte encode`.
 
+use super::kinds::with_matrix;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
@@ -45,13 +46,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
 }
 
 fn encoded(puzzle: &Puzzle, style: Style) -> String {
-    match puzzle {
-        Puzzle::Matrix(problem) => shown(problem, MatrixDrawing::new(problem), style),
-        Puzzle::Board(board) => {
-            let encoding = board.encode();
-            shown(encoding.problem(), MatrixDrawing::of_encoding(&encoding), style)
-        }
-    }
+    with_matrix(puzzle, |problem, drawing| shown(problem, drawing, style))
 }
 
 fn shown(problem: &Problem, mut drawing: MatrixDrawing, style: Style) -> String {

@@ -1,11 +1,10 @@
 //! `gavotte explain`.
 
+use super::kinds;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, with_time_left};
 use crate::cli::source::SourceArgs;
-use crate::format::Puzzle;
-use crate::render::Explanation;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("memory", |flag| flag.hide(true)), mut_arg("stats", |flag| flag.hide(true)))]
@@ -20,11 +19,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (settings, mut gap) = (args.search.start(console), "");
     args.source.try_for_each(console, |(number, puzzle)| {
         console.print(&format!("{}Puzzle {number}\n", std::mem::replace(&mut gap, "\n")))?;
-        let settings = with_time_left(&settings, console);
-        let explanation = match &puzzle {
-            Puzzle::Matrix(problem) => Explanation::of_problem(&settings.solver(problem)),
-            Puzzle::Board(board) => Explanation::of_board(&settings.solver(board)),
-        };
+        let explanation = kinds::explanation(&puzzle, with_time_left(&settings, console));
         explanation.colour(console.has_colour).try_for_each(|text| Ok(console.print(text)?))
     })?;
     Ok(Status::Done)

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::kinds::with_model;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
-use crate::format::{Input, Puzzle};
+use crate::format::Input;
 use crate::store::Merge;
 
 #[derive(Debug, clap::Args)]
@@ -34,10 +35,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         }
     }
     if !args.source.files.is_empty() || args.source.magic.is_some() {
-        match args.source.only(console, "--of")?.1 {
-            Puzzle::Board(board) => merge.check(&board)?,
-            Puzzle::Matrix(problem) => merge.check(&*problem)?,
-        }
+        with_model!(&args.source.only(console, "--of")?.1, |model| merge.check(model))?;
     }
     console.print(&match args.missing {
         Some(of) => merge.missing(of)?.iter().map(|shard| format!("{shard}\n")).collect(),

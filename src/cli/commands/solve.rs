@@ -4,15 +4,16 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Solution, for_each_solution, remark};
+use super::kinds::{Solution, add_unsolved, for_each_solution};
 use crate::cli::batch::{self, Output};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::SearchArgs;
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::format::Puzzle;
+use crate::render::solution::{self, remark};
 use crate::render::svg::sheet::Sheet;
-use crate::render::{BoardDrawing, MatrixDrawing, json, solution, uva};
+use crate::render::{json, uva};
 use crate::solver::{Effort, Report, Settings};
 
 #[derive(Debug, clap::Args)]
@@ -34,7 +35,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Style {
-    /// For people: the bones' outlines, or the options chosen
+    /// For people: the outlines of bones or pieces, or the options chosen
     Board,
     /// What the judge of UVa 211 expects: 7×8 layouts, all solutions
     Uva,
@@ -95,9 +96,8 @@ impl Args {
 
     fn as_json(&self, numbered: &Numbered, settings: Settings, out: &mut Output) -> Result<Status, Failure> {
         let (number, puzzle) = (numbered.0, &numbered.1);
-        let report = self.list(puzzle, settings, self.limit(), |shown, solution| match solution {
-            Solution::Bones(bones) => out.print(&json::bones(number, shown, bones)),
-            Solution::Options(options) => out.print(&json::options(number, shown, options)),
+        let report = self.list(puzzle, settings, self.limit(), |shown, solution| {
+            out.print(&solution.to_json(number, shown))
         })?;
         out.print(&json::closing(number, report.method(), &report))?;
         Ok(self.conclude(numbered, &report, out))
@@ -119,14 +119,7 @@ impl Args {
             if shown > limit {
                 return Ok(());
             }
-            let body = match (puzzle, solution) {
-                (Puzzle::Board(board), Solution::Bones(bones)) => {
-                    BoardDrawing::new(board).bones(bones).colour(has_colour).to_text()
-                }
-                (Puzzle::Matrix(problem), Solution::Options(options)) => solution::options(problem, options),
-                _ => String::new(),
-            };
-            out.print(&solution::captioned(number, shown, &body))
+            out.print(&solution::captioned(number, shown, &solution.to_text(has_colour)))
         })?;
         out.print(&solution::closing(number, &report, limit))?;
         if report.found().to_u64().is_none_or(|found| found >= limit) {
@@ -194,16 +187,8 @@ impl Args {
         let (number, puzzle) = (numbered.0, &numbered.1);
         let room = MOST_PICTURES.saturating_sub(sheet.len()) as u64;
         let report = self.list(puzzle, settings, self.limit().min(room + 1), |shown, solution| {
-            let caption = solution::caption(number, shown);
-            match (puzzle, solution) {
-                _ if shown > room => {}
-                (Puzzle::Board(board), Solution::Bones(bones)) => {
-                    sheet.add_board(&BoardDrawing::new(board).bones(bones).caption(&caption))
-                }
-                (Puzzle::Matrix(problem), Solution::Options(options)) => {
-                    sheet.add_matrix(&MatrixDrawing::new(problem).solution(options))
-                }
-                _ => {}
+            if shown <= room {
+                solution.add_to(sheet, &solution::caption(number, shown));
             }
             Ok(())
         })?;
@@ -213,12 +198,8 @@ impl Args {
                 "use --limit, --puzzle or --output json",
             ));
         }
-        match puzzle {
-            _ if !report.total().is_some_and(|total| total.is_zero()) || room == 0 => {}
-            Puzzle::Board(board) => {
-                sheet.add_board(&BoardDrawing::new(board).caption(&solution::caption_of_unsolvable(number)))
-            }
-            Puzzle::Matrix(problem) => sheet.add_matrix(&MatrixDrawing::new(problem)),
+        if report.total().is_some_and(|total| total.is_zero()) && room > 0 {
+            add_unsolved(puzzle, sheet, &solution::caption_of_unsolvable(number));
         }
         Ok(self.conclude(numbered, &report, out))
     }

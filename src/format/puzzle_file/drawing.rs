@@ -73,6 +73,7 @@ impl Drawing {
             "." if word == "." => Spot::Hole,
             "" | "?" | "_" => Spot::Blank,
             _ if digits.bytes().all(|byte| byte.is_ascii_digit()) => Spot::Given(grid::pips(digits)?),
+            "#" => return Err(Error::invalid("`#` is not a cell for bones", "write `?`, or add `pieces` for a packing")),
             _ => {
                 let remedy = "write `.` for a hole, `?` for a cell, letters for its regions, a number for its pips, or both as in `A3`";
                 return Err(Error::invalid(format!("`{word}` is not a cell"), remedy));

@@ -2,7 +2,9 @@
 
 mod bones;
 mod drawing;
+mod packing;
 mod rules;
+mod shape;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -22,9 +24,12 @@ use crate::limits;
 
 const VERSION: f64 = 1.0;
 
+/// What decides how the rest is read.
 #[derive(Deserialize)]
-struct Versioned {
+struct Head {
     version: Option<Spanned<Value>>,
+    pieces: Option<IgnoredAny>,
+    r#box: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -56,15 +61,25 @@ fn at<T>(spot: &Spanned<T>) -> impl Fn(Error) -> Mistake {
 
 pub fn read(input: &mut Input, sink: Sink) -> Result<()> {
     let text = input.rest_up_to(limits::PUZZLE_FILE)?;
-    let board = board(&text).map_err(|(error, bytes)| locate_in(&text, error, bytes))?;
-    let _ = sink(Found::Puzzle(Puzzle::Board(board)));
+    let puzzle = puzzle(&text).map_err(|(error, bytes)| locate_in(&text, error, bytes))?;
+    let _ = sink(Found::Puzzle(puzzle));
     Ok(())
 }
 
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Reading<T> {
-    let remedy = "a puzzle file has `version`, `board`, then any of `title`, `set`, `bones`, `use`, `tiling`, `placed` and `[rules]`";
-    toml::from_str(text)
-        .map_err(|error| (Error::invalid(error.message(), remedy), error.span().unwrap_or(0..0)))
+fn puzzle(text: &str) -> Reading<Puzzle> {
+    check_tables(text)?;
+    let head: Head = toml::from_str(text).map_err(unparsed)?;
+    check_version(head.version)?;
+    match head.pieces.or(head.r#box) {
+        Some(_) => packing::read(text).map(Puzzle::Packing),
+        None => board(text).map(Puzzle::Board),
+    }
+}
+
+fn unparsed(error: toml::de::Error) -> Mistake {
+    let remedy = "a puzzle file has `version`, `board`, then any of `title`, `set`, `bones`, `use`, `tiling`, `placed` and `[rules]`; \
+                  a packing has `version`, `box` or `board`, and `pieces`; text goes in quotes";
+    (Error::invalid(error.message(), remedy), error.span().unwrap_or(0..0))
 }
 
 fn check_tables(text: &str) -> Reading<()> {
@@ -77,8 +92,8 @@ fn check_tables(text: &str) -> Reading<()> {
     })
 }
 
-fn check_version(text: &str) -> Reading<()> {
-    let Some(version) = parse::<Versioned>(text)?.version else {
+fn check_version(version: Option<Spanned<Value>>) -> Reading<()> {
+    let Some(version) = version else {
         let remedy = format!("start it with `version = {VERSION}`");
         return Err((Error::invalid("the file has no version", remedy), 0..0));
     };
@@ -94,9 +109,7 @@ fn check_version(text: &str) -> Reading<()> {
 }
 
 fn board(text: &str) -> Reading<Board> {
-    check_tables(text)?;
-    check_version(text)?;
-    let file: File = parse(text)?;
+    let file: File = toml::from_str(text).map_err(unparsed)?;
     let drawing = Drawing::read(&file.board, text)?;
     let mut builder = with_bones(BoardBuilder::from_spots(drawing.columns, drawing.spots.clone()), &file)?;
     if let Some(name) = &file.tiling {

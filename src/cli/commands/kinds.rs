@@ -1,0 +1,144 @@
+//! The one place where the commands tell the kinds of puzzle apart.
+
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::domino::{self, Board};
+use crate::format::Puzzle;
+use crate::format::answer::Claim;
+use crate::packing::{self, Packing};
+use crate::problem::{OptionId, Problem};
+use crate::render::svg::sheet::Sheet;
+use crate::render::{BoardDrawing, Explanation, MatrixDrawing, PackingDrawing, json, solution};
+use crate::solver::{Report, Settings};
+
+/// Evaluates an expression for the [`Model`](crate::Model) in a `&Puzzle`. A closure could not be generic.
+macro_rules! with_model {
+    ($puzzle:expr, |$model:ident| $body:expr) => {
+        match $puzzle {
+            $crate::Puzzle::Board($model) => $body,
+            $crate::Puzzle::Packing($model) => $body,
+            $crate::Puzzle::Matrix(problem) => {
+                let $model = &**problem;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_model;
+
+/// A puzzle with one of its solutions.
+#[derive(Clone, Copy)]
+pub enum Solution<'a> {
+    Bones(&'a Board, &'a [domino::Placement]),
+    Pieces(&'a Packing, &'a [packing::Placement]),
+    Options(&'a Problem, &'a [OptionId]),
+}
+
+impl Solution<'_> {
+    pub fn to_claim(self) -> Claim {
+        match self {
+            Self::Bones(_, bones) => Claim::Bones(bones.to_vec()),
+            Self::Pieces(_, pieces) => Claim::Pieces(pieces.to_vec()),
+            Self::Options(_, options) => Claim::Options(options.to_vec()),
+        }
+    }
+
+    pub fn digest(self) -> u64 {
+        match self {
+            Self::Bones(_, bones) => FxBuildHasher.hash_one(bones),
+            Self::Pieces(_, pieces) => FxBuildHasher.hash_one(pieces),
+            Self::Options(_, options) => FxBuildHasher.hash_one(options),
+        }
+    }
+
+    pub fn to_json(self, puzzle: usize, number: u64) -> String {
+        match self {
+            Self::Bones(_, bones) => json::bones(puzzle, number, bones),
+            Self::Pieces(packing, pieces) => json::pieces(puzzle, number, packing, pieces),
+            Self::Options(_, options) => json::options(puzzle, number, options),
+        }
+    }
+
+    pub fn to_text(self, has_colour: bool) -> String {
+        match self {
+            Self::Bones(board, bones) => BoardDrawing::new(board).bones(bones).colour(has_colour).to_text(),
+            Self::Pieces(packing, pieces) => {
+                PackingDrawing::new(packing).pieces(pieces).colour(has_colour).to_text()
+            }
+            Self::Options(problem, options) => solution::options(problem, options),
+        }
+    }
+
+    pub fn add_to(self, sheet: &mut Sheet, caption: &str) {
+        match self {
+            Self::Bones(board, bones) => {
+                sheet.add_board(&BoardDrawing::new(board).bones(bones).caption(caption))
+            }
+            Self::Pieces(packing, pieces) => {
+                sheet.add_packing(&PackingDrawing::new(packing).pieces(pieces).caption(caption))
+            }
+            Self::Options(problem, options) => {
+                sheet.add_matrix(&MatrixDrawing::new(problem).solution(options))
+            }
+        }
+    }
+}
+
+pub fn for_each_solution(
+    puzzle: &Puzzle,
+    settings: Settings,
+    mut visit: impl FnMut(Solution) -> ControlFlow<()>,
+) -> Report {
+    match puzzle {
+        Puzzle::Board(board) => settings.solver(board).for_each(|bones| visit(Solution::Bones(board, bones))),
+        Puzzle::Packing(packing) => {
+            settings.solver(packing).for_each(|pieces| visit(Solution::Pieces(packing, pieces)))
+        }
+        Puzzle::Matrix(problem) => {
+            settings.solver(&**problem).for_each(|options| visit(Solution::Options(problem, options)))
+        }
+    }
+}
+
+pub fn add_unsolved(puzzle: &Puzzle, sheet: &mut Sheet, caption: &str) {
+    match puzzle {
+        Puzzle::Board(board) => Solution::Bones(board, &[]).add_to(sheet, caption),
+        Puzzle::Packing(packing) => Solution::Pieces(packing, &[]).add_to(sheet, caption),
+        Puzzle::Matrix(problem) => sheet.add_matrix(&MatrixDrawing::new(problem)),
+    }
+}
+
+/// Shows the puzzle's matrix, and a drawing of it that names the rows as the puzzle does.
+pub fn with_matrix<T>(puzzle: &Puzzle, show: impl FnOnce(&Problem, MatrixDrawing) -> T) -> T {
+    match puzzle {
+        Puzzle::Board(board) => {
+            let encoding = board.encode();
+            show(encoding.problem(), MatrixDrawing::of_encoding(&encoding))
+        }
+        Puzzle::Packing(packing) => {
+            let encoding = packing.encode();
+            show(encoding.problem(), MatrixDrawing::of_packing(&encoding))
+        }
+        Puzzle::Matrix(problem) => show(problem, MatrixDrawing::new(problem)),
+    }
+}
+
+pub fn explanation<'a>(puzzle: &'a Puzzle, settings: Settings<'a>) -> Explanation<'a> {
+    match puzzle {
+        Puzzle::Board(board) => Explanation::of_board(&settings.solver(board)),
+        Puzzle::Packing(packing) => Explanation::of_packing(&settings.solver(packing)),
+        Puzzle::Matrix(problem) => Explanation::of_problem(&settings.solver(problem)),
+    }
+}
+
+/// Its cells, or its items.
+pub fn size(puzzle: &Puzzle) -> usize {
+    match puzzle {
+        Puzzle::Board(board) => board.cell_count(),
+        Puzzle::Packing(packing) => packing.cells().count(),
+        Puzzle::Matrix(problem) => problem.items().len(),
+    }
+}
