@@ -1,6 +1,14 @@
 //! The kinds of puzzle. Each is turned into a [`Problem`], and its solutions back.
 
+mod cell;
 pub mod domino;
+mod grid;
+mod motion;
+pub mod packing;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cell::Cell;
 
 use crate::problem::Problem;
 
@@ -13,4 +21,6 @@ pub enum Puzzle {
     Board(domino::Board),
     /// A plain exact-cover problem.
     Matrix(Box<Problem>),
+    /// Polyominoes or polycubes to pack.
+    Packing(packing::Packing),
 }
