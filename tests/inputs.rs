@@ -180,7 +180,14 @@ fn game_ids_are_found_in_links_and_after_labels() {
 
 #[test]
 fn a_seed_is_refused_as_a_seed() {
-    for seed in ["6#12345", "6db#12345", "Random seed: 6#12345", SEED_LINK] {
+    for seed in [
+        "6#12345",
+        "6db#12345",
+        "Random seed: 6#12345",
+        "Seed: 6#abc",
+        "https://example.org/#6%23abc",
+        SEED_LINK,
+    ] {
         refused(&Reader::new(), seed, 1, "random seed");
         refused(&Reader::new(), format!("{seed}\n{ID}"), 1, "random seed");
         refused(&Reader::new(), format!("{ID}\n{seed}\n{ID}"), 2, "random seed");

@@ -34,7 +34,7 @@ pub enum Command {
     Solve(solve::Args),
     /// Print the number of solutions of each puzzle
     #[command(
-        after_help = "Examples:\n  gavotte count --magic 4 --sum 12\n  gavotte count big.dlx --checkpoint big.checkpoint\n  gavotte count big.dlx --shard 3/8 > shard-3.json"
+        after_help = "Examples:\n  gavotte count --magic 4 --sum 12\n  gavotte count pentominoes.toml --distinct\n  gavotte count big.dlx --checkpoint big.checkpoint\n  gavotte count big.dlx --shard 3/8 > shard-3.json"
     )]
     Count(count::Args),
     /// Run every engine on the same puzzles, one thread each, and verify that they agree
@@ -67,7 +67,9 @@ pub enum Command {
     )]
     Generate(generate::Args),
     /// Add up the shards of one count
-    #[command(after_help = "Example:\n  gavotte merge shard-*.json")]
+    #[command(
+        after_help = "Examples:\n  gavotte merge shard-*.json --of big.dlx\n  gavotte merge shards.json --missing 16"
+    )]
     Merge(merge::Args),
     /// Print completions for a shell
     #[command(

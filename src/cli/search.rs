@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use super::console::Console;
 use crate::engine::Signals;
 use crate::limits;
-use crate::render::{counted, duration};
+use crate::render::solution::statistics;
 use crate::solver::{Engine, Report, Settings};
 
 #[derive(Debug, clap::Args)]
@@ -22,10 +22,10 @@ pub struct SearchArgs {
     /// Stop the whole run after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Bound on the cache of counts, such as 500M or 4G; a bare number is in MiB
+    /// Bound on the tables of a count, such as 500M or 4G; a bare number is in MiB
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = bytes)]
     memory: usize,
-    /// Print the engine, the nodes and the time on stderr
+    /// Print the engine, the symmetries, the nodes and the time on stderr
     #[arg(long)]
     pub stats: bool,
 }
@@ -49,15 +49,7 @@ impl SearchArgs {
 
     /// The line that `--stats` asks for.
     pub fn stats_of(&self, puzzle: usize, report: &Report) -> Option<String> {
-        let time = || duration(report.elapsed().as_secs_f64());
-        self.stats.then(|| {
-            format!(
-                "puzzle {puzzle}: engine {}, {}, {}",
-                report.method(),
-                counted(report.nodes(), "node"),
-                time()
-            )
-        })
+        self.stats.then(|| statistics(puzzle, report, None))
     }
 }
 

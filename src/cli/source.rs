@@ -114,6 +114,11 @@ pub fn highest_pips(least: i64) -> clap::builder::RangedI64ValueParser<u8> {
 pub type Numbered = (usize, Puzzle);
 
 impl SourceArgs {
+    pub fn has_input_flags(&self) -> bool {
+        let Self { input, size, set, level, puzzle, .. } = self;
+        input.is_some() || size.is_some() || set.is_some() || level.is_some() || puzzle.is_some()
+    }
+
     /// Hands over each puzzle as it is read, until `take` breaks.
     pub fn for_each(
         &self,

@@ -160,9 +160,9 @@ impl Reader {
             false => Ok(()),
         });
         outcome.map_err(|error| match (named, format, error.position()) {
-            (None, Format::Grid, Some(_)) => {
-                error.advising("if this is not a grid of pips, name the format, as with --input matrix")
-            }
+            (None, Format::Grid, Some(_)) => error.advising(
+                "if this is not a grid of pips, name the format, as with --input dlx or --input matrix",
+            ),
             (None, Format::Dlx, Some(_)) => {
                 error.advising("if this is not a problem in DLX format, name the format with --input")
             }

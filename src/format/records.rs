@@ -202,7 +202,8 @@ pub trait Record: Serialize + DeserializeOwned {
 impl Record for ShardResult {
     const FORMAT: &str = "gavotte-shard";
     const VERSION: u64 = 1;
-    const REMEDY: &str = "run that shard again, and keep exactly what `count --shard` prints";
+    const REMEDY: &str =
+        "delete this line, run its shard again, and keep exactly what `count --shard` prints";
 
     fn job(&self) -> &Job {
         &self.job

@@ -62,7 +62,7 @@ fn game_around(word: &str, mark: usize) -> Option<Game<'_>> {
     let rest = after.split(|c: char| !c.is_alphanumeric() && !matches!(c, '[' | ']')).next()?;
     if word[mark..].starts_with('#') {
         // In `/v/2#notes` and `index.php?page=2#1` a link has a place on its page.
-        let is_seed = (rest.starts_with(|c: char| c.is_ascii_digit()) || top.len() < parameters.len())
+        let is_seed = (!rest.is_empty() || top.len() < parameters.len())
             && top.len() <= 2
             && !word[..start].ends_with(['/', '-', '_', '.', '=']);
         return is_seed.then(|| Game::Seed(&word[start..mark + 1 + rest.len()]));

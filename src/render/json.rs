@@ -29,6 +29,8 @@ struct Closing<'a> {
     puzzle: usize,
     solutions: String,
     complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetries: Option<String>,
     engine: &'a str,
     nodes: u64,
     seconds: f64,
@@ -65,6 +67,7 @@ pub fn closing(puzzle: usize, engine: &str, report: &Report) -> String {
         puzzle,
         solutions,
         complete,
+        symmetries: report.symmetries().map(ToString::to_string),
         engine,
         nodes: report.nodes(),
         seconds: report.elapsed().as_secs_f64(),

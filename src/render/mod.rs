@@ -35,6 +35,10 @@ pub use packing::PackingDrawing;
 
 /// "1 bone", "2 bones".
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    counted_as(count, noun, &format!("{noun}s"))
+}
+
+fn counted_as(count: impl std::fmt::Display, one: &str, several: &str) -> String {
     let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    format!("{count} {}", if count == "1" { one } else { several })
 }

@@ -1,6 +1,7 @@
 //! Solutions for people, and what is said about the search that found them.
 
-use super::{counted, percent};
+use super::{counted, counted_as, duration, percent};
+use crate::count::Count;
 use crate::error::printable;
 use crate::problem::{OptionId, Problem};
 use crate::puzzle::Puzzle;
@@ -28,33 +29,73 @@ pub fn options(problem: &Problem, options: &[OptionId]) -> String {
         .collect()
 }
 
+/// So many solutions, or so many classes if the report is of those.
+fn found(count: &Count, are_classes: bool) -> String {
+    match are_classes {
+        true => counted_as(count, "class of solutions", "classes of solutions"),
+        false => counted(count, "solution"),
+    }
+}
+
+fn symmetries(order: &Count) -> String {
+    counted_as(order, "symmetry", "symmetries")
+}
+
 /// What is known of further solutions, when up to `limit` were printed.
 pub fn closing(puzzle: usize, report: &Report, limit: u64) -> String {
-    match (report.total().is_some(), report.found().to_u64().unwrap_or(u64::MAX)) {
-        (true, 0) => format!("{}{}.\n", if puzzle == 1 { "" } else { "\n" }, caption_of_unsolvable(puzzle)),
-        (true, 1) => "This is the only solution: it is unique.\n".to_owned(),
-        (true, found) => format!("That is all: {}.\n", counted(found, "solution")),
-        (false, found) if found > limit => "There is more than one solution; --all prints them.\n".to_owned(),
-        (false, 1) if limit == 1 => {
+    let (count, group) = (report.found().to_u64().unwrap_or(u64::MAX), report.symmetries());
+    let thing = if group.is_some() { "class of solutions" } else { "solution" };
+    match (report.total(), group) {
+        (Some(_), _) if count == 0 => {
+            format!("{}{}.\n", if puzzle == 1 { "" } else { "\n" }, caption_of_unsolvable(puzzle))
+        }
+        (Some(_), None) if count == 1 => "This is the only solution: it is unique.\n".to_owned(),
+        (Some(total), None) => format!("That is all: {}.\n", found(total, false)),
+        (Some(total), Some(order)) => {
+            format!("That is all: {}, under {}.\n", found(total, true), symmetries(order))
+        }
+        (None, _) if count > limit => {
+            let them = if group.is_some() { "one of each" } else { "them" };
+            format!("There is more than one {thing}; --all prints {them}.\n")
+        }
+        (None, _) if (count, limit) == (1, 1) => {
             let why = match report.stop() {
                 Some(Stop::TimeLimit) => "in the time allowed",
                 Some(Stop::Interrupt | Stop::NoThread) => "before the search was stopped",
                 _ => "from a short search",
             };
-            format!("Could not tell {why} whether there is another solution; --limit 2 finds out.\n")
+            format!("Could not tell {why} whether there is another {thing}; --limit 2 finds out.\n")
         }
-        (false, _) => String::new(),
+        (None, _) => String::new(),
     }
+}
+
+/// How a search went, and the order of a group that it did not use, if that is known.
+pub fn statistics(number: usize, report: &Report, unused_group: Option<Count>) -> String {
+    let group = match (report.symmetries().or(report.work().symmetries.as_ref()), unused_group) {
+        (Some(order), _) => format!(", {}", symmetries(order)),
+        (None, Some(order)) if order == Count::ONE => ", no symmetry".to_owned(),
+        (None, Some(order)) => format!(", {} (not used)", symmetries(&order)),
+        (None, None) => String::new(),
+    };
+    let (nodes, time) = (counted(report.nodes(), "node"), duration(report.elapsed().as_secs_f64()));
+    format!("puzzle {number}: engine {}{group}, {nodes}, {time}", report.method())
 }
 
 /// What to tell the user beside the results: that a search was cut short, or why it found nothing.
 pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
     match report.stop() {
         Some(Stop::Visitor) => None,
+        Some(stop @ Stop::SymmetryLimit) => {
+            Some(format!("puzzle {number}: {stop}, so the classes are unknown; leave out --distinct"))
+        }
         Some(stop) => {
             let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
-            let (share, found) = (share.unwrap_or_default(), counted(report.found(), "solution"));
-            Some(format!("puzzle {number}: {stop}{share}; the partial count is {found}"))
+            let found = found(report.found(), report.symmetries().is_some());
+            Some(format!(
+                "puzzle {number}: {stop}{}; the partial count is {found}",
+                share.unwrap_or_default()
+            ))
         }
         None if !report.found().is_zero() => None,
         None => why_unsolvable(puzzle).map(|reason| format!("puzzle {number} has no solution: {reason}")),

@@ -62,7 +62,8 @@ impl fmt::Display for Engine {
     }
 }
 
-/// Finds or counts the solutions of a [`Problem`] or of a [`Board`](crate::domino::Board).
+/// Finds or counts the solutions of a [`Problem`], a [`Board`](crate::domino::Board) or a
+/// [`Packing`](crate::packing::Packing).
 ///
 /// The order of solutions depends on the puzzle and the engine, never on the threads or the processor.
 ///
@@ -158,7 +159,7 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
 
 impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// Shows `visitor` each solution until it breaks: a problem's options in ascending order, or a
-    /// board's bones in reading order.
+    /// puzzle's bones or pieces in reading order.
     ///
     /// The visitor runs on the calling thread.
     pub fn for_each(&self, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {

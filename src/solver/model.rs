@@ -6,10 +6,10 @@ use crate::engine::{Flow, Run};
 use crate::problem::{OptionId, Problem};
 use crate::split::{Cube, Divisible, Shard};
 
-/// A kind of puzzle that a [`Solver`](crate::Solver) takes: a [`Problem`], or a
-/// [`Board`](crate::domino::Board). It cannot be implemented outside this crate.
+/// A kind of puzzle that a [`Solver`](crate::Solver) takes: a [`Problem`], a
+/// [`Board`](crate::domino::Board) or a [`Packing`](crate::packing::Packing). It cannot be implemented outside this crate.
 pub trait Model: Clone + Send + Sync + 'static {
-    /// A solution is a list of these: options in ascending order, or bones in reading order.
+    /// A solution is a list of these: options in ascending order, or bones or pieces in reading order.
     type Part: Clone + Send + 'static;
 
     #[doc(hidden)]

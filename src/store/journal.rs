@@ -57,7 +57,7 @@ fn failure(action: &str, error: &io::Error) -> Error {
         ),
         _ => Error::invalid(
             format!("the checkpoint could not be {action}: {error}"),
-            "check that its folder exists, has room and may be written; the last checkpoint is intact",
+            "check that its folder exists, has room and may be written; any earlier checkpoint is intact",
         ),
     }
 }
@@ -72,6 +72,13 @@ impl Journal {
 
     pub fn start(&self) -> &Snapshot {
         &self.start
+    }
+
+    /// Whether this run has counted anything that the next need not.
+    #[cfg(feature = "cli")]
+    pub fn has_advanced(&self) -> bool {
+        let now = self.backlog.snapshot();
+        (&self.start.finished, &self.start.cubes) != (&now.finished, &now.cubes)
     }
 
     pub fn record(&self) -> ShardRecord {

@@ -62,6 +62,12 @@ impl Merge {
         Ok((1..=of).map(|number| Shard { number, of }).filter(|shard| !finished.contains(shard)).collect())
     }
 
+    /// How the first record was cut; all the others must be cut the same way.
+    #[cfg(feature = "cli")]
+    pub(crate) fn split(&self) -> Option<Split> {
+        self.records.first().map(|(_, record)| record.job.split())
+    }
+
     /// The total. It refuses missing, unfinished and foreign shards, and counts a repeated one once.
     pub fn total(&self) -> Result<Count> {
         let (of, mut finished) = (self.common_shards()?, BTreeMap::new());
@@ -114,7 +120,7 @@ impl Merge {
             );
             return Err(Error::invalid(
                 message,
-                format!("count that shard again with `--split {usual_split}`"),
+                format!("delete that record, and count its shard again with `--split {usual_split}`"),
             ));
         }
         let other = if odd.problem == usual.problem { "number of shards" } else { "problem" };

@@ -13,29 +13,42 @@ use crate::cli::source::{Numbered, SourceArgs};
 use crate::error::printable;
 use crate::format::Input;
 use crate::render::json;
-use crate::render::solution::remark;
-use crate::solver::{Report, Settings};
+use crate::render::solution::{remark, statistics};
+use crate::solver::{Report, Settings, planner};
 use crate::split::{Backlog, Shard, Split};
 use crate::store::{Journal, LongCount};
 
+const LONG: &str = "Long counts";
+
 #[derive(Debug, clap::Args)]
+#[command(group(clap::ArgGroup::new("stored").multiple(true)))]
 pub struct Args {
     /// How to print the counts
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "text", ignore_case = true)]
     output: Style,
+    /// Count solutions that are alike under the puzzle's symmetries as one
+    #[arg(long, conflicts_with = "stored")]
+    distinct: bool,
     /// Count only share I of N, and print a record for `merge`
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    #[arg(long, value_name = "I/N", value_parser = shard, group = "stored", help_heading = LONG)]
     shard: Option<Shard>,
-    /// Cut into shards as this version does: 1 finishes a count that release 0.1 began [default: as the
-    /// checkpoint does, else 2]
-    #[arg(long, value_name = "VERSION", value_parser = split)]
-    split: Option<Split>,
     /// Save the count's state here, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "stored", help_heading = LONG)]
     checkpoint: Option<PathBuf>,
     /// How often to save
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, requires = "checkpoint")]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value = "5",
+        value_parser = seconds,
+        requires = "checkpoint",
+        help_heading = LONG
+    )]
     checkpoint_every: Duration,
+    /// How to cut the count: 1 finishes one whose records say `"split":1` [default: as the checkpoint does,
+    /// else 2]
+    #[arg(long, value_name = "VERSION", value_parser = split, help_heading = LONG)]
+    split: Option<Split>,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
@@ -68,9 +81,12 @@ fn split(text: &str) -> Result<Split, &'static str> {
 }
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
-    let settings = args.search.start(console);
+    let settings = Settings { is_distinct: args.distinct, ..args.search.start(console) };
     if args.shard.is_some() || args.checkpoint.is_some() {
         return args.count_long(settings, console);
+    }
+    if args.split.is_some() {
+        console.note("warning: --split does nothing without --shard or --checkpoint");
     }
     batch::run(&args.source, settings, console, &|numbered @ (number, puzzle), settings, out| {
         if let (Output::Direct(console), Style::Json) = (&out, args.output) {
@@ -83,14 +99,21 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         let report = with_model!(puzzle, |model| settings.solver(model).count());
         console.clear_last_words();
         out.print(&args.output.result(*number, &report))?;
-        Ok(args.conclude(numbered, &report, out))
+        Ok(args.conclude(numbered, &report, &settings, out))
     })
 }
 
 impl Args {
-    fn conclude(&self, (number, puzzle): &Numbered, report: &Report, out: &mut Output) -> Status {
+    fn conclude(
+        &self,
+        (number, puzzle): &Numbered,
+        report: &Report,
+        settings: &Settings,
+        out: &mut Output,
+    ) -> Status {
         out.note(remark(*number, puzzle, report));
-        out.note(self.search.stats_of(*number, report));
+        let unused_group = || with_model!(puzzle, |model| planner::unused_group(model, report, settings));
+        out.note(self.search.stats.then(|| statistics(*number, report, unused_group())));
         Status::of_stop(report.stop())
     }
 
@@ -128,11 +151,10 @@ impl Args {
 
         let (report, journal) = (report.map_err(Failure::in_file(&name))?, &opened.journal);
         console.print(&result(journal, &report))?;
-        let status = self.conclude(&numbered, &report, &mut Output::Direct(console));
+        let status = self.conclude(&numbered, &report, &settings, &mut Output::Direct(console));
         if self.checkpoint.is_some() && report.stop().is_some() {
-            let (start, now) = (journal.start(), journal.backlog.snapshot());
-            let is_unchanged = (&start.finished, &start.cubes) == (&now.finished, &now.cubes);
-            let warning = if is_unchanged { "; this run was too short to add anything" } else { "" };
+            let warning =
+                if journal.has_advanced() { "" } else { "; this run was too short to add anything" };
             console.note(&format!("the same command resumes from {name}{warning}"));
         }
         Ok(status)

@@ -7,6 +7,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
 use crate::format::Input;
+use crate::split::Split;
 use crate::store::Merge;
 
 #[derive(Debug, clap::Args)]
@@ -36,6 +37,14 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
     }
     if !args.source.files.is_empty() || args.source.magic.is_some() {
         with_model!(&args.source.only(console, "--of")?.1, |model| merge.check(model))?;
+    } else if args.source.has_input_flags() {
+        return Err(Failure::usage(
+            "the flags for input say how to read the problem",
+            "name its file with --of",
+        ));
+    }
+    if args.missing.is_some() && merge.split() == Some(Split::V1) {
+        console.note("these records are of split 1: count the missing shards with --split 1");
     }
     console.print(&match args.missing {
         Some(of) => merge.missing(of)?.iter().map(|shard| format!("{shard}\n")).collect(),

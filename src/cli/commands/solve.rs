@@ -24,6 +24,9 @@ pub struct Args {
     /// Print up to N solutions [default: 1]
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroU64>,
+    /// Print only one of each class of solutions that are alike under the puzzle's symmetries
+    #[arg(long)]
+    distinct: bool,
     /// How to print them
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "board", ignore_case = true)]
     output: Style,
@@ -49,8 +52,12 @@ enum Style {
 const MOST_PICTURES: usize = 1000;
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
-    let (settings, mut source) = (args.search.start(console), args.source.clone());
+    let settings = Settings { is_distinct: args.distinct, ..args.search.start(console) };
+    let mut source = args.source.clone();
     source.as_judge = args.output == Style::Uva;
+    if source.as_judge && args.distinct {
+        return Err(Failure::usage("--output uva prints every solution", "leave out --distinct"));
+    }
     let job = |puzzle: &Numbered, settings: Settings, out: &mut Output| match args.output {
         Style::Uva => args.for_the_judge(puzzle, settings, out),
         Style::Json => args.as_json(puzzle, settings, out),

@@ -21,12 +21,25 @@ use crate::split::{Cursor, orbits};
 
 /// The most images of options that a listed group may take to write out.
 const LARGEST_LIST: usize = 1 << 25;
-/// A puzzle's own symmetries cut its listing only if they are those of its matrix, which so long a look tells.
-const STEPS_FOR_COMPARING: u64 = 1 << 26;
+/// For a group that no result depends on. A puzzle's own symmetries cut its listing only if they prove to be
+/// those of its matrix.
+const STEPS_FOR_A_LOOK: u64 = 1 << 26;
 /// Telling classes apart may take this long in a look for a second one.
 const STEPS_FOR_A_SECOND_CLASS: u64 = 1 << 26;
 
 type WeightedVisitor<'a> = &'a mut dyn FnMut(&[OptionId], &Count) -> Flow;
+
+/// For the statistics of a finished count that had no use for symmetries: how many a short look finds.
+#[cfg(feature = "cli")]
+pub fn unused_group(puzzle: &impl Model, report: &Report, settings: &Settings) -> Option<Count> {
+    let is_unused = report.symmetries.is_none() && report.work.symmetries.is_none();
+    (is_unused && report.stop.is_none() && settings.engine == crate::Engine::Auto).then_some(())?;
+    let (matrix, signals) = (puzzle.matrix(), settings.after(report.elapsed).signals());
+    let graph = Graph::whole(matrix.problem());
+    let group =
+        Run::new(&signals, None).within(Budget::Steps(STEPS_FOR_A_LOOK), |run| WholeGroup::of(&graph, run));
+    group.ok()?.map(|group| group.order().clone())
+}
 
 impl Planner<'_> {
     /// Shows `visitor` one solution of each class, or counts the classes if there is none.
@@ -40,7 +53,7 @@ impl Planner<'_> {
         let (problem, own) =
             (matrix.problem(), matrix.motions().map(|own| own.into_iter().unique().collect_vec()));
         let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(problem));
-        let steps = if own.is_some() { STEPS_FOR_COMPARING } else { tuning.steps_for_whole_group };
+        let steps = if own.is_some() { STEPS_FOR_A_LOOK } else { tuning.steps_for_whole_group };
         let group =
             graph.as_ref().map(|graph| run.within(Budget::Steps(steps), |run| WholeGroup::of(graph, run)));
         let mut group = group.transpose()?.flatten();

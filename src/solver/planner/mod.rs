@@ -20,6 +20,8 @@ use std::cell::LazyCell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+#[cfg(feature = "cli")]
+pub use classes::unused_group;
 pub use counting::Assignment;
 
 use super::model::{Backtracker, Decode, Matrix, OwnCount};
@@ -190,8 +192,11 @@ impl Planner<'_> {
             }
             Question::Count(ref assignment) if assignment.pieces.are_whole() => {
                 let steps = tuning.quick_steps + tuning.quick_steps_per_entry * problem.entry_count() as u64;
-                // On one thread the reference and the baseline are left to themselves.
-                let is_planned = is_on_bitsets || self.settings.wants_cubes() || assignment.save.is_some();
+                // The reference and the baseline are left to themselves, unless a share done may be wanted.
+                let is_planned = is_on_bitsets
+                    || self.settings.wants_cubes()
+                    || assignment.save.is_some()
+                    || self.settings.time_limit.is_some();
                 let budget = if is_planned { Budget::Steps(steps) } else { Budget::Unlimited };
                 let is_done = self.count_on_one_thread(budget, |run| match &mut state {
                     Some(state) => {
