@@ -17,7 +17,7 @@ pub struct ComponentFinder {
 }
 
 const LEAST_PATIENCE: f32 = 1.0 / 64.0;
-const MOST_PATIENCE: f32 = 16.0;
+const MOST_PATIENCE: f32 = 64.0;
 
 impl ComponentFinder {
     pub fn new(problem: &Problem) -> Self {

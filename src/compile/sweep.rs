@@ -42,6 +42,11 @@ impl Sweep {
         Self { order, states, widest_table }
     }
 
+    /// Roughly how many residual problems this sweep meets below another node.
+    pub fn states_below(&self, trail: &Trail) -> f64 {
+        states(trail, &self.order.iter().copied().filter(|&item| trail.room(item) > 0).collect_vec()).0
+    }
+
     /// Selects in this order, or breaks ties by it.
     pub fn heuristic(&self, selection: Selection) -> Heuristic {
         Heuristic { selection, order: self.order.clone(), ..Heuristic::default() }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::dense::{Dense, Processor};
+use super::dense::{Dense, ListProcessor, Processor};
 use super::search::search;
 use super::sparse::{Index, State};
 use super::{Budget, Halt, Run, Signals, Technique};
@@ -40,5 +40,33 @@ fn every_kernel_walks_the_tree_of_the_sparse_search() {
         assert!(sparse.0.iter().zip(&dense.0).all(|(a, b)| a == b));
         assert!(sparse.1.is_err() || dense.1.is_err() || sparse.0.len() == dense.0.len());
         Processor::available().for_each(|processor| assert_eq!(walk(processor, 256), dense));
+    });
+}
+
+/// Batches and sieves take subtrees of some size, so these problems have many short options on few items.
+#[test]
+fn every_kernel_counts_what_the_sparse_search_counts() {
+    let plain = || features().prop_map(|features| Features { sums: false, bounds: false, ..features });
+    let sizes =
+        prop_oneof![problems_with(plain(), 8..20, 30..130, 3), problems_with(plain(), 16..40, 200..700, 9)];
+    let has_vectors = Processor::available().count() > 1;
+    let techniques = [Technique::Sieve, if has_vectors { Technique::Batch } else { Technique::Dense }];
+    for_all(120, sizes, &techniques, |Drawn(problem), work| {
+        let (index, signals) = (Index::new(&problem), Signals::default());
+        let mut count = |processor, lists, most_items| {
+            let (mut run, mut dense) = (Run::new(&signals, None), Dense::new(&problem));
+            run.allow(Budget::Nodes(if most_items == 0 { 50_000 } else { 1 << 30 }));
+            (dense.processor, dense.most_items) = (processor, most_items);
+            dense.sieve_on(lists);
+            search(&mut State::new(&index), &mut dense, &mut run).ok()?;
+            work.absorb(&run.work);
+            Some(run.found)
+        };
+        let Some(wanted) = count(Processor::Portable, ListProcessor::Portable, 0) else { return };
+        for (processor, lists) in
+            Processor::every_variant().cartesian_product(ListProcessor::available().collect_vec())
+        {
+            assert_eq!(count(processor, lists, 256), Some(wanted), "{processor:?}, {lists:?}");
+        }
     });
 }

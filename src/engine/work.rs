@@ -6,6 +6,12 @@ use crate::count::Count;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Technique {
     Dense,
+    /// The dense search counted many nodes at a time.
+    Batch,
+    /// It counted in lists of options.
+    Sieve,
+    /// It began in the frame that it keeps for the root.
+    PinnedFrame,
     /// Probing ruled an option out.
     Probing,
     /// The problem was rebuilt smaller.
@@ -27,6 +33,8 @@ pub enum Technique {
     Symmetry,
     /// The same for the ways to settle a whole orbit of items.
     WholeOrbit,
+    /// The frontier swept one cube of each class.
+    SymmetricSweep,
     /// The solutions that one symmetry fixes were counted.
     Quotient,
     /// Classes were counted by the symmetries of each solution.

@@ -3,8 +3,9 @@
 //! Packing keeps the order of items and of options, so it never changes the search tree.
 
 use super::kernel::{Kernel, Lanes};
+use super::sieve::Sieve;
 use super::source::Source;
-use crate::engine::sets::ones;
+use crate::engine::sets::{Word, ones};
 use crate::engine::sparse::Trail;
 use crate::problem::{ItemId, OptionId};
 
@@ -84,6 +85,9 @@ pub struct Tables {
     /// How many more covers each item needs, as a signed number, and the value at which it is full.
     pub needs: Vec<Lanes>,
     pub floors: Vec<Lanes>,
+    /// The stack of a count in batches.
+    pub forks: Vec<u64>,
+    pub sieve: Sieve,
     source: Source,
 }
 
@@ -94,18 +98,47 @@ impl Tables {
         self.source.load(trail, items);
         let frame = Frame::new(trail.live_count(), self.source.items.len(), None);
         self.reserve(&frame);
-        self.slots.extend(self.source.options(trail).map(|id| Slot { id, before: 0, has_row: false }));
+        self.slots.extend(self.source.options().map(|id| Slot { id, before: 0, has_row: false }));
         for (number, &item) in self.source.items.iter().enumerate() {
             let (block, lane) = (number / 64, number % 64);
             let (words, column) = (&mut self.columns[block * frame.words..], trail.index.column(item));
-            self.source.translate(kernel, trail.live(), column.iter().copied(), |at, bits| {
-                words[at].0[lane] |= bits
-            });
+            self.source.translate(kernel, column.iter().copied(), |at, bits| words[at].0[lane] |= bits);
             let need = u64::from(trail.need(item));
             self.needs[block].0[lane] = need;
             self.floors[block].0[lane] = need.wrapping_sub(trail.room(item).into());
         }
         frame
+    }
+
+    /// The live options and these open items of a trail below the one that was loaded, in its frame.
+    #[inline(always)]
+    pub fn locate(
+        &self,
+        kernel: impl Kernel,
+        frame: &Frame,
+        trail: &Trail,
+        items: &[ItemId],
+    ) -> [Vec<u64>; 2] {
+        let (mut live, mut open) = (vec![0; frame.words], vec![0; frame.item_words]);
+        let words = trail.live().iter().enumerate().map(|(at, &bits)| Word { at, bits });
+        self.source.translate(kernel, words, |at, bits| live[at] |= bits);
+        items
+            .iter()
+            .map(|&item| self.source.item_number(item))
+            .for_each(|item| open[item / 64] |= 1 << (item % 64));
+        [live, open]
+    }
+
+    /// Each of these options as the set of its items, of which there are at most 64 in all.
+    pub fn as_words(&self, trail: &Trail, frame: &Frame, options: &[u64]) -> Vec<u64> {
+        let items = |option: usize| {
+            let items = trail.index.primaries(self.slots[frame.slots + option].id);
+            items.iter().map(|&item| self.source.item_number(item))
+        };
+        let mut bits = [0; MOST_ITEMS];
+        members(options).flat_map(items).for_each(|item| bits[item] = 1);
+        bits.iter_mut().filter(|bit| **bit == 1).zip(0..64).for_each(|(bit, place)| *bit <<= place);
+        members(options).map(|option| items(option).fold(0, |word, item| word | bits[item])).collect()
     }
 
     /// Packs a selection from the topmost frame.
@@ -195,12 +228,13 @@ impl Tables {
         for &entry in trail.index.problem.entries(id) {
             if !trail.index.problem.item(entry.item).primary {
                 let conflicting = trail.index.conflicting(entry);
-                self.source.translate(kernel, trail.live(), conflicting, |at, bits| clashes[at] |= bits);
+                self.source.translate(kernel, conflicting, |at, bits| clashes[at] |= bits);
                 continue;
             }
             let item = self.source.item_number(entry.item);
             covers[item / 64] |= 1 << (item % 64);
-            if trail.room(entry.item) == 1 {
+            // A pinned frame has no bounds, and may have been loaded before the item was closed.
+            if trail.room(entry.item) <= 1 {
                 let column = &self.columns[item / 64 * frame.words..];
                 clashes.iter_mut().zip(column).for_each(|(clash, word)| *clash |= word.0[item % 64]);
             }
@@ -211,12 +245,6 @@ impl Tables {
 #[inline(always)]
 pub fn population(set: &[u64]) -> usize {
     set.iter().map(|word| word.count_ones() as usize).sum()
-}
-
-/// Word `at` of the set of the numbers below `end`.
-#[inline(always)]
-pub fn lowest(end: usize, at: usize) -> u64 {
-    u64::MAX.unbounded_shr(64 - end.saturating_sub(at * 64).min(64) as u32)
 }
 
 /// The members of a set, ascending.

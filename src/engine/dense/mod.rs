@@ -3,14 +3,20 @@
 //! A node is two bitsets, the live options and the items that still need covering, so going down is an
 //! AND and going back costs nothing. As the sets thin out, the matrix is packed again into fewer words.
 
+mod batch;
 mod frame;
 mod kernel;
+mod method;
+mod sieve;
 mod source;
 mod walk;
 
-use frame::{MOST_ITEMS, Tables};
+use frame::{Frame, MOST_ITEMS, Tables};
 pub use kernel::Processor;
-use kernel::with_kernel;
+#[cfg(test)]
+pub use kernel::lists::ListProcessor;
+use kernel::{Kernel, with_kernel};
+use method::Chooser;
 
 use super::sparse::{State, Trail};
 use super::{Flow, Run, Technique};
@@ -29,6 +35,8 @@ pub struct Dense {
     pub(super) most_items: usize,
     is_bounded: bool,
     tables: Tables,
+    chooser: Chooser,
+    pinned: Option<Frame<'static>>,
 }
 
 impl Dense {
@@ -41,7 +49,14 @@ impl Dense {
             most_items: if problem.has_sums() { 0 } else { break_even.clamp(64, MOST_ITEMS) },
             is_bounded: problem.has_bounds(),
             tables: Tables::default(),
+            chooser: Chooser::new(problem),
+            pinned: None,
         }
+    }
+
+    #[cfg(test)]
+    pub fn sieve_on(&mut self, processor: ListProcessor) {
+        self.tables.sieve.processor = processor;
     }
 
     /// Takes no more than this many open items from now on.
@@ -55,13 +70,33 @@ impl Dense {
             && trail.depth_left() <= MOST_DEPTH
     }
 
+    /// Keeps the frame of an open state, if it suits, so that the rows filled in one search serve the next.
+    /// Every later search must be below that state.
+    pub fn pin(&mut self, state: &mut State) {
+        if !self.is_bounded && self.suits(&state.trail) {
+            self.pinned = Some(self.load(state));
+        }
+    }
+
+    fn load(&mut self, state: &mut State) -> Frame<'static> {
+        let (tables, items) = (&mut self.tables, state.open_items());
+        with_kernel!(self.processor, kernel => kernel.enter(#[inline(always)] || tables.load(kernel, &state.trail, items)))
+    }
+
     /// Reports every solution below a state that has propagated as open, and that this search suits.
     pub fn search(&mut self, state: &mut State, run: &mut Run) -> Flow {
         run.work.note(Technique::Dense);
-        let (tables, items, trail) = (&mut self.tables, state.open_items(), &mut state.trail);
+        let frame = self.pinned.unwrap_or_else(|| self.load(state));
+        let start = self.pinned.map(|_| {
+            run.work.note(Technique::PinnedFrame);
+            let items = state.open_items();
+            with_kernel!(self.processor, kernel => self.tables.locate(kernel, &frame, &state.trail, &items))
+        });
+        let (tables, chooser, trail) = (&mut self.tables, &mut self.chooser, &mut state.trail);
+        run.pace((4 * trail.live_count() + 8 * trail.open_count()) as u64)?;
         with_kernel!(self.processor, kernel => match self.is_bounded {
-            true => walk::walk::<_, true>(kernel, tables, trail, items, run),
-            false => walk::walk::<_, false>(kernel, tables, trail, items, run),
+            true => walk::walk::<_, true>(kernel, tables, chooser, trail, &frame, start, run),
+            false => walk::walk::<_, false>(kernel, tables, chooser, trail, &frame, start, run),
         })
     }
 }

@@ -14,6 +14,8 @@ pub struct Source {
     /// For each word of the live set, the number of live options before it; stale for empty words.
     words_before: Vec<u32>,
     words: Vec<usize>,
+    /// The live set when it was loaded.
+    live: Vec<u64>,
 }
 
 impl Source {
@@ -26,7 +28,8 @@ impl Source {
             .for_each(|(item, number)| self.item_numbers[item.index()] = number);
 
         let live = trail.live();
-        self.words.clear();
+        self.live.resize(live.len(), 0);
+        self.words.drain(..).for_each(|at| self.live[at] = 0);
         if live.len() <= 16 * self.items.len() {
             self.words.extend((0..live.len()).filter(|&at| live[at] != 0));
         } else {
@@ -37,13 +40,13 @@ impl Source {
         }
         self.words_before.resize(live.len(), 0);
         self.words.iter().fold(0, |before, &at| {
-            self.words_before[at] = before;
+            (self.words_before[at], self.live[at]) = (before, live[at]);
             before + live[at].count_ones()
         });
     }
 
-    pub fn options(&self, trail: &Trail) -> impl Iterator<Item = OptionId> {
-        self.words.iter().flat_map(|&at| Word { at, bits: trail.live()[at] }.options())
+    pub fn options(&self) -> impl Iterator<Item = OptionId> {
+        self.words.iter().flat_map(|&at| Word { at, bits: self.live[at] }.options())
     }
 
     pub fn item_number(&self, item: ItemId) -> usize {
@@ -55,10 +58,10 @@ impl Source {
     pub fn translate(
         &self,
         kernel: impl Kernel,
-        live: &[u64],
         set: impl Iterator<Item = Word>,
         mut put: impl FnMut(usize, u64),
     ) {
+        let live = &self.live[..];
         for word in set.filter(|word| word.within(live).bits != 0) {
             let start = self.words_before[word.at] as usize;
             let bits = u128::from(kernel.squeeze(word.bits, live[word.at])) << (start % 64);

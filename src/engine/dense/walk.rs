@@ -1,11 +1,13 @@
 //! The depth-first walk, written once and compiled for each kernel and each width of bitset.
 
-use super::frame::{Frame, MOST_ITEM_WORDS, MOST_ITEMS, Origin, Tables, lowest, members, population, shape};
+use super::batch::{self, Start};
+use super::frame::{Frame, MOST_ITEM_WORDS, Origin, Tables, members, population, shape};
 use super::kernel::{Kernel, Pick, Scan};
-use crate::engine::sets::ones;
+use super::method::{Chooser, Method};
+use crate::engine::sets::{lowest, ones};
 use crate::engine::sparse::Trail;
 use crate::engine::{Flow, Run};
-use crate::problem::{ItemId, OptionId};
+use crate::problem::OptionId;
 
 /// A set that lives in registers if its size is known when compiling.
 trait Bits: Clone + AsRef<[u64]> + AsMut<[u64]> {
@@ -58,8 +60,6 @@ struct Node<Options, Items> {
     depth: usize,
 }
 
-/// Packing pays only if about this many nodes follow.
-const NODES_TO_REPAY_PACKING: u32 = 40;
 /// With this few words, taking the first forced option is cheaper than looking on for a dead end.
 const HASTY_WORDS: usize = 2;
 
@@ -70,28 +70,27 @@ struct Walk<'w, 's, 'r, K, const BOUNDED: bool> {
     trail: &'w Trail<'s>,
     run: &'w mut Run<'r>,
     path: &'w mut [OptionId],
-    /// A running mean, times 8, of the nodes below a fork, by its number of needy items.
-    yields: [u32; MOST_ITEMS + 1],
+    chooser: &'w mut Chooser,
 }
 
+/// Searches a frame from its top, or from some live options and needy items.
 pub fn walk<K: Kernel, const BOUNDED: bool>(
     kernel: K,
     tables: &mut Tables,
+    chooser: &mut Chooser,
     trail: &mut Trail,
-    items: Vec<ItemId>,
+    frame: &Frame,
+    sets: Option<[Vec<u64>; 2]>,
     run: &mut Run,
 ) -> Flow {
-    let frame = kernel.enter(
-        #[inline(always)]
-        || tables.load(kernel, trail, items),
-    );
-    run.pace((4 * frame.options + 8 * frame.items) as u64)?;
     let mut path = std::mem::take(&mut trail.chosen);
     let depth = path.len();
     path.resize(depth + trail.depth_left(), OptionId::new(0));
-    let yields = [16 * NODES_TO_REPAY_PACKING; MOST_ITEMS + 1];
-    let flow =
-        Walk::<K, BOUNDED> { kernel, tables, trail, run, path: &mut path, yields }.start(&frame, depth);
+    let flow = Walk::<K, BOUNDED> { kernel, tables, trail, run, path: &mut path, chooser }.start(
+        frame,
+        sets.as_ref(),
+        depth,
+    );
     path.truncate(depth);
     trail.chosen = path;
     flow
@@ -99,27 +98,36 @@ pub fn walk<K: Kernel, const BOUNDED: bool>(
 
 impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
     /// Searches a fresh frame with the code for its shape.
-    fn start(&mut self, frame: &Frame, depth: usize) -> Flow {
+    fn start(&mut self, frame: &Frame, sets: Option<&[Vec<u64>; 2]>, depth: usize) -> Flow {
         type Many = [u64; MOST_ITEM_WORDS];
         match (frame.words, frame.item_words) {
-            (1, 1) => self.start_as::<[u64; 1], [u64; 1]>(frame, depth),
-            (2, 1) => self.start_as::<[u64; 2], [u64; 1]>(frame, depth),
-            (4, 1) => self.start_as::<[u64; 4], [u64; 1]>(frame, depth),
-            (8, 1) => self.start_as::<[u64; 8], [u64; 1]>(frame, depth),
-            (_, 1) => self.start_as::<Vec<u64>, [u64; 1]>(frame, depth),
-            (2, _) => self.start_as::<[u64; 2], Many>(frame, depth),
-            (4, _) => self.start_as::<[u64; 4], Many>(frame, depth),
-            (8, _) => self.start_as::<[u64; 8], Many>(frame, depth),
-            _ => self.start_as::<Vec<u64>, Many>(frame, depth),
+            (1, 1) => self.start_as::<[u64; 1], [u64; 1]>(frame, sets, depth),
+            (2, 1) => self.start_as::<[u64; 2], [u64; 1]>(frame, sets, depth),
+            (4, 1) => self.start_as::<[u64; 4], [u64; 1]>(frame, sets, depth),
+            (8, 1) => self.start_as::<[u64; 8], [u64; 1]>(frame, sets, depth),
+            (_, 1) => self.start_as::<Vec<u64>, [u64; 1]>(frame, sets, depth),
+            (2, _) => self.start_as::<[u64; 2], Many>(frame, sets, depth),
+            (4, _) => self.start_as::<[u64; 4], Many>(frame, sets, depth),
+            (8, _) => self.start_as::<[u64; 8], Many>(frame, sets, depth),
+            _ => self.start_as::<Vec<u64>, Many>(frame, sets, depth),
         }
     }
 
-    fn start_as<O: Bits, I: Bits>(&mut self, frame: &Frame, depth: usize) -> Flow {
+    fn start_as<O: Bits, I: Bits>(
+        &mut self,
+        frame: &Frame,
+        sets: Option<&[Vec<u64>; 2]>,
+        depth: usize,
+    ) -> Flow {
         let mut needy = I::first(frame.items, frame.item_words);
         if BOUNDED {
             (0..frame.items).filter(|&item| self.need(frame, item) <= 0).for_each(|item| needy.remove(item));
         }
-        let node = Node { live: O::first(frame.options, frame.words), needy, depth };
+        let mut node = Node { live: O::first(frame.options, frame.words), needy, depth };
+        if let Some([live, needy]) = sets {
+            node.live.as_mut().copy_from_slice(live);
+            node.needy.as_mut().copy_from_slice(needy);
+        }
         self.kernel.enter(
             #[inline(always)]
             || self.descend(frame, node),
@@ -163,16 +171,25 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
             move || {
                 let (words, needy) = (node.live.as_ref().len(), population(node.needy.as_ref()));
                 self.run.pace((pick.branches() as usize * (8 + needy * words / 2)) as u64)?;
-                if words == 1 {
+                let is_counting = !BOUNDED && !self.run.keeps_profile && !self.run.is_visiting();
+                if words == 1 && !(is_counting && K::BATCH_WORDS > 0) {
                     return self.try_each(frame, node, pick);
                 }
-                let before = self.run.work.nodes;
-                match self.selection(frame, &node) {
-                    Some(items) => self.pack(frame, &node, &items),
-                    None => self.try_each(frame, node, pick),
+                let (live, before) = (node.live.as_ref(), self.run.work.nodes);
+                let (method, may_pack) = self.chooser.choose::<K>(frame, live, needy, is_counting);
+                match (may_pack.then(|| self.selection(frame, &node)).flatten(), method) {
+                    (Some(items), _) => self.pack(frame, &node, &items),
+                    (None, Method::Walk) => self.try_each(frame, node, pick),
+                    (None, Method::Batch) => {
+                        let start = Start { frame, live, needy: node.needy.as_ref()[0], item: pick.item() };
+                        batch::count(self.kernel, self.tables, self.trail, start, self.run)
+                    }
+                    (None, Method::Sieve) => {
+                        let options = self.tables.as_words(self.trail, frame, live);
+                        self.tables.sieve.count(&options, self.run)
+                    }
                 }?;
-                let nodes = (self.run.work.nodes - before).min(1 << 20) as u32;
-                self.yields[needy] = self.yields[needy] - self.yields[needy] / 8 + nodes;
+                self.chooser.record(needy, self.run.work.nodes - before);
                 Ok(())
             },
         )
@@ -204,9 +221,6 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
     /// The items to keep, if packing now is likely to pay.
     #[inline(always)]
     fn selection<O: Bits, I: Bits>(&self, frame: &Frame, node: &Node<O, I>) -> Option<I> {
-        if self.yields[population(node.needy.as_ref())] < 8 * NODES_TO_REPAY_PACKING {
-            return None;
-        }
         let options = population(node.live.as_ref());
         let halves = shape(options, 0).0 * 2 <= frame.words;
         if !halves && frame.item_words == 1 {
@@ -225,7 +239,7 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
     fn pack<O: Bits, I: Bits>(&mut self, frame: &Frame, node: &Node<O, I>, items: &I) -> Flow {
         let origin = Origin { frame, options: node.live.as_ref(), items: items.as_ref() };
         let packed = self.tables.pack(self.kernel, origin, BOUNDED);
-        self.start(&packed, node.depth)
+        self.start(&packed, None, node.depth)
     }
 
     #[inline(always)]

@@ -351,7 +351,7 @@ impl<'a> Trail<'a> {
         (self.totals, self.steps) = (totals, self.steps + 2 * updates as u64);
     }
 
-    #[inline]
+    #[inline(always)]
     fn resize(&mut self, item: ItemId, room: u32) {
         let (before, bounds) =
             (std::mem::replace(&mut self.room[item.index()], room), self.index.problem.item(item));

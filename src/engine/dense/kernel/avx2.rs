@@ -3,13 +3,15 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::{Kernel, Pick, Portable, Scan, next_group};
+use super::{Kernel, Pick, Portable, Scan, lists, next_group};
 
 /// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2 {
     /// A flag and no kernel of its own, which would compile the walk once more.
     has_fast_pext: bool,
+    /// Skylake has vectors of 512 bits, but cannot count bits in them.
+    wider: Option<lists::Avx512>,
 }
 
 impl Avx2 {
@@ -24,12 +26,12 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        is_supported.then(|| Self { has_fast_pext: *HAS_FAST_PEXT })
+        is_supported.then(|| Self { has_fast_pext: *HAS_FAST_PEXT, wider: lists::Avx512::detect() })
     }
 
     #[cfg(test)]
-    pub fn packing_the_other_way(self) -> Self {
-        Self { has_fast_pext: !self.has_fast_pext }
+    pub fn on_another_processor(self) -> Self {
+        Self { has_fast_pext: !self.has_fast_pext, wider: None }
     }
 }
 
@@ -47,6 +49,8 @@ fn has_slow_pext(vendor: &[u8], family: u32) -> bool {
 }
 
 impl Kernel for Avx2 {
+    const BATCH_WORDS: usize = 4;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -55,6 +59,14 @@ impl Kernel for Avx2 {
         }
         // SAFETY: `self` exists, so `detect` found every feature that `compiled` enables.
         unsafe { compiled(work) }
+    }
+
+    #[inline(always)]
+    fn enter_widest<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.wider {
+            Some(wider) => lists::ListKernel::enter(wider, work),
+            None => self.enter(work),
+        }
     }
 
     #[inline(always)]

@@ -22,6 +22,8 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
+    const BATCH_WORDS: usize = 8;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512vl,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]

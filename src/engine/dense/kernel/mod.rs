@@ -10,6 +10,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub mod lists;
 
 #[cfg(target_arch = "x86_64")]
 use self::{avx2::Avx2, avx512::Avx512};
@@ -83,10 +84,19 @@ impl Scan<'_> {
 }
 
 pub trait Kernel: Copy {
+    /// Up to this many words of options, counting several nodes at a time is faster than one.
+    const BATCH_WORDS: usize = 0;
+
     /// Runs `work`, which must be inlined, compiled for this kernel's processor.
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
+    }
+
+    /// The same for plain loops that the compiler vectorises, which gain from the widest vectors there are.
+    #[inline(always)]
+    fn enter_widest<R>(self, work: impl FnOnce() -> R) -> R {
+        self.enter(work)
     }
 
     /// The bits of `bits` that `mask` selects, moved to the low end.
@@ -134,21 +144,33 @@ impl Processor {
         let vector: [Option<Self>; 0] = [];
         vector.into_iter().flatten().chain([Self::Portable])
     }
+
+    /// Also with the choices that other processors would make.
+    #[cfg(test)]
+    pub fn every_variant() -> impl Iterator<Item = Self> {
+        let processors = Self::available();
+        #[cfg(target_arch = "x86_64")]
+        let processors = processors.chain(Avx2::detect().map(Avx2::on_another_processor).map(Self::Avx2));
+        processors
+    }
 }
 
-/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Processor`].
+/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Processor`], or of another `$kind` of one.
 macro_rules! with_kernel {
-    ($processor:expr, $kernel:ident => $body:expr) => {
+    ($kind:ident: $processor:expr, $kernel:ident => $body:expr) => {
         match $processor {
             #[cfg(target_arch = "x86_64")]
-            Processor::Avx512($kernel) => $body,
+            $kind::Avx512($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
-            Processor::Avx2($kernel) => $body,
-            Processor::Portable => {
+            $kind::Avx2($kernel) => $body,
+            $kind::Portable => {
                 let $kernel = $crate::engine::dense::kernel::Portable;
                 $body
             }
         }
+    };
+    ($processor:expr, $kernel:ident => $body:expr) => {
+        with_kernel!(Processor: $processor, $kernel => $body)
     };
 }
 pub(super) use with_kernel;
@@ -160,11 +182,8 @@ mod tests {
 
     #[test]
     fn every_kernel_matches_the_portable_one() {
-        let processors = Processor::available();
-        #[cfg(target_arch = "x86_64")]
-        let processors =
-            processors.chain(Avx2::detect().map(Avx2::packing_the_other_way).map(Processor::Avx2));
-        for (processor, seed) in processors.flat_map(|p| (0..2000).map(move |seed| (p, seed))) {
+        for (processor, seed) in Processor::every_variant().flat_map(|p| (0..2000).map(move |seed| (p, seed)))
+        {
             let mut draws = (0..).map(|index| noise(seed, index));
             let mut draw = || draws.next().unwrap();
             let words = 1 + seed as usize % 9;
