@@ -1,13 +1,15 @@
 //! The dense search, on every kernel, against the sparse one.
 
 use itertools::Itertools;
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::subsequence;
 
 use super::dense::{Dense, ListProcessor, Processor};
 use super::search::search;
 use super::sparse::{Index, State};
 use super::{Budget, Halt, Run, Signals, Technique};
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 use crate::testing::{Drawn, Features, features, for_all, problems_with};
 
 /// The problems are large enough for every width of bitset, and for packing. With sums there is no dense search.
@@ -43,12 +45,27 @@ fn every_kernel_walks_the_tree_of_the_sparse_search() {
     });
 }
 
-/// Batches and sieves take subtrees of some size, so these problems have many short options on few items.
+/// Many options that each cover a good part of the items, as in a packing.
+fn crowded_problems() -> impl Strategy<Value = Drawn> {
+    let options = |items| vec(subsequence((0..items).collect_vec(), items / 6..items / 3), 300..900);
+    (20..64_usize).prop_flat_map(move |items| (Just(items), options(items))).prop_map(|(items, options)| {
+        let mut builder = Problem::builder();
+        let items = (0..items).map(|_| builder.unnamed_primary().unwrap()).collect_vec();
+        // What two options leave is an option too, so that there are solutions at any size.
+        let rests = options.iter().tuples().map(|(one, other)| {
+            (0..items.len()).filter(|item| !one.contains(item) && !other.contains(item)).collect_vec()
+        });
+        for option in options.iter().cloned().chain(rests) {
+            builder.option(option.iter().map(|&item| items[item])).unwrap();
+        }
+        Drawn(builder.build())
+    })
+}
+
 #[test]
 fn every_kernel_counts_what_the_sparse_search_counts() {
-    let plain = || features().prop_map(|features| Features { sums: false, bounds: false, ..features });
-    let sizes =
-        prop_oneof![problems_with(plain(), 8..20, 30..130, 3), problems_with(plain(), 16..40, 200..700, 9)];
+    let plain = features().prop_map(|features| Features { sums: false, bounds: false, ..features });
+    let sizes = prop_oneof![problems_with(plain, 8..24, 30..200, 4), crowded_problems()];
     let has_vectors = Processor::available().count() > 1;
     let techniques = [Technique::Sieve, if has_vectors { Technique::Batch } else { Technique::Dense }];
     for_all(120, sizes, &techniques, |Drawn(problem), work| {
@@ -63,9 +80,8 @@ fn every_kernel_counts_what_the_sparse_search_counts() {
             Some(run.found)
         };
         let Some(wanted) = count(Processor::Portable, ListProcessor::Portable, 0) else { return };
-        for (processor, lists) in
-            Processor::every_variant().cartesian_product(ListProcessor::available().collect_vec())
-        {
+        let lists = ListProcessor::available().collect_vec();
+        for (processor, &lists) in Processor::every_variant().zip(lists.iter().cycle()) {
             assert_eq!(count(processor, lists, 256), Some(wanted), "{processor:?}, {lists:?}");
         }
     });

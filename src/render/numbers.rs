@@ -3,7 +3,8 @@
 /// A share of an unfinished whole, so never rounded to 100%, nor to 0 if there is any.
 pub fn percent(share: f64) -> String {
     match 100.0 * share {
-        small if 0.0 < small && small < 0.1 => format!("{small:.1e}%"),
+        tiny if 0.0 < tiny && tiny < 0.001 => format!("{tiny:.1e}%"),
+        small if 0.0 < small && small < 0.1 => format!("{small:.3}%"),
         percent => format!("{:.1}%", percent.min(99.9)),
     }
 }

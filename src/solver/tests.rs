@@ -48,8 +48,19 @@ fn every_way_of_listing_finds_the_same_solutions() {
 
 #[test]
 fn every_way_of_counting_finds_the_same_number() {
-    let techniques =
-        [Dense, Probing, Reduction, Frontier, CacheHit, Components, Cubes, Resplit, WideFork, Grouping];
+    let techniques = [
+        Dense,
+        PinnedFrame,
+        Probing,
+        Reduction,
+        Frontier,
+        CacheHit,
+        Components,
+        Cubes,
+        Resplit,
+        WideFork,
+        Grouping,
+    ];
     for_all(1500, (problems(5..18, 12..40, 3), tunings()), &techniques, |(Drawn(problem), tuning), work| {
         oracle(&problem).inspect(|wanted| assert_counts(&problem, &tuning, wanted.len(), work));
     });
@@ -57,7 +68,7 @@ fn every_way_of_counting_finds_the_same_number() {
 
 #[test]
 fn a_count_by_symmetry_weighs_every_branch_rightly() {
-    let techniques = [Symmetry, WholeOrbit, CacheHit, Cubes, Reduction];
+    let techniques = [Symmetry, WholeOrbit, SymmetricSweep, CacheHit, Cubes, Reduction];
     for_all(2000, (symmetric_problems(4..10, 40), tunings()), &techniques, |(drawn, tuning), work| {
         let Some(wanted) = oracle(&drawn.problem) else { return };
         let tuning =

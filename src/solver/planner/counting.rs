@@ -1,28 +1,14 @@
-//! Plans a count. `auto` cuts it by its symmetries, and tries in turn the frontier, the cache and restarts;
-//! any of them may settle it. What is left goes to the threads as cubes.
+//! Plans a count: what no shortcut settles goes to the threads as cubes.
 
 use super::counters::Plan;
-use super::restarts::Restarts;
-use super::survey::{Estimate, Survey, Trial};
+use super::survey::Estimate;
 use super::{Planner, Question, Root, Subject};
-use crate::compile::{Memory, count_by_frontier, takes_frontier};
 use crate::count::Count;
-use crate::engine::sparse::{Selection, Status};
+use crate::engine::sparse::Status;
 use crate::engine::{Budget, Flow, Run};
-use crate::problem::Problem;
 use crate::solver::{Engine, Settings};
-use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Pieces, orbits};
+use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Pieces};
 
-const FRONTIER: &str = "fronts";
-const CACHE: &str = "cache";
-
-/// The frontier is about this many times as fast as the cache, but does each cube from scratch.
-const MOST_CUBES_FOR_FRONTIER: u64 = 16;
-/// A table that is expected to have this many patterns for each byte of memory will hardly fit.
-const DOUBTFUL_TABLE: f64 = 4.0;
-/// Nothing is saved during a pass of the frontier, so a stored count gives a doubtful one only this. So
-/// does a count with stored cubes, which has been past the frontier before.
-const STEPS_FOR_A_GLANCE: u64 = 1 << 24;
 /// A model's own count gives no estimate, so its grain starts fine and grows.
 const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
 const FEWEST_CUBES_PER_THREAD: f64 = 16.0;
@@ -112,111 +98,11 @@ impl Planner<'_> {
                 coarse.steered(aim as f64 / steps, limit / 2, 4 * limit)
             }
         };
+        if root.status == Status::Open && memory.is_none() {
+            root.dense.pin(&mut root.state);
+        }
         let cursor = Cursor::new(root.state, root.map, tuning.widest_fork);
         self.count_cubes(&Plan { cursor, dense: root.dense, engine, memory }, assignment, grain)
-    }
-
-    /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
-    fn take_shortcuts(
-        &mut self,
-        root: &mut Root,
-        estimate: &mut Estimate,
-        assignment: &Assignment,
-        memory: &mut Option<Memory>,
-        run: &mut Run,
-    ) -> Flow<Option<Count>> {
-        let (tuning, plain) = (self.settings.tuning, self.method);
-        let snapshot = assignment.backlog.snapshot();
-        let is_resumed = !snapshot.cubes.is_empty();
-        let mut survey = Survey::of(&mut root.state, *estimate, tuning);
-        let gain = match assignment.pieces.are_whole() && snapshot.finished.is_empty() {
-            true => self.cut_by_symmetry(root.given, &survey, assignment.backlog, run)?,
-            false => assignment.pieces.gain().max(orbits::gain(&snapshot.cubes)),
-        };
-        survey = survey.shortened(gain);
-        *estimate = survey.estimate;
-        if survey.favours_sweep && takes_frontier(root.state.trail.index.problem) {
-            self.method = FRONTIER;
-            let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
-            let must_get_on = is_resumed || (is_doubtful && assignment.save.is_some());
-            let budget = if must_get_on { Budget::Steps(STEPS_FOR_A_GLANCE) } else { Budget::Unlimited };
-            let total = run.within(budget, |run| self.count_by_frontier(root, &survey, assignment, run))?;
-            if let Some(total) = total.flatten() {
-                return Ok(Some(total));
-            }
-            self.progress.set(snapshot.count.clone(), Some(snapshot.done));
-            // The cache could not hold such a sweep either.
-            survey.favours_sweep = !is_doubtful;
-        }
-
-        self.method = CACHE;
-        let Root { state, dense, .. } = root;
-        survey.prepare(state, dense);
-        let tried = Memory::new(state.trail.index.problem, self.settings.memory);
-        match survey.try_cache(state, dense, &tried, survey.trial_steps(state, dense, tuning), run)? {
-            Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
-            Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
-            Trial::CacheDoesNotPay => self.method = plain,
-        }
-
-        // Another order may refute a sparse problem at once.
-        let selection = state.branching.heuristic().selection;
-        if selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero() {
-            if self.is_refuted_by_restarts(root, Restarts::before_counting(tuning))? {
-                return Ok(Some(Count::ZERO));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Begins the backlog with one cube for each class of branches, unless a sweep is faster. Returns the gain.
-    fn cut_by_symmetry(
-        &self,
-        problem: &Problem,
-        survey: &Survey,
-        backlog: &Backlog,
-        run: &mut Run,
-    ) -> Flow<f64> {
-        let cut = orbits::cut(problem, survey.steps() * self.settings.tuning.share_for_symmetry, run)?;
-        let gain = orbits::gain(&cut.cubes);
-        if gain == 1.0 || survey.beats(survey.estimate.nodes / gain) {
-            return Ok(1.0);
-        }
-        run.work.symmetries = cut.symmetries;
-        backlog.begin_with(cut.cubes);
-        Ok(gain)
-    }
-
-    /// `None` if there are too many pieces, or the frontier cannot hold one of them.
-    fn count_by_frontier(
-        &self,
-        root: &Root,
-        survey: &Survey,
-        assignment: &Assignment,
-        run: &mut Run,
-    ) -> Flow<Option<Count>> {
-        let Some(cubes) = assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER) else { return Ok(None) };
-        let mut cursor = Cursor::new(root.state.clone(), root.map, self.settings.tuning.widest_fork);
-        let (mut total, before) = (Count::ZERO, assignment.backlog.standing().0);
-        for (place, cube) in cubes.iter().enumerate() {
-            let advance =
-                |share| self.progress.set(before.clone(), Some((place as f64 + share) / cubes.len() as f64));
-            let count = match cursor.assume(cube, run)? {
-                Status::Conflict => Some(Count::ZERO),
-                Status::Solved => Some(Count::ONE),
-                Status::Open => count_by_frontier(
-                    &cursor.state.trail,
-                    &survey.sweep.order,
-                    self.settings.memory,
-                    run,
-                    advance,
-                )?,
-            };
-            let Some(mut count) = count else { return Ok(None) };
-            count *= &cube.weight;
-            total += &count;
-        }
-        Ok(Some(total))
     }
 
     /// Aims at cubes of `aim` steps, in a count that is expected to take `steps`.

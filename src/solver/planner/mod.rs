@@ -14,6 +14,7 @@ mod counters;
 mod counting;
 mod listing;
 mod restarts;
+mod shortcuts;
 mod survey;
 
 use std::cell::LazyCell;
@@ -211,6 +212,10 @@ impl Planner<'_> {
                 }
             }
             _ => {}
+        }
+        if let Question::Count(assignment) = &question {
+            let (count, done) = assignment.backlog.standing();
+            self.progress.set(count, Some(done));
         }
         self.presolve(state.unwrap_or_else(|| State::new(&index)), dense, question)
     }

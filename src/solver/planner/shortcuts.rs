@@ -1,0 +1,153 @@
+//! What `auto` tries before it counts cubes: a cut by symmetry, then the frontier, the cache and restarts,
+//! any of which may settle the count.
+
+use super::restarts::Restarts;
+use super::survey::{Estimate, Survey, Trial};
+use super::{Assignment, Planner, Root};
+use crate::compile::{Memory, count_by_frontier, takes_frontier};
+use crate::count::Count;
+use crate::engine::sparse::{Selection, Status};
+use crate::engine::{Budget, Flow, Run, Technique};
+use crate::split::orbits::{self, Classified};
+use crate::split::{Backlog, Cube, Cursor};
+
+const FRONTIER: &str = "fronts";
+const CACHE: &str = "cache";
+
+/// The frontier is about this many times as fast as the cache, but does each cube from scratch.
+const MOST_CUBES_FOR_FRONTIER: u64 = 16;
+/// A table that is expected to have this many patterns for each byte of memory will hardly fit.
+const DOUBTFUL_TABLE: f64 = 4.0;
+/// A table that has this many bytes for each pattern expected will surely fit.
+const AMPLE_BYTES: f64 = 64.0;
+/// Nothing is saved during a pass of the frontier, so a stored count gives a doubtful one only this. A count
+/// with stored cubes may have been past the frontier before, and gives no more unless memory is ample.
+const STEPS_FOR_A_GLANCE: u64 = 1 << 24;
+
+impl Planner<'_> {
+    /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
+    pub(super) fn take_shortcuts(
+        &mut self,
+        root: &mut Root,
+        estimate: &mut Estimate,
+        assignment: &Assignment,
+        memory: &mut Option<Memory>,
+        run: &mut Run,
+    ) -> Flow<Option<Count>> {
+        let (tuning, plain) = (self.settings.tuning, self.method);
+        let snapshot = assignment.backlog.snapshot();
+        let is_resumed = !snapshot.cubes.is_empty();
+        let mut survey = Survey::of(&mut root.state, *estimate, tuning);
+        let (gain, swept) = match assignment.pieces.are_whole() && snapshot.finished.is_empty() {
+            true => self.cut_by_symmetry(root, &survey, assignment.backlog, run)?,
+            false => (assignment.pieces.gain().max(orbits::gain(&snapshot.cubes)), None),
+        };
+        survey = survey.shortened(gain);
+        *estimate = survey.estimate;
+
+        let swept = swept.or_else(|| {
+            let cubes = assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER)?;
+            Some(Classified { cubes, symmetries: None })
+        });
+        let may_sweep = survey.favours_sweep && takes_frontier(root.state.trail.index.problem);
+        if let Some(Classified { cubes, symmetries }) = swept.filter(|_| may_sweep) {
+            self.method = FRONTIER;
+            let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
+            let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
+            let must_get_on = (is_resumed && !is_ample) || (is_doubtful && assignment.save.is_some());
+            let budget = if must_get_on { Budget::Steps(STEPS_FOR_A_GLANCE) } else { Budget::Unlimited };
+            let total = run
+                .within(budget, |run| self.count_by_frontier(&cubes, root, &survey, &snapshot.count, run))?;
+            if let Some(total) = total.flatten() {
+                if symmetries.is_some() {
+                    run.work.note(Technique::SymmetricSweep);
+                }
+                run.work.symmetries = symmetries;
+                return Ok(Some(total));
+            }
+            self.progress.set(snapshot.count.clone(), Some(snapshot.done));
+            // The cache could not hold such a sweep either.
+            survey.favours_sweep = !is_doubtful;
+        }
+
+        self.method = CACHE;
+        let Root { state, dense, .. } = root;
+        survey.prepare(state, dense);
+        let tried = Memory::new(state.trail.index.problem, self.settings.memory);
+        match survey.try_cache(state, dense, &tried, survey.trial_steps(state, dense, tuning), run)? {
+            Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
+            Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
+            Trial::CacheDoesNotPay => self.method = plain,
+        }
+
+        // Another order may refute a sparse problem at once.
+        let selection = state.branching.heuristic().selection;
+        let may_refute = selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero();
+        let is_refuted =
+            may_refute && self.is_refuted_by_restarts(root, Restarts::before_counting(tuning))?;
+        Ok(is_refuted.then_some(Count::ZERO))
+    }
+
+    /// Where a search of one cube of each class beats the sweep, begins the backlog with them and returns the
+    /// gain. Otherwise the gain is 1, and the cubes come with it if they shorten the sweep.
+    fn cut_by_symmetry(
+        &self,
+        root: &Root,
+        survey: &Survey,
+        backlog: &Backlog,
+        run: &mut Run,
+    ) -> Flow<(f64, Option<Classified>)> {
+        let cut = orbits::cut(root.given, survey.steps() * self.settings.tuning.share_for_symmetry, run)?;
+        let gain = orbits::gain(&cut.cubes);
+        if gain > 1.0 && !survey.beats(survey.estimate.nodes / gain) {
+            run.work.symmetries = cut.symmetries;
+            backlog.begin_with(cut.cubes);
+            return Ok((gain, None));
+        }
+        if gain == 1.0 || cut.cubes.len() as u64 > MOST_CUBES_FOR_FRONTIER {
+            return Ok((1.0, None));
+        }
+        let (mut cursor, mut states) = (self.cursor(root), 0.0);
+        for cube in &cut.cubes {
+            if cursor.assume(cube, run)? == Status::Open {
+                states += survey.sweep.states_below(&cursor.state.trail);
+            }
+        }
+        Ok((1.0, (states < survey.sweep.states).then_some(cut)))
+    }
+
+    fn cursor<'a>(&self, root: &Root<'a>) -> Cursor<'a> {
+        Cursor::new(root.state.clone(), root.map, self.settings.tuning.widest_fork)
+    }
+
+    /// `None` if the frontier cannot hold one of the cubes. Progress shows `before` until the end.
+    fn count_by_frontier(
+        &self,
+        cubes: &[Cube],
+        root: &Root,
+        survey: &Survey,
+        before: &Count,
+        run: &mut Run,
+    ) -> Flow<Option<Count>> {
+        let (mut cursor, mut total) = (self.cursor(root), Count::ZERO);
+        for (place, cube) in cubes.iter().enumerate() {
+            let advance =
+                |share| self.progress.set(before.clone(), Some((place as f64 + share) / cubes.len() as f64));
+            let count = match cursor.assume(cube, run)? {
+                Status::Conflict => Some(Count::ZERO),
+                Status::Solved => Some(Count::ONE),
+                Status::Open => count_by_frontier(
+                    &cursor.state.trail,
+                    &survey.sweep.order,
+                    self.settings.memory,
+                    run,
+                    advance,
+                )?,
+            };
+            let Some(mut count) = count else { return Ok(None) };
+            count *= &cube.weight;
+            total += &count;
+        }
+        Ok(Some(total))
+    }
+}
