@@ -61,11 +61,13 @@ fn the_time_limit_holds_while_waiting_for_input() {
 
 #[test]
 fn a_stopped_count_names_its_method_and_the_share_done() {
-    for (problem, method) in [(tilings(28), "fronts"), (queens(17), "bits")] {
-        let ran = gavotte("count --output json --time-limit 1 --threads 1", &problem).says(3, "% done");
+    for (problem, engine, method) in [(tilings(28), "auto", "fronts"), (queens(19), "bits", "bits")] {
+        let words = format!("count --output json --time-limit 1 --threads 1 --engine {engine}");
+        let ran = gavotte(&words, &problem).says(3, "% done");
         let closing = json(&ran.out);
         assert_eq!((&closing["engine"], &closing["complete"]), (&method.into(), &false.into()));
     }
+    gavotte("count --time-limit 0.3", &queens(24)).says(3, "% done");
     assert_eq!(json(&gavotte("count --output json", &queens(8)).ok())["solutions"], "92");
 }
 
@@ -296,4 +298,12 @@ fn merge_knows_stale_records_and_missing_shards() {
     for flags in ["", " --missing 3"] {
         assert_eq!(merge(flags).says(2, "shards: shard 1/3 is of another problem").out, "");
     }
+}
+
+#[test]
+fn flags_that_would_do_nothing_are_named() {
+    let folder = Folder::new();
+    folder.run("count --split 1", &queens(4)).says(0, "--split does nothing");
+    let record = folder.run("count --shard 1/1", &queens(4)).ok();
+    folder.run("merge - --input dlx", &record).says(2, "name its file with --of");
 }

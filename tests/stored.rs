@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::Folder;
+use common::{Folder, queens, triples};
 use itertools::Itertools;
 
 /// Every shard, counted afresh, gives the very record that is stored, and they merge to the total.
@@ -47,4 +47,14 @@ fn files_of_split_2_still_open() {
     assert_shards(&folder, "--magic 4 --tiling vertical", 2, "stages.shards", "131344");
     assert_shards(&folder, "mixed.dlx", 2, "mixed.shards", "1147");
     assert_shards(&folder, "narrow.dlx", 2, "narrow.shards", "29242880940226381");
+}
+
+/// Queens are cut by whole orbits of items, and designs by a long chain of single items.
+#[test]
+fn split_2_cuts_by_the_same_symmetries() {
+    let folder = Folder::new().with_files_of("tests/fixtures/v2");
+    folder.save("queens.dlx", queens(11));
+    folder.save("triples.dlx", triples(13));
+    assert_shards(&folder, "queens.dlx", 2, "queens.shards", "2680");
+    assert_shards(&folder, "triples.dlx", 2, "triples.shards", "1197504000");
 }

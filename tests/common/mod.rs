@@ -86,3 +86,10 @@ pub fn queens(side: usize) -> String {
         iproduct!(0..side, 0..side).map(|(r, c)| format!("r{r} c{c} a{} b{}\n", r + c, side + r - c));
     format!("{lines} | {diagonals}\n{}", squares.join(""))
 }
+
+/// Steiner triple systems: each pair of points is in one triple.
+pub fn triples(points: usize) -> String {
+    let pairs =
+        |points: Vec<usize>| points.iter().array_combinations().map(|[a, b]| format!("{a}-{b}")).join(" ");
+    format!("{} |\n{}\n", pairs((0..points).collect()), (0..points).combinations(3).map(pairs).join("\n"))
+}
