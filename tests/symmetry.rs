@@ -58,3 +58,19 @@ fn classes_are_refused_where_they_would_mislead() {
     gavotte("count --distinct --checkpoint saved", &queens(4)).says(2, "--distinct");
     gavotte("solve --distinct --output uva", common::SMALL).says(2, "leave out --distinct");
 }
+
+#[test]
+fn an_ignored_option_changes_no_class() {
+    gavotte("count --distinct --output json", &format!("{}a0 b3\n", queens(8)))
+        .says(0, "is ignored")
+        .says(0, r#""solutions":"12""#)
+        .says(0, r#""symmetries":"8""#);
+}
+
+/// The one cube that is left is a tiny share of the tree, and all of the work.
+#[test]
+fn a_huge_group_is_cut_to_the_end() {
+    let mut pairs = (0..32).array_combinations().map(|[one, other]| format!("p{one} p{other}\n"));
+    let matchings = format!("{} |\n{}", (0..32).map(|point| format!("p{point}")).join(" "), pairs.join(""));
+    assert_eq!(gavotte("count --distinct --time-limit 60", &matchings).ok(), "1\n");
+}

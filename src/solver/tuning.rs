@@ -31,7 +31,8 @@ pub struct Tuning {
     pub steps_for_whole_group: u64,
     /// Up to this many symmetries are listed, and dealt with one by one.
     pub listed_symmetries: usize,
-    /// What cutting a listing of classes may take, if it gains nothing on the way.
+    /// What cutting a listing of classes may take for each share. Every solution left costs a search for
+    /// symmetries too, so even a tiny share is worth cutting.
     pub steps_for_cutting_classes: f64,
 
     /// Restarts get multiples of this many nodes, and so many more for each option of a solution.
@@ -76,7 +77,7 @@ impl Tuning {
         share_for_symmetry: 1.0 / 16.0,
         steps_for_whole_group: 1 << 32,
         listed_symmetries: 256,
-        steps_for_cutting_classes: 1e15,
+        steps_for_cutting_classes: f64::MAX,
         restart_nodes: 64,
         restart_nodes_per_option: 1,
         first_restart: 256,

@@ -16,6 +16,7 @@ use crate::engine::{Budget, Flow, Halt, Run, Technique};
 use crate::presolve::symmetry::{Graph, Group, Orbits, Partition, Vertex, automorphisms};
 use crate::problem::{ItemId, OptionId, Problem};
 
+/// With this many, no cube is divided further.
 const MOST_CUBES: usize = 1 << 16;
 const MOST_WAYS: usize = 1 << 18;
 const MOST_STEPS: u64 = 1 << 28;
@@ -121,7 +122,7 @@ impl Cutter<'_> {
         }
         let ways = ways.ok_or(Halt::Budget)?;
         run.pace((ways.len() * group.generator_count()) as u64 * STEPS_PER_WAY / 8)?;
-        let classes = classes(&ways, &group);
+        let classes = representatives(&ways, &group);
         if classes.len() == ways.len() && !ways.is_empty() {
             return Ok(None);
         }
@@ -199,7 +200,7 @@ impl Cutter<'_> {
 }
 
 /// The first way of each orbit, with the orbit's size.
-fn classes<'a>(ways: &'a [Way], group: &Group) -> Vec<(&'a Way, u64)> {
+fn representatives<'a>(ways: &'a [Way], group: &Group) -> Vec<(&'a Way, u64)> {
     let numbers: FxHashMap<&[Vertex], u32> = ways.iter().map(Vec::as_slice).zip(0..).collect();
     let (mut orbits, mut image) = (Orbits::new(ways.len()), Vec::new());
     group.for_each_generator(|images| {
@@ -207,7 +208,7 @@ fn classes<'a>(ways: &'a [Way], group: &Group) -> Vec<(&'a Way, u64)> {
             image.clear();
             image.extend(way.iter().map(|&vertex| images[vertex as usize]));
             image.sort_unstable();
-            orbits.join(number, numbers[&image[..]]);
+            orbits.join(number, *numbers.get(&image[..]).expect("the group permutes the ways"));
         }
     });
     let first = |(number, way)| (orbits.least(number) == number).then(|| (way, orbits.size(number).into()));

@@ -113,6 +113,11 @@ fn orbit(seed: Row, renamings: &[Renaming]) -> BTreeSet<Row> {
     orbit
 }
 
+/// The rows that are not ignored, sorted.
+fn heeded(rows: &[Row]) -> impl Iterator<Item = &Row> {
+    rows.iter().filter(|row| !row.primary.is_empty()).sorted()
+}
+
 impl Row {
     fn within(self, features: Features) -> Self {
         let most = if features.colours { 3 } else { 1 } * u8::from(features.secondary);
@@ -143,8 +148,8 @@ impl Symmetric {
     }
 
     /// For each different symmetry, the first option that is equal to each option's image.
-    fn images(&self) -> BTreeSet<Vec<usize>> {
-        let (items, sorted) = (self.bounds.len(), self.rows.iter().cloned().sorted().collect_vec());
+    fn images(&self) -> BTreeSet<Vec<Option<usize>>> {
+        let (items, sorted) = (self.bounds.len(), heeded(&self.rows).cloned().collect_vec());
         let keeps_bounds =
             |primary: &Vec<usize>| (0..items).all(|item| self.bounds[primary[item]] == self.bounds[item]);
         let renamings = iproduct!((0..items).permutations(items).filter(keeps_bounds), 0..16_u8).map(
@@ -152,20 +157,19 @@ impl Symmetric {
         );
         let images = renamings.filter(|renaming| !renaming.exchanges[3] || self.ranges[0] == self.ranges[1]);
         let images = images.map(|renaming| self.rows.iter().map(|row| renaming.of(row)).collect_vec());
-        let first = |row: &Row| self.rows.iter().position(|other| other == row).unwrap();
-        images
-            .filter(|rows| rows.iter().sorted().eq(&sorted))
-            .map(|rows| rows.iter().map(first).collect())
-            .collect()
+        let first = |row: &Row| {
+            (!row.primary.is_empty()).then(|| self.rows.iter().position(|other| other == row).unwrap())
+        };
+        images.filter(|rows| heeded(rows).eq(&sorted)).map(|rows| rows.iter().map(first).collect()).collect()
     }
 
     /// The number of symmetries, and a function that is the same just for the solutions of one class.
-    pub fn classes(&self) -> (u128, impl Fn(&[OptionId]) -> Vec<usize> + use<>) {
-        let (images, copies) = (self.images(), self.rows.iter().sorted().dedup_with_count());
+    pub fn classes(&self) -> (u128, impl Fn(&[OptionId]) -> Vec<Option<usize>> + use<>) {
+        let (images, copies) = (self.images(), heeded(&self.rows).dedup_with_count());
         let exchanges: u128 = copies.flat_map(|(copies, _)| 1..=copies as u128).product();
         (images.len() as u128 * exchanges, move |solution: &[OptionId]| {
             let image =
-                |images: &Vec<usize>| solution.iter().map(|option| images[option.index()]).sorted().collect();
+                |images: &Vec<_>| solution.iter().map(|option| images[option.index()]).sorted().collect();
             images.iter().map(image).min().unwrap()
         })
     }

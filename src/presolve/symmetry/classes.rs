@@ -9,10 +9,10 @@ use super::search::Path;
 use super::{Graph, Group, Partition, Vertex, automorphisms};
 use crate::count::Count;
 use crate::engine::{Flow, Run};
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 
 /// A symmetry, as the image of every option. An option without one is in no solution.
-pub type Motion = Vec<Option<OptionId>>;
+pub type Permutation = Vec<Option<OptionId>>;
 
 /// The symmetries of a [whole graph](Graph::whole).
 pub struct WholeGroup<'a> {
@@ -31,7 +31,7 @@ impl<'a> WholeGroup<'a> {
     }
 
     /// Every symmetry, if there are at most so many.
-    pub fn motions(&self, most: usize) -> Option<Vec<Motion>> {
+    pub fn permutations(&self, problem: &Problem, most: usize) -> Option<Vec<Permutation>> {
         (*self.order() <= (most as u64).into()).then_some(())?;
         let identity = self.partition.graph.option_vertices().collect_vec();
         let (mut known, mut all) = (FxHashSet::from_iter([identity.clone()]), vec![identity]);
@@ -43,16 +43,20 @@ impl<'a> WholeGroup<'a> {
                 all.extend(known.insert(product.clone()).then_some(product));
             });
         }
-        let motion = |images: Vec<Vertex>| {
-            images.iter().map(|&image| Some(self.partition.graph.option(image))).collect()
+        let permutation = |images: Vec<Vertex>| {
+            let (graph, mut permutation) = (self.partition.graph, problem.options().map(Some).collect_vec());
+            for (vertex, image) in (0..).zip(images) {
+                permutation[graph.option(vertex).index()] = Some(graph.option(image));
+            }
+            permutation
         };
-        Some(all.into_iter().map(motion).collect())
+        Some(all.into_iter().map(permutation).collect())
     }
 
     /// How many symmetries map a solution to itself.
     pub fn stabiliser_order(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<Count> {
         self.restoring(|partition| {
-            partition.set_apart(vertices(solution), run)?;
+            partition.set_apart(vertices(partition.graph, solution), run)?;
             Ok(automorphisms(partition, run)?.order)
         })
     }
@@ -61,7 +65,7 @@ impl<'a> WholeGroup<'a> {
     fn invariant(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<u64> {
         self.restoring(|partition| {
             let root = partition.mark();
-            partition.set_apart(vertices(solution), run)?;
+            partition.set_apart(vertices(partition.graph, solution), run)?;
             Ok(FxBuildHasher.hash_one((&partition.trace[root..], cells(partition, solution))))
         })
     }
@@ -74,11 +78,11 @@ impl<'a> WholeGroup<'a> {
     ) -> Flow<bool> {
         self.restoring(|partition| {
             let root = partition.mark();
-            partition.set_apart(vertices(solution), run)?;
+            partition.set_apart(vertices(partition.graph, solution), run)?;
             let (own_cells, mut path) = (cells(partition, solution), Path::first(partition, run)?);
             for other in others {
                 partition.undo(root);
-                if partition.set_apart_as(vertices(other), Some(path.trace_above(0)), run)?
+                if partition.set_apart_as(vertices(partition.graph, other), Some(path.trace_above(0)), run)?
                     && cells(partition, other) == own_cells
                     && path.follow(0, partition, run)?
                 {
@@ -97,20 +101,19 @@ impl<'a> WholeGroup<'a> {
     }
 }
 
-/// In a whole graph, options keep their numbers.
-fn vertices(solution: &[OptionId]) -> impl Iterator<Item = Vertex> {
-    solution.iter().map(|option| option.index() as Vertex)
+fn vertices(graph: &Graph, solution: &[OptionId]) -> impl Iterator<Item = Vertex> {
+    solution.iter().map(|&option| graph.vertex(option))
 }
 
 fn cells(partition: &Partition, solution: &[OptionId]) -> Vec<u32> {
-    vertices(solution).map(|vertex| partition.cell_of(vertex)).sorted_unstable().collect()
+    vertices(partition.graph, solution).map(|vertex| partition.cell_of(vertex)).sorted_unstable().collect()
 }
 
 /// The classes that have been met, with one solution of each.
 #[expect(clippy::large_enum_variant, reason = "there is one for each search")]
 pub enum Classes<'a> {
     /// Each is known by its least solution.
-    OfListedGroup(Vec<Motion>, FxHashSet<Vec<Option<OptionId>>>),
+    OfListedGroup(Vec<Permutation>, FxHashSet<Vec<Option<OptionId>>>),
     /// By their invariants.
     OfLargeGroup(WholeGroup<'a>, FxHashMap<u64, Vec<Vec<OptionId>>>),
 }
@@ -119,12 +122,12 @@ impl Classes<'_> {
     /// Whether this solution's class is new.
     pub fn insert(&mut self, solution: &[OptionId], run: &mut Run) -> Flow<bool> {
         match self {
-            Self::OfListedGroup(motions, least) => {
-                run.pace((4 * motions.len() * solution.len()) as u64)?;
-                let image = |motion: &Motion| {
-                    solution.iter().map(|option| motion[option.index()]).sorted_unstable().collect_vec()
+            Self::OfListedGroup(permutations, least) => {
+                run.pace((4 * permutations.len() * solution.len()) as u64)?;
+                let image = |permutation: &Permutation| {
+                    solution.iter().map(|option| permutation[option.index()]).sorted_unstable().collect_vec()
                 };
-                Ok(least.insert(motions.iter().map(image).min().unwrap_or_default()))
+                Ok(least.insert(permutations.iter().map(image).min().unwrap_or_default()))
             }
             Self::OfLargeGroup(group, known) => {
                 let alike = known.entry(group.invariant(solution, run)?).or_default();

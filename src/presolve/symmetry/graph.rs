@@ -44,9 +44,10 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Of the problem as it is given.
+    /// Of the problem as it is given, where an option without a primary item is ignored.
     pub fn whole(problem: &Problem) -> Self {
-        Self::residual(problem, problem.options().collect(), &[])
+        let counts = |&option: &OptionId| problem.items_of(option).any(|item| problem.is_primary(item));
+        Self::residual(problem, problem.options().filter(counts).collect(), &[])
     }
 
     /// Of what is left once some options are taken, and only the ascending `options` can join them.

@@ -12,7 +12,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use classes::{Classes, Motion, WholeGroup};
+pub use classes::{Classes, Permutation, WholeGroup};
 pub use graph::{Graph, Vertex};
 pub use group::{Group, Orbits};
 pub use partition::Partition;

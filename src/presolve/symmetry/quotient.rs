@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Motion;
+use super::Permutation;
 use crate::error::Result;
 use crate::problem::{Entry, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
 
@@ -20,9 +20,10 @@ enum Column {
     Sum(SumId),
 }
 
-/// `None` if the bounds alone show that the motion fixes no solution.
-pub fn quotient(problem: &Problem, motion: &Motion) -> Result<Option<Problem>> {
-    let cycles = cycles(problem, motion).filter_map(|options| Cycle::of(problem, &options)).collect_vec();
+/// `None` if the bounds alone show that the permutation fixes no solution.
+pub fn quotient(problem: &Problem, permutation: &Permutation) -> Result<Option<Problem>> {
+    let cycles =
+        cycles(problem, permutation).filter_map(|options| Cycle::of(problem, &options)).collect_vec();
     // By item: the fewest and the most covers by one cycle, and those by all.
     let mut covers = vec![(u32::MAX, 1, 0); problem.items().len()];
     for &(times, entry) in cycles.iter().flat_map(|cycle| &cycle.entries) {
@@ -61,15 +62,15 @@ pub fn quotient(problem: &Problem, motion: &Motion) -> Result<Option<Problem>> {
     Ok(Some(builder.build()))
 }
 
-/// The cycles of a motion whose options are all usable.
-fn cycles(problem: &Problem, motion: &Motion) -> impl Iterator<Item = Vec<OptionId>> {
-    let mut is_left = vec![false; motion.len()];
+/// The cycles of a permutation whose options are all usable.
+fn cycles(problem: &Problem, permutation: &Permutation) -> impl Iterator<Item = Vec<OptionId>> {
+    let mut is_left = vec![false; permutation.len()];
     problem.usable_options().for_each(|option| is_left[option.index()] = true);
     problem.options().filter_map(move |first| {
         let (mut cycle, mut next) = (Vec::new(), first);
         while std::mem::take(&mut is_left[next.index()]) {
             cycle.push(next);
-            next = motion[next.index()]?;
+            next = permutation[next.index()]?;
         }
         (next == first && !cycle.is_empty()).then_some(cycle)
     })

@@ -11,11 +11,11 @@ use super::{PartVisitor, Planner, answer};
 use crate::count::Count;
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow, Halt, Run, Technique, Visitor};
-use crate::presolve::symmetry::{Classes, Graph, Motion, Partition, WholeGroup, quotient};
+use crate::presolve::symmetry::{Classes, Graph, Partition, Permutation, WholeGroup, quotient};
 use crate::presolve::{self, Map};
 use crate::problem::{OptionId, Problem};
 use crate::solver::model::Matrix;
-use crate::solver::{Effort, Model, Report, Settings};
+use crate::solver::{Effort, Engine, Model, Report, Settings, Tuning};
 use crate::split::v1::tree::Tree;
 use crate::split::{Cursor, orbits};
 
@@ -29,11 +29,48 @@ const STEPS_FOR_A_SECOND_CLASS: u64 = 1 << 26;
 
 type WeightedVisitor<'a> = &'a mut dyn FnMut(&[OptionId], &Count) -> Flow;
 
+/// What classes are under.
+enum Symmetries<'a> {
+    /// With the partition of the matrix if they are just its symmetries, so that it may cut a listing.
+    Listed(Vec<Permutation>, Option<Partition<'a>>),
+    Large(WholeGroup<'a>),
+}
+
+impl<'a> Symmetries<'a> {
+    /// A puzzle's `own` if it has them, or else the `group` of its matrix, which must then have been found.
+    fn new(
+        problem: &Problem,
+        own: Option<Vec<Permutation>>,
+        group: Option<WholeGroup<'a>>,
+        tuning: &Tuning,
+    ) -> Flow<Self> {
+        if let Some(own) = own {
+            let is_own =
+                |listed: Vec<Permutation>| own.iter().all(|permutation| listed.contains(permutation));
+            let group = group.filter(|group| group.permutations(problem, own.len()).is_some_and(is_own));
+            return Ok(Self::Listed(own, group.map(|group| group.partition)));
+        }
+        let group = group.ok_or(Halt::SymmetryLimit)?;
+        let most = tuning.listed_symmetries.min(LARGEST_LIST / (1 + problem.options().len())).max(1);
+        Ok(match group.permutations(problem, most) {
+            Some(listed) => Self::Listed(listed, Some(group.partition)),
+            None => Self::Large(group),
+        })
+    }
+
+    fn order(&self) -> Count {
+        match self {
+            Self::Listed(listed, _) => (listed.len() as u64).into(),
+            Self::Large(group) => group.order().clone(),
+        }
+    }
+}
+
 /// For the statistics of a finished count that had no use for symmetries: how many a short look finds.
 #[cfg(feature = "cli")]
 pub fn unused_group(puzzle: &impl Model, report: &Report, settings: &Settings) -> Option<Count> {
     let is_unused = report.symmetries.is_none() && report.work.symmetries.is_none();
-    (is_unused && report.stop.is_none() && settings.engine == crate::Engine::Auto).then_some(())?;
+    (is_unused && report.stop.is_none() && settings.engine == Engine::Auto).then_some(())?;
     let (matrix, signals) = (puzzle.matrix(), settings.after(report.elapsed).signals());
     let graph = Graph::whole(matrix.problem());
     let group =
@@ -51,38 +88,26 @@ impl Planner<'_> {
         let (matrix, tuning, run) =
             (puzzle.matrix(), self.settings.tuning, &mut Run::new(self.signals, None));
         let (problem, own) =
-            (matrix.problem(), matrix.motions().map(|own| own.into_iter().unique().collect_vec()));
+            (matrix.problem(), matrix.motions().map(|own| own.into_iter().unique().collect()));
         let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(problem));
         let steps = if own.is_some() { STEPS_FOR_A_LOOK } else { tuning.steps_for_whole_group };
         let group =
             graph.as_ref().map(|graph| run.within(Budget::Steps(steps), |run| WholeGroup::of(graph, run)));
-        let mut group = group.transpose()?.flatten();
-        let most = tuning.listed_symmetries.min(LARGEST_LIST / (1 + problem.options().len())).max(1);
-        let listed = group.as_ref().and_then(|group| group.motions(own.as_ref().map_or(most, Vec::len)));
-        if let Some(own) = &own {
-            group.take_if(|_| {
-                !listed.as_ref().is_some_and(|listed| {
-                    listed.len() == own.len() && own.iter().all(|motion| listed.contains(motion))
-                })
-            });
-        }
-        let motions = own.or(listed);
-        let order = motions.as_ref().map(|motions| (motions.len() as u64).into());
-        let order: Count =
-            order.or(group.as_ref().map(|group| group.order().clone())).ok_or(Halt::SymmetryLimit)?;
+        let symmetries = Symmetries::new(problem, own, group.transpose()?.flatten(), tuning)?;
+        let order = symmetries.order();
         self.symmetries = Some(order.clone());
         if puzzle.is_refuted() {
             return Ok(());
         }
-        let flow = match (visitor, motions, group) {
-            (Some(visitor), ..) if order == Count::ONE => return self.answer_for_all(puzzle, Some(visitor)),
-            (Some(visitor), motions, group) => {
+        let flow = match (visitor, symmetries) {
+            (Some(visitor), _) if order == Count::ONE => return self.answer_for_all(puzzle, Some(visitor)),
+            (Some(visitor), symmetries) => {
                 return self.show(&matrix, visitor, |planner, visitor| {
-                    planner.list_classes(problem, motions, group, visitor)
+                    planner.list_classes(problem, symmetries, visitor)
                 });
             }
-            (None, Some(motions), _) => self.count_fixed_solutions(puzzle, problem, &motions),
-            (None, None, group) => self.count_stabilisers(problem, group.ok_or(Halt::SymmetryLimit)?),
+            (None, Symmetries::Listed(listed, _)) => self.count_fixed_solutions(puzzle, problem, &listed),
+            (None, Symmetries::Large(group)) => self.count_stabilisers(problem, group),
         };
         // What was added up until a halt is a lower bound too.
         self.found = self.found.divided_by(&order);
@@ -106,14 +131,23 @@ impl Planner<'_> {
         (report.found, report.stop.map_or(Ok(()), |stop| Err(stop.into())))
     }
 
-    fn count_fixed_solutions(&mut self, puzzle: &impl Model, problem: &Problem, motions: &[Motion]) -> Flow {
+    fn count_fixed_solutions(
+        &mut self,
+        puzzle: &impl Model,
+        problem: &Problem,
+        permutations: &[Permutation],
+    ) -> Flow {
         self.answer_for_all(puzzle, None)?;
         let method = self.method;
-        let is_identity =
-            |motion: &Motion| problem.options().zip(motion).all(|(option, &image)| image == Some(option));
-        for motion in motions.iter().filter(|motion| !is_identity(motion)) {
+        let is_identity = |permutation: &Permutation| {
+            problem.options().zip(permutation).all(|(option, &image)| image == Some(option))
+        };
+        for permutation in permutations.iter().filter(|permutation| !is_identity(permutation)) {
             self.signals.check()?;
-            let Some(fixed) = quotient(problem, motion).map_err(|_| Halt::SymmetryLimit)? else { continue };
+            // The builder refuses a quotient only if it is past a limit.
+            let Some(fixed) = quotient(problem, permutation).map_err(|_| Halt::SymmetryLimit)? else {
+                continue;
+            };
             self.work.note(Technique::Quotient);
             let (found, flow) = self.absorb(answer(&fixed, None, &self.aside()));
             self.found += &found;
@@ -140,19 +174,16 @@ impl Planner<'_> {
         flow
     }
 
-    fn list_classes(
-        &mut self,
-        problem: &Problem,
-        motions: Option<Vec<Motion>>,
-        group: Option<WholeGroup>,
-        visitor: Visitor,
-    ) -> Flow {
+    fn list_classes(&mut self, problem: &Problem, symmetries: Symmetries, visitor: Visitor) -> Flow {
         let (run, is_exhaustive) =
             (&mut Run::new(self.signals, None), self.settings.effort == Effort::Exhaustive);
-        let partition = group.as_ref().map(|group| group.partition.clone());
-        let mut classes = match motions {
-            Some(motions) => Classes::OfListedGroup(motions, FxHashSet::default()),
-            None => Classes::OfLargeGroup(group.ok_or(Halt::SymmetryLimit)?, Default::default()),
+        let (partition, mut classes) = match symmetries {
+            Symmetries::Listed(listed, partition) => {
+                (partition, Classes::OfListedGroup(listed, FxHashSet::default()))
+            }
+            Symmetries::Large(group) => {
+                (Some(group.partition.clone()), Classes::OfLargeGroup(group, Default::default()))
+            }
         };
         let mut budget = (!is_exhaustive).then_some(Budget::Steps(STEPS_FOR_A_SECOND_CLASS));
         let mut show_if_new = |solution: &[OptionId]| {
@@ -174,6 +205,9 @@ impl Planner<'_> {
 
     /// Cuts by the symmetries of a partition, and visits the solutions of each cube with its weight.
     fn list_cubes(&mut self, problem: &Problem, partition: Partition, visitor: WeightedVisitor) -> Flow {
+        if self.settings.engine == Engine::Auto {
+            self.method = Engine::Bits.name();
+        }
         let (index, unreduced) = (Index::new(problem), Map::default());
         let mut state = State::new(&index);
         if self.with_run(|_, run| state.propagate(run))? == Status::Conflict {
