@@ -42,7 +42,8 @@ pub fn count(kernel: impl Kernel, tables: &mut Tables, trail: &Trail, start: Sta
         1 => count_in::<1>(kernel, tables, trail, start, run),
         2 => count_in::<2>(kernel, tables, trail, start, run),
         4 => count_in::<4>(kernel, tables, trail, start, run),
-        _ => count_in::<8>(kernel, tables, trail, start, run),
+        8 => count_in::<8>(kernel, tables, trail, start, run),
+        _ => unreachable!("a frame of up to 8 words has a power of two"),
     }
 }
 

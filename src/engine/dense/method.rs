@@ -36,25 +36,25 @@ impl Chooser {
         Self { means: [0; MOST_ITEMS + 1], may_sieve: problem.secondary_items().next().is_none() }
     }
 
-    /// The method, and whether packing first would pay. `is_counting` is for a count without bounds.
+    /// The method, and whether packing first would pay. A plain count has no bounds.
     #[inline(always)]
     pub fn choose<K: Kernel>(
         &self,
         frame: &Frame,
         live: &[u64],
         needy: usize,
-        is_counting: bool,
+        is_plain_count: bool,
     ) -> (Method, bool) {
         // Before the first fork, as many as may be.
         let (nodes, words) = ((self.means[needy] / 8).wrapping_sub(1), live.len());
-        if is_counting && self.may_sieve && needy <= 64 {
+        if is_plain_count && self.may_sieve && needy <= 64 {
             let options = population(live) as u32;
             let suitable = options / MOST_OPTIONS_PER_SIEVED_NODE..options * MOST_SIEVED_NODES_PER_OPTION;
             if options >= LEAST_OPTIONS_TO_SIEVE && suitable.contains(&nodes) {
                 return (Method::Sieve, false);
             }
         }
-        let may_batch = is_counting && frame.item_words == 1 && words <= K::BATCH_WORDS;
+        let may_batch = is_plain_count && frame.item_words == 1 && words <= K::BATCH_WORDS;
         if may_batch && nodes >= LEAST_BATCH && (words == 1 || nodes < MOST_BATCH) {
             return (Method::Batch, words > 1 && nodes >= NODES_TO_REPAY_PACKING_A_BATCH);
         }

@@ -171,12 +171,12 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
             move || {
                 let (words, needy) = (node.live.as_ref().len(), population(node.needy.as_ref()));
                 self.run.pace((pick.branches() as usize * (8 + needy * words / 2)) as u64)?;
-                let is_counting = !BOUNDED && !self.run.keeps_profile && !self.run.is_visiting();
-                if words == 1 && !(is_counting && K::BATCH_WORDS > 0) {
+                let is_plain_count = !BOUNDED && !self.run.keeps_profile && !self.run.is_visiting();
+                if words == 1 && !(is_plain_count && K::BATCH_WORDS > 0) {
                     return self.try_each(frame, node, pick);
                 }
                 let (live, before) = (node.live.as_ref(), self.run.work.nodes);
-                let (method, may_pack) = self.chooser.choose::<K>(frame, live, needy, is_counting);
+                let (method, may_pack) = self.chooser.choose::<K>(frame, live, needy, is_plain_count);
                 match (may_pack.then(|| self.selection(frame, &node)).flatten(), method) {
                     (Some(items), _) => self.pack(frame, &node, &items),
                     (None, Method::Walk) => self.try_each(frame, node, pick),
