@@ -160,6 +160,8 @@ fn mistakes_are_named_with_their_line_and_a_remedy() {
         (&piece("'#'\nflip = false"), 5, "above [pieces]"),
         (&piece("'''\n ##\n##\n'''"), 6, "could be gaps"),
         (&piece("'''\n# #\n###\n'''"), 6, "could be gaps"),
+        ("box = '6x10'\npieces = ['L', 'P']", 3, "neither the name of a set nor a table"),
+        (&piece(r"'##\n#.'"), 4, "between double quotes"),
         (&piece("'#o'"), 4, "`o` is not a cell"),
         (&piece("'..'"), 4, "has no cells"),
         (&piece("''"), 4, "empty"),

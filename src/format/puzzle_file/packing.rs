@@ -164,7 +164,8 @@ impl File<'_> {
             };
             return entries.map(checked).collect();
         }
-        let set = listed.get_ref().as_str().and_then(named_set);
+        let not_a_name = || mistake(listed, "`pieces` is neither the name of a set nor a table", PIECES);
+        let set = named_set(listed.get_ref().as_str().ok_or_else(not_a_name)?);
         let pieces = set.ok_or_else(|| mistake(listed, "unknown set of pieces", PIECES))?.pieces();
         Ok(pieces.into_iter().map(|piece| handling.applied_to(piece)).collect())
     }

@@ -57,6 +57,10 @@ impl Shape {
                 match mark {
                     '#' => cells.push(cell),
                     '.' => gaps.push(cell),
+                    '\\' => {
+                        let remedy = r###"`\n` starts a row only between double quotes, as in "##\n#.""###;
+                        return Err(row.mistake("`\\` is not a cell", remedy));
+                    }
                     _ => {
                         let remedy = "draw `#` for a cell and `.` for a gap, with each row on a new line";
                         return Err(row.mistake(format!("`{mark}` is not a cell"), remedy));
