@@ -307,3 +307,14 @@ fn flags_that_would_do_nothing_are_named() {
     let record = folder.run("count --shard 1/1", &queens(4)).ok();
     folder.run("merge - --input dlx", &record).says(2, "name its file with --of");
 }
+
+/// The share is by work, and the solutions are spread over it unevenly, but not wildly so.
+#[test]
+fn a_staged_count_does_not_claim_most_of_the_work_at_its_start() {
+    let folder = Folder::new();
+    folder
+        .run("count --magic 6 --sum 13 --tiling vertical --threads 2 --time-limit 2 --checkpoint saved", "");
+    let saved = json(&folder.read("saved"));
+    let found = saved["count"].as_str().unwrap().parse::<f64>().unwrap() / 5_076_165_216.0;
+    assert!((saved["done"].as_f64().unwrap() - found).abs() < 0.3, "{saved}");
+}

@@ -15,8 +15,10 @@ use crate::solver::model::OwnCount;
 use crate::split::{Cube, CubeCounter, Divisible, Shape, Shard};
 
 const STEPS_PER_CHOICE: u64 = 128;
-/// Cubes get their shares by their numbers of classes, if those can be had for this much.
-const STEPS_FOR_SHARES: Budget = Budget::Steps(1 << 21);
+/// Cubes get their shares by their numbers of classes, if those can be had for this much, and so much more
+/// for the whole count, where a guess would do most harm.
+const STEPS_FOR_SHARES: f64 = (1 << 21) as f64;
+const STEPS_FOR_ALL_SHARES: f64 = (1 << 27) as f64;
 
 /// A square of flat bones is an upright one turned on its side. Split 2 relies on just these squares
 /// being counted in stages.
@@ -100,7 +102,8 @@ impl CubeCounter for CensusCounter<'_> {
 
     fn split(&mut self, cube: &Cube, _: f64, run: &mut Run) -> Vec<Cube> {
         let choices = self.path.choices();
-        let classes = run.within(STEPS_FOR_SHARES, |run| {
+        let budget = Budget::Steps((STEPS_FOR_SHARES + cube.share * STEPS_FOR_ALL_SHARES) as u64);
+        let classes = run.within(budget, |run| {
             let classes_after = |&step: &i64| {
                 let (mut path, mut classes) = (self.path.clone(), 0_u32);
                 path.steps.push(step);
