@@ -36,7 +36,14 @@ pub struct Start<'a> {
     pub item: usize,
 }
 
-pub fn count(kernel: impl Kernel, tables: &mut Tables, trail: &Trail, start: Start, run: &mut Run) -> Flow {
+/// Returns the number of dead ends.
+pub fn count(
+    kernel: impl Kernel,
+    tables: &mut Tables,
+    trail: &Trail,
+    start: Start,
+    run: &mut Run,
+) -> Flow<u64> {
     run.work.note(Technique::Batch);
     match start.live.len() {
         1 => count_in::<1>(kernel, tables, trail, start, run),
@@ -53,7 +60,7 @@ fn count_in<const WORDS: usize>(
     trail: &Trail,
     start: Start,
     run: &mut Run,
-) -> Flow {
+) -> Flow<u64> {
     kernel.enter_widest(
         #[inline(always)]
         || {
@@ -68,7 +75,7 @@ fn count_in<const WORDS: usize>(
             );
             Fork::<WORDS>::reserve(&mut stack, 1);
             first.store(&mut stack, 0);
-            let (mut top, mut flow) = (1, Ok(()));
+            let (mut top, mut flow, mut leaves, found) = (1, Ok(()), 0, run.found);
             while top > 0 && flow.is_ok() {
                 let nodes = top.min(NODES);
                 Fork::<WORDS>::reserve(&mut stack, top + nodes);
@@ -90,6 +97,7 @@ fn count_in<const WORDS: usize>(
                 }
                 let columns = &tables.columns[frame.columns..][..WORDS];
                 let (picks, items) = round.fewest(columns);
+                leaves += top + nodes;
                 for node in 0..nodes {
                     let (live, needy) = (std::array::from_fn(|at| round.live[at][node]), round.needy[node]);
                     let fork = Fork::<WORDS>::new(live, needy, columns, picks[node] as usize);
@@ -98,11 +106,12 @@ fn count_in<const WORDS: usize>(
                     top += usize::from(fork.has_options());
                     run.found += u64::from(needy == 0);
                 }
+                leaves -= top;
                 run.work.nodes += nodes as u64;
                 flow = run.pace((4 * nodes + items * (WORDS + 1)) as u64);
             }
             tables.forks = stack;
-            flow
+            flow.map(|()| leaves as u64 - (run.found - found))
         },
     )
 }

@@ -29,11 +29,28 @@ pub struct Chooser {
     /// Eight times a running mean of the nodes below a fork, by its number of needy items.
     means: [u32; MOST_ITEMS + 1],
     may_sieve: bool,
+    /// Twice the dead ends so far, less the solutions.
+    failure_lead: i64,
 }
 
 impl Chooser {
     pub fn new(problem: &Problem) -> Self {
-        Self { means: [0; MOST_ITEMS + 1], may_sieve: problem.secondary_items().next().is_none() }
+        Self {
+            means: [0; MOST_ITEMS + 1],
+            may_sieve: problem.secondary_items().next().is_none(),
+            failure_lead: 0,
+        }
+    }
+
+    /// Without dead ends a walk is mostly forced moves, which the processor guesses rightly.
+    #[inline(always)]
+    pub fn favours_batches<K: Kernel>(&self, words: usize) -> bool {
+        words <= K::BATCH_WORDS && self.failure_lead > 0
+    }
+
+    #[inline(always)]
+    pub fn record_leaves(&mut self, dead_ends: u64, solutions: u64) {
+        self.failure_lead += 2 * dead_ends as i64 - solutions as i64;
     }
 
     /// The method, and whether packing first would pay. A plain count has no bounds.
@@ -54,7 +71,7 @@ impl Chooser {
                 return (Method::Sieve, false);
             }
         }
-        let may_batch = is_plain_count && frame.item_words == 1 && words <= K::BATCH_WORDS;
+        let may_batch = is_plain_count && frame.item_words == 1 && self.favours_batches::<K>(words);
         if may_batch && nodes >= LEAST_BATCH && (words == 1 || nodes < MOST_BATCH) {
             return (Method::Batch, words > 1 && nodes >= NODES_TO_REPAY_PACKING_A_BATCH);
         }

@@ -140,6 +140,7 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
         loop {
             if node.needy.is_empty() {
                 if !BOUNDED || node.live.is_empty() {
+                    self.chooser.record_leaves(0, 1);
                     return self.run.solution(&self.path[..node.depth]);
                 }
                 let pick = self.first_optional(frame, &node.live);
@@ -147,7 +148,10 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
             }
             let pick = self.fewest(frame, &node);
             match pick.branches() {
-                0 => return Ok(()),
+                0 => {
+                    self.chooser.record_leaves(1, 0);
+                    return Ok(());
+                }
                 1 if !BOUNDED => {
                     let options = self.options_of(frame, &node.live, pick.item());
                     let words = options.as_ref().iter().enumerate();
@@ -172,7 +176,7 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
                 let (words, needy) = (node.live.as_ref().len(), population(node.needy.as_ref()));
                 self.run.pace((pick.branches() as usize * (8 + needy * words / 2)) as u64)?;
                 let is_plain_count = !BOUNDED && !self.run.keeps_profile && !self.run.is_visiting();
-                if words == 1 && !(is_plain_count && K::BATCH_WORDS > 0) {
+                if words == 1 && !(is_plain_count && self.chooser.favours_batches::<K>(1)) {
                     return self.try_each(frame, node, pick);
                 }
                 let (live, before) = (node.live.as_ref(), self.run.work.nodes);
@@ -182,7 +186,9 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
                     (None, Method::Walk) => self.try_each(frame, node, pick),
                     (None, Method::Batch) => {
                         let start = Start { frame, live, needy: node.needy.as_ref()[0], item: pick.item() };
+                        let found = self.run.found;
                         batch::count(self.kernel, self.tables, self.trail, start, self.run)
+                            .map(|dead_ends| self.chooser.record_leaves(dead_ends, self.run.found - found))
                     }
                     (None, Method::Sieve) => {
                         let options = self.tables.as_words(self.trail, frame, live);
