@@ -103,12 +103,17 @@ impl Planner<'_> {
         let onward =
             if settings.effort == Effort::Exhaustive { uncut } else { settings.budget_after_solution() };
         let selection = if learns { Selection::Weighted } else { Selection::FewestBranches };
-        let (mut attempts, mut may_refute) = (Attempts::new(state, dense, selection), is_auto);
+        let mut attempts = Attempts::new(state, dense, selection);
+        let mut next_refutation = is_auto.then_some(tuning.steps_before_refuting);
         let flow = self.list_on_one_thread(visitor, |run| {
             restarts.run(problem, onward, uncut, run, |seed, run| {
-                if run.steps() > tuning.steps_before_refuting && std::mem::take(&mut may_refute) {
+                if next_refutation.is_some_and(|steps| run.steps() > steps) {
+                    // With sums a sweep often promises too much, so it gets no more than the search has had.
+                    let steps =
+                        STEPS_FOR_REFUTING.min(if problem.has_sums() { run.steps() } else { u64::MAX });
+                    next_refutation = (steps < STEPS_FOR_REFUTING).then_some(4 * steps);
                     attempts.rewind(state);
-                    if is_refuted_by_sweep(state.clone(), dense, settings, signals)? {
+                    if is_refuted_by_sweep(state.clone(), dense, steps, settings, signals)? {
                         run.work.note(Technique::Refutation);
                         return Ok(());
                     }
@@ -128,6 +133,7 @@ impl Planner<'_> {
 fn is_refuted_by_sweep(
     mut state: State,
     dense: &Dense,
+    steps: u64,
     settings: &Settings,
     signals: &Signals,
 ) -> Flow<bool> {
@@ -143,13 +149,13 @@ fn is_refuted_by_sweep(
     }
     let by_frontier =
         |run: &mut Run| count_by_frontier(&state.trail, &survey.sweep.order, settings.memory, run, drop);
-    match run.within(Budget::Steps(STEPS_FOR_REFUTING), by_frontier)? {
+    match run.within(Budget::Steps(steps), by_frontier)? {
         None => Ok(false),
         Some(Some(count)) => Ok(count.is_zero()),
         Some(None) => {
             survey.prepare(&mut state, dense);
             let memory = Memory::new(state.trail.index.problem, settings.memory);
-            let trial = survey.try_cache(&mut state, dense, &memory, STEPS_FOR_REFUTING, run)?;
+            let trial = survey.try_cache(&mut state, dense, &memory, steps, run)?;
             Ok(matches!(trial, Trial::Finished(count) if count.is_zero()))
         }
     }
