@@ -8,8 +8,7 @@ use crate::compile::{Memory, count_by_frontier, takes_frontier};
 use crate::count::Count;
 use crate::engine::sparse::{Selection, Status};
 use crate::engine::{Budget, Flow, Run, Technique};
-use crate::split::orbits::{self, Classified};
-use crate::split::{Backlog, Cube, Cursor};
+use crate::split::{Backlog, Cube, Cursor, orbits};
 
 const FRONTIER: &str = "fronts";
 const CACHE: &str = "cache";
@@ -45,12 +44,9 @@ impl Planner<'_> {
         survey = survey.shortened(gain);
         *estimate = survey.estimate;
 
-        let swept = swept.or_else(|| {
-            let cubes = assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER)?;
-            Some(Classified { cubes, symmetries: None })
-        });
         let may_sweep = survey.favours_sweep && takes_frontier(root.state.trail.index.problem);
-        if let Some(Classified { cubes, symmetries }) = swept.filter(|_| may_sweep) {
+        let swept = swept.or_else(|| assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER));
+        if let Some(cubes) = swept.filter(|_| may_sweep) {
             self.method = FRONTIER;
             let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
             let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
@@ -59,10 +55,9 @@ impl Planner<'_> {
             let total = run
                 .within(budget, |run| self.count_by_frontier(&cubes, root, &survey, &snapshot.count, run))?;
             if let Some(total) = total.flatten() {
-                if symmetries.is_some() {
+                if cubes.iter().any(|cube| cube.weight != Count::ONE) {
                     run.work.note(Technique::SymmetricSweep);
                 }
-                run.work.symmetries = symmetries;
                 return Ok(Some(total));
             }
             self.progress.set(snapshot.count.clone(), Some(snapshot.done));
@@ -88,32 +83,43 @@ impl Planner<'_> {
         Ok(is_refuted.then_some(Count::ZERO))
     }
 
-    /// Where a search of one cube of each class beats the sweep, begins the backlog with them and returns the
-    /// gain. Otherwise the gain is 1, and the cubes come with it if they shorten the sweep.
+    /// Begins the backlog with one cube of each class, unless a sweep of the root is faster. Returns the gain
+    /// for a search; or 1, and the cubes if it is they that should be swept.
     fn cut_by_symmetry(
         &self,
         root: &Root,
         survey: &Survey,
         backlog: &Backlog,
         run: &mut Run,
-    ) -> Flow<(f64, Option<Classified>)> {
+    ) -> Flow<(f64, Option<Vec<Cube>>)> {
         let cut = orbits::cut(root.given, survey.steps() * self.settings.tuning.share_for_symmetry, run)?;
         let gain = orbits::gain(&cut.cubes);
-        if gain > 1.0 && !survey.beats(survey.estimate.nodes / gain) {
-            run.work.symmetries = cut.symmetries;
-            backlog.begin_with(cut.cubes);
-            return Ok((gain, None));
-        }
-        if gain == 1.0 || cut.cubes.len() as u64 > MOST_CUBES_FOR_FRONTIER {
+        if gain == 1.0 {
             return Ok((1.0, None));
         }
-        let (mut cursor, mut states) = (self.cursor(root), 0.0);
-        for cube in &cut.cubes {
+        let sweep_gain = self.gain_for_frontier(&cut.cubes, root, survey, run)?;
+        let is_swept = survey.beats(survey.estimate.nodes / gain * sweep_gain);
+        if is_swept && sweep_gain == 1.0 {
+            return Ok((1.0, None));
+        }
+        run.work.symmetries = cut.symmetries;
+        backlog.begin_with(cut.cubes.clone());
+        Ok(if is_swept { (1.0, Some(cut.cubes)) } else { (gain, None) })
+    }
+
+    /// How many times fewer states the frontier promises in these cubes than in the root; at least 1.
+    fn gain_for_frontier(&self, cubes: &[Cube], root: &Root, survey: &Survey, run: &mut Run) -> Flow<f64> {
+        let is_few = cubes.len() as u64 <= MOST_CUBES_FOR_FRONTIER;
+        if !is_few || !survey.favours_sweep || !takes_frontier(root.state.trail.index.problem) {
+            return Ok(1.0);
+        }
+        let (mut cursor, mut states) = (self.cursor(root), 1.0);
+        for cube in cubes {
             if cursor.assume(cube, run)? == Status::Open {
                 states += survey.sweep.states_below(&cursor.state.trail);
             }
         }
-        Ok((1.0, (states < survey.sweep.states).then_some(cut)))
+        Ok((survey.sweep.states / states).max(1.0))
     }
 
     fn cursor<'a>(&self, root: &Root<'a>) -> Cursor<'a> {
