@@ -22,6 +22,9 @@ const AMPLE_BYTES: f64 = 64.0;
 /// Nothing is saved during a pass of the frontier, so a stored count gives a doubtful one only this. A count
 /// with stored cubes may have been past the frontier before, and gives no more unless memory is ample.
 const STEPS_FOR_A_GLANCE: u64 = 1 << 24;
+const BYTES_FOR_A_GLANCE: usize = 1 << 25;
+/// Every run of a stored count tries the cache anew, and saves nothing meanwhile.
+const LONGEST_STORED_TRIAL: u64 = 1 << 25;
 
 impl Planner<'_> {
     /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
@@ -51,9 +54,13 @@ impl Planner<'_> {
             let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
             let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
             let must_get_on = (is_resumed && !is_ample) || (is_doubtful && assignment.save.is_some());
-            let budget = if must_get_on { Budget::Steps(STEPS_FOR_A_GLANCE) } else { Budget::Unlimited };
-            let total = run
-                .within(budget, |run| self.count_by_frontier(&cubes, root, &survey, &snapshot.count, run))?;
+            let (budget, bytes) = match must_get_on {
+                true => (Budget::Steps(STEPS_FOR_A_GLANCE), self.settings.memory.min(BYTES_FOR_A_GLANCE)),
+                false => (Budget::Unlimited, self.settings.memory),
+            };
+            let total = run.within(budget, |run| {
+                self.count_by_frontier(&cubes, root, &survey, bytes, &snapshot.count, run)
+            })?;
             if let Some(total) = total.flatten() {
                 if cubes.iter().any(|cube| cube.weight != Count::ONE) {
                     run.work.note(Technique::SymmetricSweep);
@@ -69,7 +76,14 @@ impl Planner<'_> {
         let Root { state, dense, .. } = root;
         survey.prepare(state, dense);
         let tried = Memory::new(state.trail.index.problem, self.settings.memory);
-        match survey.try_cache(state, dense, &tried, survey.trial_steps(state, dense, tuning), run)? {
+        let longest = if assignment.save.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
+        match survey.try_cache(
+            state,
+            dense,
+            &tried,
+            survey.trial_steps(state, dense, tuning, longest),
+            run,
+        )? {
             Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
             Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
             Trial::CacheDoesNotPay => self.method = plain,
@@ -132,6 +146,7 @@ impl Planner<'_> {
         cubes: &[Cube],
         root: &Root,
         survey: &Survey,
+        bytes: usize,
         before: &Count,
         run: &mut Run,
     ) -> Flow<Option<Count>> {
@@ -142,13 +157,9 @@ impl Planner<'_> {
             let count = match cursor.assume(cube, run)? {
                 Status::Conflict => Some(Count::ZERO),
                 Status::Solved => Some(Count::ONE),
-                Status::Open => count_by_frontier(
-                    &cursor.state.trail,
-                    &survey.sweep.order,
-                    self.settings.memory,
-                    run,
-                    advance,
-                )?,
+                Status::Open => {
+                    count_by_frontier(&cursor.state.trail, &survey.sweep.order, bytes, run, advance)?
+                }
             };
             let Some(mut count) = count else { return Ok(None) };
             count *= &cube.weight;

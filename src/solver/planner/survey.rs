@@ -80,9 +80,9 @@ impl Survey {
         }));
     }
 
-    pub fn trial_steps(&self, state: &State, dense: &Dense, tuning: &Tuning) -> u64 {
+    pub fn trial_steps(&self, state: &State, dense: &Dense, tuning: &Tuning, longest: u64) -> u64 {
         let steps = ((self.estimate.nodes * TRIAL_STEPS_PER_NODE) as u64)
-            .min(tuning.longest_trial)
+            .min(tuning.longest_trial.min(longest))
             .max(tuning.shortest_trial);
         let reading = tuning.cube_steps_per_entry * state.trail.index.problem.entry_count() as u64;
         if dense.suits(&state.trail) { steps } else { steps.max(tuning.shortest_sparse_trial) + reading }
