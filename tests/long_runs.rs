@@ -318,3 +318,22 @@ fn a_staged_count_does_not_claim_most_of_the_work_at_its_start() {
     let found = saved["count"].as_str().unwrap().parse::<f64>().unwrap() / 5_076_165_216.0;
     assert!((saved["done"].as_f64().unwrap() - found).abs() < 0.3, "{saved}");
 }
+
+/// Its narrowest sweep promises a little less work than a search, in a table far larger than memory.
+#[cfg(unix)]
+#[test]
+fn a_stored_count_does_not_wait_for_a_sweep_that_cannot_fit() {
+    let items = (1..=19).map(|number| format!("n{number}")).chain((0..38).map(|place| format!("p{place}")));
+    let pairs = iproduct!(1..=19, 0..38).filter(|(number, place)| place + number + 1 < 38);
+    let mut options = pairs.map(|(number, place)| format!("n{number} p{place} p{}\n", place + number + 1));
+    let folder = Folder::new();
+    folder.save("langford.dlx", format!("{}\n{}", { items }.join(" "), options.join("")));
+    let words = "count langford.dlx --checkpoint state --checkpoint-every 0.05 --output json";
+    let child = folder.command(words).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| done(&folder).is_some_and(|done| done > 0.0));
+    signal(&child, "TERM");
+    assert_eq!(
+        json(std::str::from_utf8(&child.wait_with_output().unwrap().stdout).unwrap())["engine"],
+        "bits"
+    );
+}

@@ -51,7 +51,7 @@ impl Planner<'_> {
         let swept = swept.or_else(|| assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER));
         if let Some(cubes) = swept.filter(|_| may_sweep) {
             self.method = FRONTIER;
-            let is_doubtful = survey.sweep.widest_table > DOUBTFUL_TABLE * self.settings.memory as f64;
+            let is_doubtful = self.doubts_sweep(&survey);
             let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
             let must_get_on = (is_resumed && !is_ample) || (is_doubtful && assignment.save.is_some());
             let (budget, bytes) = match must_get_on {
@@ -95,6 +95,13 @@ impl Planner<'_> {
         let is_refuted =
             may_refute && self.is_refuted_by_restarts(root, Restarts::before_counting(tuning))?;
         Ok(is_refuted.then_some(Count::ZERO))
+    }
+
+    /// Whether a sweep's table will hardly fit, or lacks so much room that doing work again would cost it its lead.
+    fn doubts_sweep(&self, survey: &Survey) -> bool {
+        let patterns_per_byte = survey.sweep.widest_table / self.settings.memory as f64;
+        let shortfall = (patterns_per_byte * AMPLE_BYTES).max(1.0);
+        patterns_per_byte > DOUBTFUL_TABLE || !survey.beats(survey.estimate.nodes / (shortfall * shortfall))
     }
 
     /// Begins the backlog with one cube of each class, unless a sweep of the root is faster. Returns the gain
