@@ -61,11 +61,15 @@ fn the_time_limit_holds_while_waiting_for_input() {
 
 #[test]
 fn a_stopped_count_names_its_method_and_the_share_done() {
-    for (problem, engine, method) in [(tilings(28), "auto", "fronts"), (queens(19), "bits", "bits")] {
+    for (problem, engine, method) in
+        [(tilings(28), "auto", "fronts"), (queens(19), "auto", "bits"), (queens(19), "bits", "bits")]
+    {
         // A slow machine may still be planning when a short limit runs out.
         let names_it = |seconds| {
             let words = format!("count --output json --time-limit {seconds} --threads 1 --engine {engine}");
-            json(&gavotte(&words, &problem).says(3, "% done").out)["engine"] == method
+            let closing = json(&gavotte(&words, &problem).says(3, "% done").out);
+            assert_eq!(closing["complete"], false);
+            closing["engine"] == method
         };
         assert!([1, 3, 9].into_iter().any(names_it), "{method}");
     }
