@@ -68,7 +68,7 @@ pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
-pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
+pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term};
 pub use puzzle::{Puzzle, domino, packing};
 pub use render::{BoardDrawing, Explanation, MatrixDrawing, PackingDrawing};
 pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};

@@ -1,4 +1,4 @@
-//! A fixed mixing function, for tie-breaks and fingerprints that are the same on every machine.
+//! Fixed sequences, for tie-breaks, fingerprints and restarts that are the same on every machine.
 
 /// A one-to-one map under which nearby inputs give unrelated outputs (the SplitMix64 step).
 #[inline]
@@ -12,4 +12,15 @@ pub fn scramble(value: u64) -> u64 {
 #[inline]
 pub fn noise(stream: u64, index: usize) -> u64 {
     scramble(scramble(stream) ^ index as u64)
+}
+
+/// 1, 1, 2, 1, 1, 2, 4, 1, ... for `n` from 1: lengths for restarts that are never far from the best fixed one.
+pub fn luby(n: u64) -> u64 {
+    let block = (n + 1).next_power_of_two();
+    if n + 1 == block { block / 2 } else { luby(n + 1 - block / 2) }
+}
+
+#[test]
+fn luby_doubles_after_repeating_itself() {
+    assert_eq!((1..=15).map(luby).collect::<Vec<_>>(), [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
 }

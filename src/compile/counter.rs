@@ -1,7 +1,7 @@
 //! The caching search. It recurses only into components of at most half the size, so at most 24 deep.
 
 use super::cache::{Cache, Subtree};
-use super::components::ComponentFinder;
+use super::components::{Component, ComponentFinder};
 use super::fingerprint::{Key, Keys};
 use crate::count::Count;
 use crate::engine::sparse::{Mark, State, Status};
@@ -111,16 +111,17 @@ impl<'a> Counter<'a> {
     /// Counts and closes all the components but the largest, and returns the product of their counts.
     fn set_components_aside(&mut self, weight: f32, state: &mut State, run: &mut Run) -> Flow<Count> {
         let mut counts = Vec::new();
-        for items in self.components.all_but_largest(state, run.steps()) {
+        for Component { open, items } in self.components.all_but_largest(state, run.steps()) {
             run.work.note(Technique::Components);
-            state.branching.focus(&items, &mut state.trail);
-            let count = self.count_component(&items, weight, state, run);
-            state.branching.release(&items, &mut state.trail);
+            state.sums.as_ref().inspect(|_| run.work.note(Technique::SummedComponents));
+            state.branching.focus(&open, &mut state.trail);
+            let count = self.count_component(&open, weight, state, run);
+            state.branching.release(&open, &mut state.trail);
             match count? {
                 count if count.is_zero() => return Ok(count),
                 count => counts.push(count),
             }
-            state.trail.close(&items);
+            state.set_aside(&open, &items);
         }
         Ok(Count::product(counts))
     }

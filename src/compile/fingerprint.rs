@@ -1,6 +1,6 @@
 //! Fingerprints of residual problems.
 //!
-//! A residual problem is its open items with their room, its live options, and what its sums still want.
+//! A residual problem is its open items with their room, its live options, and what its unsettled sums still want.
 //! The fingerprint is a sum of one 128-bit key for each of these, so it is updated by subtraction. The keys
 //! come from a fixed mixing function: they look random, but are the same in every run. So two problems that
 //! shared a fingerprint would do so every time, and someone who knows the keys could build such a pair.
@@ -16,7 +16,7 @@ pub struct Keys {
     items: Vec<Key>,
     /// Empty when the open items decide which options are live.
     options: Vec<Key>,
-    sums: Vec<[Key; 2]>,
+    sums: Vec<[Key; 3]>,
 }
 
 fn fixed_key(stream: u64, index: usize) -> Key {
@@ -34,7 +34,7 @@ impl Keys {
                 .filter(|_| !is_plain)
                 .map(|option| fixed_key(2, option.index()))
                 .collect(),
-            sums: problem.sums().map(|sum| [fixed_key(3, sum.index()), fixed_key(4, sum.index())]).collect(),
+            sums: problem.sums().map(|sum| [3, 4, 5].map(|stream| fixed_key(stream, sum.index()))).collect(),
         }
     }
 
@@ -79,9 +79,12 @@ impl Keys {
     /// Completes a key with the sums of a state that has just propagated.
     pub fn with_sums(&self, key: Key, state: &State) -> Key {
         let Some(filter) = &state.sums else { return key };
-        state.trail.index.problem.sums().zip(&self.sums).fold(key, |key, (sum, [lower, upper])| {
+        let unsettled =
+            state.trail.index.problem.sums().zip(&self.sums).filter(|(sum, _)| !filter.is_settled(*sum));
+        unsettled.fold(key, |key, (sum, [own, lower, upper])| {
             let (low, high) = filter.outlook(sum);
-            key.wrapping_add(lower.wrapping_mul(low as Key)).wrapping_add(upper.wrapping_mul(high as Key))
+            let outlook = lower.wrapping_mul(low as Key).wrapping_add(upper.wrapping_mul(high as Key));
+            key.wrapping_add(*own).wrapping_add(outlook)
         })
     }
 }

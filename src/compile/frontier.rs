@@ -1,18 +1,20 @@
 //! Counts along a sweep with one table per item: how many ways lead to each pattern on the frontier.
 //!
 //! This meets the same residual problems as the caching search, but a pattern is one number, updated by
-//! one addition, and only two tables are ever kept. It takes narrow frontiers without colours or sums.
+//! one addition, and only two tables are ever kept. It takes narrow frontiers without colours.
 
 use rustc_hash::FxHashMap;
 
 use super::sweep::Places;
+use super::totals::{RunningTotal, Window};
 use crate::count::Count;
 use crate::engine::sparse::Trail;
 use crate::engine::{Flow, Run, Technique};
 use crate::jagged::Jagged;
 use crate::problem::{ItemId, Problem};
 
-/// A counter of covers for each item on the frontier, each with a spare bit on top to catch overflow.
+/// A counter of covers for each item on the frontier, each with a spare bit on top to catch overflow, and the
+/// running total of each sum there.
 type Pattern = u128;
 type Table = FxHashMap<Pattern, Count>;
 
@@ -49,10 +51,27 @@ struct Layer {
     transitions: Vec<Transition>,
     /// The counters that matter no longer afterwards.
     leaving: Pattern,
+    /// The totals of the sums that begin here.
+    entering: Pattern,
+    /// What the sums that change here may then have come to.
+    windows: Vec<(Field, Window)>,
+}
+
+impl Layer {
+    /// Passes a pattern on to the next layer, unless a sum can no longer hold.
+    #[inline]
+    fn pass_on(&self, mut pattern: Pattern, count: &Count, next: &mut Table) {
+        for (field, window) in &self.windows {
+            let start = field.one.trailing_zeros();
+            let Some(total) = window.admit(((pattern & field.bits()) >> start) as i64) else { return };
+            pattern = pattern & !field.bits() | (total as Pattern) << start;
+        }
+        add(next, pattern & !self.leaving, count)
+    }
 }
 
 pub fn takes_frontier(problem: &Problem) -> bool {
-    !problem.has_sums() && !problem.has_colours()
+    !problem.has_colours()
 }
 
 /// The solutions below a trail that has propagated as open, or `None` if the frontier is too wide or too
@@ -68,27 +87,28 @@ pub fn count_by_frontier(
     let Some(layers) = layers(trail, &order) else { return Ok(None) };
     let (mut table, mut next) = (Table::from_iter([(0, Count::ONE)]), Table::default());
     let (mut factors, mut roomy, mut grown) = (Vec::new(), Vec::new(), Table::default());
-    for (place, Layer { field, need, transitions, leaving }) in layers.into_iter().enumerate() {
+    for (place, layer) in layers.iter().enumerate() {
+        let &Layer { field, need, entering, .. } = layer;
         advance(place as f64 / order.len() as f64);
         let counter = field.spare - field.one;
         let is_full = |pattern: Pattern| pattern & counter == field.room * field.one;
         let most =
             bytes / (BYTES_PER_PATTERN + table.values().next().map_or(0, |count| 2 * count.heap_bytes()));
-        for (pattern, count) in table.drain() {
+        for (pattern, count) in table.drain().map(|(pattern, count)| (pattern | entering, count)) {
             if is_full(pattern) {
-                add(&mut next, pattern & !leaving, &count)
+                layer.pass_on(pattern, &count, &mut next)
             } else {
                 roomy.push((pattern, count))
             }
         }
-        for option in transitions {
+        for option in &layer.transitions {
             for chunk in roomy.chunks(1024) {
                 for (pattern, count) in
                     chunk.iter().filter(|(pattern, _)| (pattern + option.tests) & option.spares == 0)
                 {
-                    let pattern = pattern + option.adds;
+                    let pattern = pattern.wrapping_add(option.adds);
                     if is_full(pattern) {
-                        add(&mut next, pattern & !leaving, count)
+                        layer.pass_on(pattern, count, &mut next)
                     } else {
                         add(&mut grown, pattern, count)
                     }
@@ -105,7 +125,7 @@ pub fn count_by_frontier(
             }
         }
         for (pattern, count) in roomy.drain(..).filter(|(pattern, _)| pattern & counter >= need * field.one) {
-            add(&mut next, pattern & !leaving, &count);
+            layer.pass_on(pattern, &count, &mut next);
         }
         std::mem::swap(&mut table, &mut next);
         if table.len() == 1 {
@@ -116,6 +136,9 @@ pub fn count_by_frontier(
         }
     }
     run.work.note(Technique::Frontier);
+    if layers.iter().any(|layer| !layer.windows.is_empty()) {
+        run.work.note(Technique::RunningTotals);
+    }
     Ok(Some(if table.is_empty() { Count::ZERO } else { Count::product(factors) }))
 }
 
@@ -139,6 +162,13 @@ fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
             .for_each(|item| last_places[item.index()] = place.max(last_places[item.index()]));
     }
 
+    let totals = RunningTotal::of_sums(trail, order, &filed)?;
+    let stops = totals
+        .iter()
+        .enumerate()
+        .flat_map(|(sum, total)| (total.windows.iter()).map(move |&(place, window)| (place, (sum, window))));
+    let (stops, mut sum_fields) = (Jagged::grouped(order.len(), stops), vec![Field::default(); totals.len()]);
+
     let (mut fields, mut taken) = (vec![None; last_places.len()], 0);
     let mut field_of = |item: ItemId, taken: &mut Pattern| -> Option<Field> {
         let field = &mut fields[item.index()];
@@ -150,6 +180,16 @@ fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
     let layer = |(place, &item): (usize, &ItemId)| {
         let field = field_of(item, &mut taken)?;
         let (mut transitions, mut leaving) = (Vec::new(), field.bits());
+        let (mut entering, mut windows) = (0, Vec::new());
+        for &(sum, window) in &stops[place] {
+            let (total, own) = (&totals[sum], &mut sum_fields[sum]);
+            if total.windows[0].0 == place {
+                *own = allot(total.highest.max(1) as Pattern, &mut taken)?;
+                entering |= total.start as Pattern * own.one;
+            }
+            leaving |= if total.windows[total.windows.len() - 1].0 == place { own.bits() } else { 0 };
+            windows.push((*own, window));
+        }
         for &option in &filed[place] {
             let mut effect = Transition::default();
             for covered in problem.items_of(option) {
@@ -161,10 +201,14 @@ fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
                     leaving |= own.bits();
                 }
             }
+            for amount in problem.amounts(option) {
+                let added = (amount.value as Pattern).wrapping_mul(sum_fields[amount.sum.index()].one);
+                effect.adds = effect.adds.wrapping_add(added);
+            }
             transitions.push(effect);
         }
         taken &= !leaving;
-        Some(Layer { field, need: trail.need(item).into(), transitions, leaving })
+        Some(Layer { field, need: trail.need(item).into(), transitions, leaving, entering, windows })
     };
     order.iter().enumerate().map(layer).collect()
 }

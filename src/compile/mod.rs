@@ -9,6 +9,7 @@ mod frontier;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod totals;
 
 pub use counter::{Counter, Memory};
 pub use estimate::estimate_nodes;

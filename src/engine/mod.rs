@@ -6,7 +6,9 @@
 
 pub mod backtrack;
 pub mod dense;
+pub mod learning;
 pub mod links;
+pub mod repair;
 mod run;
 pub mod search;
 pub mod sets;

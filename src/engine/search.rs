@@ -1,8 +1,8 @@
 //! The search that reaches every solution: sparse at the top, dense once what is left is small.
 
 use super::dense::Dense;
-use super::sparse::{State, Status};
-use super::tree::{Explorer, explore};
+use super::sparse::{Fork, State, Status};
+use super::tree::{Explorer, explore_on};
 use super::{Flow, Run};
 
 struct Search<'a>(&'a mut Dense);
@@ -13,8 +13,7 @@ impl Explorer for Search<'_> {
         match status {
             Status::Conflict => {}
             Status::Solved => run.solution(&state.trail.chosen)?,
-            Status::Open if self.0.suits(&state.trail) => self.0.search(state, run)?,
-            Status::Open => return Ok(true),
+            Status::Open => return Ok(!self.0.take_over(state, run)?),
         }
         Ok(false)
     }
@@ -22,5 +21,10 @@ impl Explorer for Search<'_> {
 
 /// Reports every solution below `state`, which is left somewhere below where it started.
 pub fn search(state: &mut State, dense: &mut Dense, run: &mut Run) -> Flow {
-    explore(&mut Search(dense), state, run)
+    search_on(&mut Vec::new(), state, dense, run)
+}
+
+/// The same, from the forks that a halt left. The solutions of the node that was halted come again.
+pub fn search_on(forks: &mut Vec<Fork>, state: &mut State, dense: &mut Dense, run: &mut Run) -> Flow {
+    explore_on(forks, &mut Search(dense), state, run)
 }

@@ -24,8 +24,13 @@ impl Word {
     }
 
     #[inline]
+    pub fn members(self) -> impl Iterator<Item = usize> + Clone {
+        ones(self.bits).map(move |bit| self.at * 64 + bit)
+    }
+
+    #[inline]
     pub fn options(self) -> impl Iterator<Item = OptionId> + Clone {
-        ones(self.bits).map(move |bit| OptionId::new(self.at * 64 + bit))
+        self.members().map(OptionId::new)
     }
 }
 

@@ -19,7 +19,16 @@ pub trait Explorer {
 
 /// Explores the tree below `state` depth first, and leaves the state somewhere in it.
 pub fn explore(explorer: &mut impl Explorer, state: &mut State, run: &mut Run) -> Flow {
-    let mut forks = Vec::new();
+    explore_on(&mut Vec::new(), explorer, state, run)
+}
+
+/// The same below some forks, and then in the rest of their branches. After a halt it can be called again.
+pub fn explore_on(
+    forks: &mut Vec<Fork>,
+    explorer: &mut impl Explorer,
+    state: &mut State,
+    run: &mut Run,
+) -> Flow {
     loop {
         if explorer.meet(state.propagate(run)?, state, run)? {
             forks.push(Fork::new(state));

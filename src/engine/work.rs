@@ -19,6 +19,30 @@ pub enum Technique {
     Restart,
     /// Restarts or a bounded count showed that there is no solution.
     Refutation,
+    ModularProof,
+    LinearProof,
+    /// A clause was learnt from a conflict.
+    Learning,
+    /// Idle clauses were forgotten.
+    Forgetting,
+    /// The learning search showed that there is no further solution.
+    Exhaustion,
+    /// The local search found a solution.
+    Repair,
+    /// Plain backtracking found one for the portfolio.
+    FileOrder,
+    /// One cube of each class was refuted.
+    SymmetricRefutation,
+    /// A sum was replaced by the table of its combinations.
+    Tabulation,
+    /// The dense search went on below sums that could no longer fail.
+    SettledSums,
+    /// A count went on in bitsets with the sums as knapsacks.
+    Knapsacks,
+    /// The frontier held running totals.
+    RunningTotals,
+    /// A component with sums of its own was counted apart.
+    SummedComponents,
     Frontier,
     CacheHit,
     Components,
@@ -50,7 +74,7 @@ pub struct Work {
     /// The order of the group that a count was cut by.
     pub symmetries: Option<Count>,
     /// A bit for each technique that was reached.
-    techniques: u32,
+    techniques: u64,
 }
 
 impl Work {

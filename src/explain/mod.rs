@@ -5,18 +5,39 @@ mod clashes;
 mod deduce;
 mod step;
 
+use std::ops::ControlFlow;
+
 pub use deduce::Deducer;
 pub use step::{Depth, Step};
 
-use crate::engine::sparse::Index;
+use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Flow, Run};
+use crate::problem::Proof;
 use crate::solver::Solver;
 
-/// Shows each step of solving as a person would, and says whether there is a solution.
-pub fn explain(solver: &Solver, show: impl FnMut(Step) -> Flow) -> Flow<bool> {
-    let signals = solver.settings.signals();
-    let solution = solver.first()?;
-    let index = Index::new(solver.puzzle);
-    Deducer::new(&index).explain(solution.as_deref(), &mut Run::new(&signals, None), show)?;
-    Ok(solution.is_some())
+/// How an explanation ends.
+pub enum Conclusion {
+    Solved,
+    Contradiction,
+    /// No step was shown, since weights say it better.
+    Weights(Proof),
+}
+
+/// Shows each step of solving as a person would.
+pub fn explain(solver: &Solver, show: impl FnMut(Step) -> Flow) -> Flow<Conclusion> {
+    let (signals, mut solution) = (solver.settings.signals(), None);
+    let report = solver.clone().prove(true).for_each(|options| {
+        solution = Some(options.to_vec());
+        ControlFlow::Break(())
+    });
+    report.stop().filter(|_| solution.is_none()).map_or(Ok(()), Err)?;
+    let (index, run) = (Index::new(solver.puzzle), &mut Run::new(&signals, None));
+    // Forced moves that end in a contradiction are easier to follow than any weights.
+    if let Some(proof) = report.proof()
+        && State::new(&index).propagate(run)? != Status::Conflict
+    {
+        return Ok(Conclusion::Weights(proof.clone()));
+    }
+    Deducer::new(&index).explain(solution.as_deref(), run, show)?;
+    Ok(if solution.is_some() { Conclusion::Solved } else { Conclusion::Contradiction })
 }

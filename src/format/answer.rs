@@ -1,4 +1,4 @@
-//! Claimed solutions: the JSON that `solve` prints, or maps drawn as grids.
+//! Claimed solutions and proofs: the JSON that `solve` prints, or maps drawn as grids.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::proof::NamedProof;
 use super::{Puzzle, Size, grid, json, piece_map, row};
 use crate::domino::{Board, Bone, Cell, Placement};
 use crate::error::{Error, Result};
@@ -66,12 +67,15 @@ struct Record {
     bones: Option<Vec<LaidBone>>,
     pieces: Option<Vec<LaidPiece>>,
     options: Option<Vec<std::num::NonZeroU32>>,
+    proof: Option<NamedProof>,
 }
 
 pub enum Claim {
     Bones(Vec<Placement>),
     Pieces(Vec<packing::Placement>),
     Options(Vec<OptionId>),
+    /// That there is no solution.
+    Proof(NamedProof),
     /// A map that is wrong before any rule is looked at.
     Broken(Error),
 }
@@ -83,6 +87,9 @@ impl Claim {
             (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones),
             (Puzzle::Packing(packing), Self::Pieces(pieces)) => packing.check(pieces),
             (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options),
+            (Puzzle::Board(board), Self::Proof(proof)) => proof.check(board.encode().problem()),
+            (Puzzle::Packing(packing), Self::Proof(proof)) => proof.check(packing.encode().problem()),
+            (Puzzle::Matrix(problem), Self::Proof(proof)) => proof.check(problem),
             (_, Self::Broken(error)) => Err(error.clone()),
             _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
         }
@@ -99,8 +106,8 @@ pub struct Verdict {
     pub outcome: std::result::Result<(), Error>,
 }
 
-/// Judges each answer in a text, as `gavotte check` does: the JSON that `gavotte solve` prints, or maps
-/// of bones or pieces. It is an error if the text cannot be read, or leaves a puzzle unanswered.
+/// Judges each answer in a text, as `gavotte check` does: the JSON that `gavotte solve` prints, proofs included,
+/// or maps of bones or pieces. It is an error if the text cannot be read, or leaves a puzzle unanswered.
 ///
 /// ```
 /// let puzzles = gavotte::Reader::new().read("0 0 1\n0 1 1\n".as_bytes())?.puzzles;
@@ -159,26 +166,29 @@ fn read_json(text: &str, puzzles: &Numbered, is_selection: bool) -> Result<Vec<(
             Placement::new(bone.cells.map(|[row, column]| Cell::new(row, column)), bone.pips)
         };
         let option = |number: std::num::NonZeroU32| OptionId::new(number.get() as usize - 1);
-        claims.push(match (puzzles.get(&number), record.bones, record.pieces, record.options) {
-            (_, None, None, None) => continue,
-            (None, ..) if is_selection => continue,
-            (Some(Puzzle::Board(_)), Some(bones), ..) => {
-                (number, Claim::Bones(bones.into_iter().map(placement).collect()))
-            }
-            (Some(Puzzle::Packing(_)), _, Some(pieces), _) => {
-                (number, Claim::Pieces(pieces.iter().map(LaidPiece::placement).collect()))
-            }
-            (Some(Puzzle::Matrix(_)), .., Some(options)) => {
-                (number, Claim::Options(options.into_iter().map(option).collect()))
-            }
-            _ => {
-                return Err(locate_in(
-                    text,
-                    Error::invalid("this answers a puzzle that is not in the source", remedy),
-                    start..start + 1,
-                ));
-            }
-        });
+        claims.push(
+            match (puzzles.get(&number), record.bones, record.pieces, record.options, record.proof) {
+                (_, None, None, None, None) => continue,
+                (None, ..) if is_selection => continue,
+                (Some(_), None, None, None, Some(proof)) => (number, Claim::Proof(proof)),
+                (Some(Puzzle::Board(_)), Some(bones), ..) => {
+                    (number, Claim::Bones(bones.into_iter().map(placement).collect()))
+                }
+                (Some(Puzzle::Packing(_)), _, Some(pieces), ..) => {
+                    (number, Claim::Pieces(pieces.iter().map(LaidPiece::placement).collect()))
+                }
+                (Some(Puzzle::Matrix(_)), .., Some(options), _) => {
+                    (number, Claim::Options(options.into_iter().map(option).collect()))
+                }
+                _ => {
+                    return Err(locate_in(
+                        text,
+                        Error::invalid("this answers a puzzle that is not in the source", remedy),
+                        start..start + 1,
+                    ));
+                }
+            },
+        );
     }
     Ok(claims)
 }

@@ -9,6 +9,7 @@ mod json;
 mod matrix;
 mod piece_map;
 pub mod pips;
+pub mod proof;
 mod puzzle_file;
 mod reader;
 pub mod records;

@@ -8,8 +8,7 @@ use crate::engine::sparse::Trail;
 use crate::jagged::Jagged;
 use crate::problem::{ItemId, OptionId};
 
-/// The default is for a problem that was not reduced.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Map(Option<Tables>);
 
 /// All in the user's numbers, and ascending.
@@ -22,6 +21,8 @@ struct Tables {
 }
 
 impl Map {
+    pub const UNREDUCED: Self = Self(None);
+
     /// The map back from the [residual](super::residual) of a state with this trail.
     pub fn of(trail: &Trail) -> Self {
         let problem = trail.index.problem;

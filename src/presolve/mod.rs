@@ -6,9 +6,13 @@ mod map;
 mod probe;
 mod residual;
 pub mod symmetry;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 pub use map::Map;
 pub use probe::probe;
 pub use residual::residual;
+pub use tables::tabulated;
+pub use weights::Prover;

@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::limits;
 use crate::problem::{Problem, ProblemBuilder, Term};
 
-/// The problem below a state that has just propagated as open: its live options, and all the items but
-/// the closed ones, each in their order. [`Map::of`](super::Map::of) leads back.
+/// The problem below a state that has just propagated as open: its live options, its unsettled sums, and all
+/// the items but the closed ones, each in their order. [`Map::of`](super::Map::of) leads back.
 pub fn residual(state: &State) -> Problem {
     try_residual(state).expect("a part of a valid problem is valid")
 }
@@ -22,17 +22,22 @@ fn try_residual(State { trail, sums, .. }: &State) -> Result<Problem> {
             (true, room) => Some(builder.primary_between("", trail.need(item)..=room)?),
         });
     }
+    let mut kept = Vec::new();
     for (sum, filter) in problem.sums().zip(sums.iter().cycle()) {
         // Whenever a bound passes the limit, the amounts left add up to less than the limit.
         let (low, high) = filter.wanted(sum);
-        builder.sum("", low.clamp(-limits::SUM, limits::SUM)..=high.clamp(-limits::SUM, limits::SUM))?;
+        let range = low.clamp(-limits::SUM, limits::SUM)..=high.clamp(-limits::SUM, limits::SUM);
+        kept.push((!filter.is_settled(sum)).then(|| builder.sum("", range)).transpose()?);
     }
     for option in trail.live_options() {
         let entries = problem.entries(option).iter().filter_map(|entry| {
             let item = items[entry.item.index()]?;
             Some(entry.colour().map_or(Term::from(item), |colour| item.coloured(colour)))
         });
-        let amounts = problem.amounts(option).iter().map(|amount| amount.sum.adding(amount.value));
+        let amounts = problem
+            .amounts(option)
+            .iter()
+            .filter_map(|amount| Some(kept[amount.sum.index()]?.adding(amount.value)));
         builder.option(entries.chain(amounts))?;
     }
     Ok(builder.build())

@@ -4,6 +4,7 @@ mod builder;
 mod check;
 mod ids;
 mod names;
+mod proof;
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +14,8 @@ pub(crate) use ids::{Amount, Entry, Part};
 pub use ids::{ColourId, ItemId, OptionId, SumId, Term};
 pub(crate) use names::check_decoded;
 use names::{Kind, Names};
+pub use proof::Proof;
+pub(crate) use proof::Weighed;
 
 use crate::jagged::Jagged;
 

@@ -1,10 +1,11 @@
 //! The public way to explain a puzzle: the deductions in words, from the opening to the conclusion.
 
 use super::narrator::Narrator;
+use super::proof::{self, Telling};
 use super::vocabulary::{BoardWords, Vocabulary};
 use crate::domino::Board;
 use crate::engine::{Flow, Halt};
-use crate::explain::explain;
+use crate::explain::{Conclusion, explain};
 use crate::packing::Packing;
 use crate::problem::Problem;
 use crate::solver::{Settings, Solver, Stop};
@@ -89,8 +90,14 @@ impl<'a> Explanation<'a> {
         }
         let mut narrator = Narrator::new(words, self.has_colour);
         match explain(&self.settings.solver(words.problem()), |step| show(&narrator.tell(&step)))? {
-            true => Ok(()),
-            false => show("That contradiction rests on no guess, so there is no solution.\n"),
+            Conclusion::Solved => Ok(()),
+            Conclusion::Contradiction => {
+                show("That contradiction rests on no guess, so there is no solution.\n")
+            }
+            Conclusion::Weights(proof) => {
+                let Telling { sentence, picture } = proof::tell(&proof, words);
+                show(&format!("Contradiction: {sentence}.\n{picture}So there is no solution.\n"))
+            }
         }
     }
 }

@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::vocabulary::with_words;
 use crate::domino::Placement;
 use crate::format::answer::{LaidBone, LaidPiece};
+use crate::format::proof::NamedProof;
 use crate::packing::{self, Packing};
 use crate::problem::OptionId;
+use crate::puzzle::Puzzle;
 use crate::solver::Report;
 
 #[derive(Serialize)]
@@ -31,6 +34,8 @@ struct Closing<'a> {
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     symmetries: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<NamedProof>,
     engine: &'a str,
     nodes: u64,
     seconds: f64,
@@ -61,13 +66,17 @@ pub fn options(puzzle: usize, solution: u64, options: &[OptionId]) -> String {
     })
 }
 
-pub fn closing(puzzle: usize, engine: &str, report: &Report) -> String {
+/// A proof is left out unless the puzzle is given, whose names it needs.
+pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Report) -> String {
     let (solutions, complete) = (report.found().to_string(), report.total().is_some());
+    let proof = report.proof().zip(puzzle);
     line(&Closing {
-        puzzle,
+        puzzle: number,
         solutions,
         complete,
         symmetries: report.symmetries().map(ToString::to_string),
+        proof: proof
+            .map(|(proof, puzzle)| with_words(puzzle, |words| NamedProof::new(proof, words.problem()))),
         engine,
         nodes: report.nodes(),
         seconds: report.elapsed().as_secs_f64(),

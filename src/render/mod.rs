@@ -17,6 +17,7 @@ mod narrator;
 mod numbers;
 mod outline;
 mod packing;
+mod proof;
 #[cfg(feature = "cli")]
 pub mod solution;
 #[cfg(feature = "cli")]

@@ -1,9 +1,11 @@
 //! Solutions for people, and what is said about the search that found them.
 
+use super::proof::{self, Telling};
+use super::vocabulary::with_words;
 use super::{counted, counted_as, duration, percent};
 use crate::count::Count;
 use crate::error::printable;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{OptionId, Problem, Proof};
 use crate::puzzle::Puzzle;
 use crate::solver::{Report, Stop};
 
@@ -98,8 +100,16 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
             ))
         }
         None if !report.found().is_zero() => None,
-        None => why_unsolvable(puzzle).map(|reason| format!("puzzle {number} has no solution: {reason}")),
+        None => {
+            let reason = why_unsolvable(puzzle).or_else(|| Some(told(report.proof()?, puzzle)))?;
+            Some(format!("puzzle {number} has no solution: {reason}"))
+        }
     }
+}
+
+fn told(proof: &Proof, puzzle: &Puzzle) -> String {
+    let Telling { sentence, picture } = with_words(puzzle, |words| proof::tell(proof, words));
+    format!("{sentence}\n{picture}").trim_end().to_owned()
 }
 
 fn why_unsolvable(puzzle: &Puzzle) -> Option<String> {

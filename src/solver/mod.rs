@@ -150,6 +150,13 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
+    /// Looks for a [`Proof`](crate::Proof) whenever there turns out to be no solution. Without this, a report has one
+    /// only if that is how `auto` found out. The look is short, and not every such problem has a proof by weights.
+    pub fn prove(mut self, wants_proof: bool) -> Self {
+        self.settings.wants_proof = wants_proof;
+        self
+    }
+
     /// Keeps `progress` up to date during each search.
     pub fn progress(mut self, progress: &'a Progress) -> Self {
         self.settings.progress = Some(progress);

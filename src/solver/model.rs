@@ -37,6 +37,12 @@ pub trait Model: Clone + Send + Sync + 'static {
         false
     }
 
+    /// False if its matrix would take too long to build for a look that is not needed.
+    #[doc(hidden)]
+    fn is_cheap_to_encode(&self) -> bool {
+        true
+    }
+
     #[doc(hidden)]
     fn own_count(&self) -> Option<&dyn OwnCount> {
         None

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::count::Count;
+use crate::split::Backlog;
 use crate::split::threads::lock;
 
 /// How far a search has come. [Give it to a solver](crate::Solver::progress), and read it from another
@@ -46,6 +47,11 @@ impl Progress {
     pub(crate) fn set(&self, solutions: Count, share: Option<f64>) {
         self.visited.store(0, Relaxed);
         *lock(&self.standing) = (solutions, share);
+    }
+
+    pub(crate) fn follow(&self, backlog: &Backlog) {
+        let (count, done) = backlog.standing();
+        self.set(count, Some(done));
     }
 
     pub(crate) fn advance(&self, share: f64) {

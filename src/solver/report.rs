@@ -6,6 +6,7 @@ use super::Engine;
 use crate::count::Count;
 use crate::engine::{Halt, Work};
 use crate::error::Error;
+use crate::problem::Proof;
 use crate::split::Backlog;
 
 /// Why a search ended before it was exhausted.
@@ -64,6 +65,7 @@ impl From<Stop> for Halt {
 pub struct Report {
     pub(super) found: Count,
     pub(super) symmetries: Option<Count>,
+    pub(super) proof: Option<Proof>,
     pub(super) stop: Option<Stop>,
     pub(super) share_done: Option<f64>,
     pub(super) method: &'static str,
@@ -78,6 +80,7 @@ impl Report {
         Self {
             found,
             symmetries: None,
+            proof: None,
             stop: Some(stop),
             share_done: Some(done),
             method,
@@ -100,6 +103,12 @@ impl Report {
     /// make. `None` for any other, and if it was stopped before it knew.
     pub fn symmetries(&self) -> Option<&Count> {
         self.symmetries.as_ref()
+    }
+
+    /// Weights that show that there is no solution, if any were found; see [`Solver::prove`](crate::Solver::prove).
+    /// Those of a board or a packing are on the items and sums of the problem that it encodes to.
+    pub fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
     }
 
     /// Why the search ended early, if it did.

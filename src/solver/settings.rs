@@ -18,6 +18,8 @@ pub struct Settings<'a> {
     pub effort: Effort,
     /// Whether the question is about classes of solutions.
     pub is_distinct: bool,
+    /// Whether to look for a proof once there is known to be no solution.
+    pub wants_proof: bool,
     pub tuning: &'a Tuning,
 }
 
@@ -52,6 +54,7 @@ impl<'a> Settings<'a> {
             progress: None,
             effort: Effort::Exhaustive,
             is_distinct: false,
+            wants_proof: false,
             tuning: &Tuning::DEFAULT,
         }
     }

@@ -57,6 +57,7 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
                 memory,
                 effort,
                 is_distinct,
+                wants_proof: false,
                 interrupt,
                 progress,
                 tuning: &tuning,

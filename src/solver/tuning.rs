@@ -10,6 +10,10 @@ pub struct Tuning {
     pub quick_steps_per_entry: u64,
     /// The dense search takes no more open items than this.
     pub dense_items: usize,
+    /// With sums that can still fail, it waits until about this many options are left to choose.
+    pub knapsack_depth: usize,
+    /// Whether short sums of distinct amounts become tables.
+    pub tabulates: bool,
     /// Probing gives up after this long without ruling anything out.
     pub probing_steps: u64,
     /// To list its solutions, a problem with fewer entries is not worth rebuilding.
@@ -38,18 +42,27 @@ pub struct Tuning {
     /// Restarts get multiples of this many nodes, and so many more for each option of a solution.
     pub restart_nodes: u64,
     pub restart_nodes_per_option: u64,
-    /// The multiple that the first search gets before any restart, without sums.
-    pub first_restart: u64,
-    /// Restarts go on for this long in all. The dense search gets little, since restarts slow it down.
+    /// With sums, `bits` and `links` restart for this long in all.
     pub restart_steps_with_sums: u64,
-    pub restart_steps_when_sparse: u64,
-    pub restart_steps_when_dense: u64,
-    pub restart_steps_before_counting: u64,
-    /// Until then, a try at refuting a problem by counting would cost more than searching on.
-    pub steps_before_refuting: u64,
-    /// How long a listing goes on before it is cut: longer where a cut would lose what it learns.
+    /// The learning search restarts after multiples of this many conflicts.
+    pub conflicts_before_restarting: u64,
+
+    /// The first turn of the portfolio, which is all that most puzzles need, and the shortest of the others. Each is
+    /// longer by some passes over the matrix, of so many steps for each entry.
+    pub first_turn: u64,
+    pub shortest_turn: u64,
+    pub turn_steps_per_entry: u64,
+    /// The portfolio may take this share of what a plain search is expected to, and at least so long. An estimate
+    /// of a sparse search is often far too low.
+    pub share_for_hunting: f64,
+    pub hunting_steps_when_dense: u64,
+    pub hunting_steps_when_sparse: u64,
+    pub hunting_steps_before_counting: u64,
+    /// With so many solutions found, the rest are left to cubes.
+    pub few_solutions: usize,
+    /// How long the search that finds the first goes on: longer where a cut would lose its weights.
     pub steps_before_cutting: u64,
-    pub steps_before_cutting_when_learning: u64,
+    pub steps_before_cutting_when_sparse: u64,
 
     /// About how many cubes a listing is cut into.
     pub listing_cubes: usize,
@@ -67,6 +80,8 @@ impl Tuning {
         quick_steps: 1 << 17,
         quick_steps_per_entry: 12,
         dense_items: usize::MAX,
+        knapsack_depth: 8,
+        tabulates: true,
         probing_steps: 1 << 19,
         entries_to_reduce: 1 << 16,
         sweep_lead: 30.0,
@@ -80,14 +95,18 @@ impl Tuning {
         steps_for_cutting_classes: f64::MAX,
         restart_nodes: 64,
         restart_nodes_per_option: 1,
-        first_restart: 256,
         restart_steps_with_sums: 1 << 34,
-        restart_steps_when_sparse: 1 << 32,
-        restart_steps_when_dense: 1 << 25,
-        restart_steps_before_counting: 1 << 20,
-        steps_before_refuting: 1 << 23,
+        conflicts_before_restarting: 100,
+        first_turn: 1 << 20,
+        shortest_turn: 1 << 18,
+        turn_steps_per_entry: 1,
+        share_for_hunting: 1.0 / 64.0,
+        hunting_steps_when_dense: 1 << 25,
+        hunting_steps_when_sparse: 1 << 32,
+        hunting_steps_before_counting: 1 << 28,
+        few_solutions: 64,
         steps_before_cutting: 1 << 20,
-        steps_before_cutting_when_learning: 1 << 25,
+        steps_before_cutting_when_sparse: 1 << 22,
         listing_cubes: 512,
         cube_steps: 1 << 24,
         cube_steps_per_entry: 64,

@@ -48,6 +48,11 @@ pub fn gain(cubes: &[Cube]) -> f64 {
 
 /// Cuts by the symmetries of what is left after forced moves, spending up to `steps` times its share on a node.
 pub fn cut(problem: &Problem, steps: f64, run: &mut Run) -> Flow<Classified> {
+    cut_within(problem, steps, MOST_STEPS, run)
+}
+
+/// The same, and no more than `most` in all.
+pub fn cut_within(problem: &Problem, steps: f64, most: u64, run: &mut Run) -> Flow<Classified> {
     if steps < (2 * LEAST_PASSES * problem.entry_count() as u64) as f64 {
         return Ok(Classified::uncut());
     }
@@ -57,12 +62,16 @@ pub fn cut(problem: &Problem, steps: f64, run: &mut Run) -> Flow<Classified> {
     }
     let live = problem.options().filter(|&option| tree.is_live(option)).collect();
     let graph = Graph::residual(problem, live, &tree.taken().collect_vec());
-    cut_by(tree, Partition::new(&graph, run)?, steps, run)
+    cut_tree(tree, Partition::new(&graph, run)?, steps, most, run)
 }
 
-/// The same with the symmetries of a partition's graph.
-pub fn cut_by(mut tree: Tree, partition: Partition, steps: f64, run: &mut Run) -> Flow<Classified> {
-    let (last_step, least) = (run.steps() + MOST_STEPS, LEAST_PASSES * partition.graph.size());
+/// Cuts by the symmetries of a partition's graph.
+pub fn cut_by(tree: Tree, partition: Partition, steps: f64, run: &mut Run) -> Flow<Classified> {
+    cut_tree(tree, partition, steps, MOST_STEPS, run)
+}
+
+fn cut_tree(mut tree: Tree, partition: Partition, steps: f64, most: u64, run: &mut Run) -> Flow<Classified> {
+    let (last_step, least) = (run.steps() + most, LEAST_PASSES * partition.graph.size());
     if !tree.propagate() {
         return Ok(Classified::uncut());
     }

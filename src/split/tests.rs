@@ -83,7 +83,7 @@ fn any_cursor_can_split_the_cubes_of_any_other() {
             else {
                 return;
             };
-            let (reduced, maps) = (residual(&probed), [Map::default(), Map::of(&probed.trail)]);
+            let (reduced, maps) = (residual(&probed), [Map::UNREDUCED, Map::of(&probed.trail)]);
             let reduced_index = Index::new(&reduced);
             let mut smaller = State::new(&reduced_index);
             smaller.adopt(Heuristic { seed, balances_sums: true, ..Heuristic::default() });

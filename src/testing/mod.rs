@@ -145,10 +145,18 @@ fn build(
 
 pub fn tunings() -> impl Strategy<Value = Tuning> {
     let steps = || select(vec![0, 40, 400, 4000]);
-    let presolve =
-        (select(vec![0, 0, 100]), select(vec![0, 0, 3, 64]), steps(), select(vec![0, 0, usize::MAX]));
+    let presolve = (
+        select(vec![0, 0, 100]),
+        select(vec![0, 0, 3, 64]),
+        steps(),
+        select(vec![0, 0, usize::MAX]),
+        select(vec![0, 2, 8]),
+        any::<bool>(),
+    );
     let survey = (select(vec![0.01, 1.0, 1e9, 1e9]), select(vec![0.0, 0.0, 16.0]), steps(), steps());
-    let restarts = (1..3_u64, 1..3_u64, [steps(), steps(), steps(), steps(), steps(), steps()]);
+    let turns = || select(vec![1, 30, 300, 3000]);
+    let hunting = (turns(), turns(), select(vec![0.0, 0.1, 100.0]), select(vec![1, 3, 64]), 1..3_u64);
+    let restarts = (1..3_u64, hunting, [steps(), steps(), steps(), steps(), steps(), steps()]);
     let cubes = (1..12_usize, select(vec![1, 20, 100, 1000]), select(vec![1, 2, 3, 1024]), 1..3_u64);
     let symmetry =
         (select(vec![0.0, 30.0, 1e9, 1e9]), select(vec![1, 256]), select(vec![0.0, 2e4, 1e15, 1e15]));
@@ -157,6 +165,8 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             quick_steps: presolve.0,
             quick_steps_per_entry: 0,
             dense_items: presolve.1,
+            knapsack_depth: presolve.4,
+            tabulates: presolve.5,
             probing_steps: presolve.2,
             entries_to_reduce: presolve.3,
             sweep_lead: survey.0,
@@ -170,14 +180,18 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             steps_for_cutting_classes: symmetry.2,
             restart_nodes: restarts.0,
             restart_nodes_per_option: 0,
-            first_restart: restarts.1,
             restart_steps_with_sums: restarts.2[0],
-            restart_steps_when_sparse: restarts.2[1],
-            restart_steps_when_dense: restarts.2[2],
-            restart_steps_before_counting: restarts.2[1],
-            steps_before_refuting: restarts.2[3],
+            conflicts_before_restarting: restarts.1.4,
+            first_turn: restarts.1.0,
+            shortest_turn: restarts.1.1,
+            turn_steps_per_entry: 0,
+            share_for_hunting: restarts.1.2,
+            hunting_steps_when_dense: restarts.2[2],
+            hunting_steps_when_sparse: 16 * restarts.2[1],
+            hunting_steps_before_counting: 16 * restarts.2[3],
+            few_solutions: restarts.1.3,
             steps_before_cutting: restarts.2[4],
-            steps_before_cutting_when_learning: restarts.2[5],
+            steps_before_cutting_when_sparse: restarts.2[5],
             listing_cubes: cubes.0,
             cube_steps: cubes.1,
             cube_steps_per_entry: 0,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
+use crate::format::answer::Claim;
 use crate::format::{Input, answer};
 
 #[derive(Debug, clap::Args)]
@@ -43,6 +44,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
             format!("Puzzle {number}")
         };
         match claim.check(&puzzles[number]) {
+            Ok(()) if matches!(claim, Claim::Proof(_)) => {
+                console.print(&format!("{subject}: right: the weights show that there is no solution.\n"))?
+            }
             Ok(()) => console.print(&format!("{subject}: right.\n"))?,
             Err(error) => {
                 console.print(&format!("{subject}: wrong: {error}.\n"))?;

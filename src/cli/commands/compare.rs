@@ -80,7 +80,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
             Style::Json => Engine::ALL
                 .iter()
                 .zip(&newest[0].reports)
-                .map(|(engine, report)| json::closing(number, engine.name(), report))
+                .map(|(engine, report)| json::closing(number, None, engine.name(), report))
                 .collect(),
             Style::Svg => String::new(),
         })?;

@@ -11,7 +11,7 @@ use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, seconds, with_time_left};
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::error::printable;
-use crate::format::Input;
+use crate::format::{Input, Puzzle};
 use crate::render::json;
 use crate::render::solution::{remark, statistics};
 use crate::solver::{Report, Settings, planner};
@@ -64,10 +64,10 @@ enum Style {
 }
 
 impl Style {
-    fn result(self, number: usize, report: &Report) -> String {
+    fn result(self, number: usize, puzzle: Option<&Puzzle>, report: &Report) -> String {
         match self {
             Self::Text => report.total().map(|total| format!("{total}\n")).unwrap_or_default(),
-            Self::Json => json::closing(number, report.method(), report),
+            Self::Json => json::closing(number, puzzle, report.method(), report),
         }
     }
 }
@@ -92,13 +92,16 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         if let (Output::Direct(console), Style::Json) = (&out, args.output) {
             let (number, engine, start) = (*number, settings.engine, Instant::now());
             console.set_last_words(move |stop| {
-                Style::Json
-                    .result(number, &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()))
+                Style::Json.result(
+                    number,
+                    None,
+                    &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()),
+                )
             });
         }
         let report = with_model!(puzzle, |model| settings.solver(model).count());
         console.clear_last_words();
-        out.print(&args.output.result(*number, &report))?;
+        out.print(&args.output.result(*number, Some(puzzle), &report))?;
         Ok(args.conclude(numbered, &report, &settings, out))
     })
 }
@@ -132,7 +135,7 @@ impl Args {
         let (number, style, is_shard) = (numbered.0, self.output, self.shard.is_some());
         let result = move |journal: &Journal, report: &Report| match is_shard {
             true => format!("{}\n", journal.record()),
-            false => style.result(number, report),
+            false => style.result(number, None, report),
         };
 
         // Set-up may be slow to notice a stop, and then the process is cut off.

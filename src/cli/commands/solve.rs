@@ -52,7 +52,11 @@ enum Style {
 const MOST_PICTURES: usize = 1000;
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
-    let settings = Settings { is_distinct: args.distinct, ..args.search.start(console) };
+    let settings = Settings {
+        is_distinct: args.distinct,
+        wants_proof: args.output != Style::Uva,
+        ..args.search.start(console)
+    };
     let mut source = args.source.clone();
     source.as_judge = args.output == Style::Uva;
     if source.as_judge && args.distinct {
@@ -106,7 +110,7 @@ impl Args {
         let report = self.list(puzzle, settings, self.limit(), |shown, solution| {
             out.print(&solution.to_json(number, shown))
         })?;
-        out.print(&json::closing(number, report.method(), &report))?;
+        out.print(&json::closing(number, Some(puzzle), report.method(), &report))?;
         Ok(self.conclude(numbered, &report, out))
     }
 

@@ -6,6 +6,7 @@
 mod batch;
 mod frame;
 mod kernel;
+mod knapsacks;
 mod method;
 mod sieve;
 mod source;
@@ -16,6 +17,7 @@ pub use kernel::Processor;
 #[cfg(test)]
 pub use kernel::lists::ListProcessor;
 use kernel::{Kernel, with_kernel};
+use knapsacks::Knapsacks;
 use method::Chooser;
 
 use super::sparse::{State, Trail};
@@ -33,6 +35,8 @@ pub struct Dense {
     pub processor: Processor,
     /// Above this many open items, updating counts is cheaper than counting afresh.
     pub(super) most_items: usize,
+    /// With unsettled sums, it takes over when about this many options are still to be chosen.
+    pub knapsack_depth: usize,
     is_bounded: bool,
     tables: Tables,
     chooser: Chooser,
@@ -46,7 +50,8 @@ impl Dense {
         let break_even = (400.0 * width * width * width).sqrt() as usize;
         Self {
             processor: Processor::available().next().unwrap_or(Processor::Portable),
-            most_items: if problem.has_sums() { 0 } else { break_even.clamp(64, MOST_ITEMS) },
+            most_items: break_even.clamp(64, MOST_ITEMS),
+            knapsack_depth: 0,
             is_bounded: problem.has_bounds(),
             tables: Tables::default(),
             chooser: Chooser::new(problem),
@@ -64,7 +69,17 @@ impl Dense {
         self.most_items = self.most_items.min(items);
     }
 
+    /// A copy that leaves unsettled sums to the sparse search, which tries first the options that suit them.
+    pub fn for_finding(&self) -> Self {
+        Self { knapsack_depth: 0, ..self.clone() }
+    }
+
+    /// Whether a problem is searched here from its top.
     pub fn suits(&self, trail: &Trail) -> bool {
+        !trail.index.problem.has_sums() && self.holds(trail)
+    }
+
+    fn holds(&self, trail: &Trail) -> bool {
         trail.open_count() <= self.most_items
             && trail.live_count() <= MOST_OPTIONS
             && trail.depth_left() <= MOST_DEPTH
@@ -83,8 +98,22 @@ impl Dense {
         with_kernel!(self.processor, kernel => kernel.enter(#[inline(always)] || tables.load(kernel, &state.trail, items)))
     }
 
-    /// Reports every solution below a state that has propagated as open, and that this search suits.
-    pub fn search(&mut self, state: &mut State, run: &mut Run) -> Flow {
+    /// Reports every solution below a state that has propagated as open. False if it is not yet small enough.
+    #[inline]
+    pub fn take_over(&mut self, state: &mut State, run: &mut Run) -> Flow<bool> {
+        if !self.holds(&state.trail) {
+            return Ok(false);
+        }
+        if state.are_sums_settled() {
+            state.sums.as_ref().inspect(|_| run.work.note(Technique::SettledSums));
+            return self.search(state, run).map(|()| true);
+        }
+        let Some(mut knapsacks) = Knapsacks::of(state, self.knapsack_depth) else { return Ok(false) };
+        run.work.note(Technique::Knapsacks);
+        with_kernel!(self.processor, kernel => knapsacks.search(kernel, run)).map(|()| true)
+    }
+
+    fn search(&mut self, state: &mut State, run: &mut Run) -> Flow {
         run.work.note(Technique::Dense);
         let frame = self.pinned.unwrap_or_else(|| self.load(state));
         let start = self.pinned.map(|_| {

@@ -4,7 +4,7 @@ use dlx::{Dance, Uint};
 use itertools::Itertools;
 
 use crate::engine::sets::Word;
-use crate::engine::sums::Filter;
+use crate::engine::sums::{Filter, Fixpoint};
 use crate::problem::OptionId;
 
 pub struct LinkedFilter<'a> {
@@ -15,8 +15,8 @@ pub struct LinkedFilter<'a> {
     /// For each live option, one of its nodes in an open item's list.
     handles: Vec<Uint>,
     pruned: Vec<Word>,
-    /// The nodes unlinked at each level.
-    unlinked: Vec<Vec<Uint>>,
+    /// For each level: the filter before it, and the nodes that it unlinked.
+    levels: Vec<(Fixpoint, Vec<Uint>)>,
     /// Each reordered list as it was, its item first.
     orders: Vec<Vec<Uint>>,
 }
@@ -36,7 +36,7 @@ impl<'a> LinkedFilter<'a> {
             live,
             handles,
             pruned: Vec::new(),
-            unlinked: Vec::new(),
+            levels: Vec::new(),
             orders: Vec::new(),
         }
     }
@@ -45,8 +45,9 @@ impl<'a> LinkedFilter<'a> {
         std::mem::take(&mut self.filter.steps)
     }
 
-    /// SumIndex an option and unlinks those that no longer fit. False if some sum cannot hold.
+    /// Takes an option and unlinks those that no longer fit. False if some sum cannot hold.
     pub fn prune(&mut self, links: &mut impl Dance, option: Option<OptionId>) -> bool {
+        let before = self.filter.fixpoint();
         option.into_iter().for_each(|option| self.filter.choose(option));
         self.live.fill(0);
         let mut item = *links.rlink(0);
@@ -61,6 +62,7 @@ impl<'a> LinkedFilter<'a> {
             }
             item = *links.rlink(item);
         }
+        self.live.iter().enumerate().for_each(|(at, &live)| self.filter.note_gone(Word { at, bits: !live }));
         let holds = self.filter.prune(&mut self.live, &mut self.pruned).is_ok();
         let pruned = self.pruned.drain(..).filter(|_| holds).flat_map(Word::options);
         let nodes = pruned.map(|option| self.handles[option.index()]).collect_vec();
@@ -70,19 +72,20 @@ impl<'a> LinkedFilter<'a> {
             join(links, above, below);
             *links.len(item as Uint) -= 1;
         }
-        self.unlinked.push(nodes);
+        self.levels.push((before, nodes));
         holds
     }
 
-    pub fn unprune(&mut self, links: &mut impl Dance, option: Option<OptionId>) {
-        for node in self.unlinked.pop().into_iter().flatten().rev() {
+    pub fn unprune(&mut self, links: &mut impl Dance) {
+        let Some((before, nodes)) = self.levels.pop() else { return };
+        for node in nodes.into_iter().rev() {
             let (above, below, item) = (*links.ulink(node), *links.dlink(node), *links.top(node));
             join(links, above, node);
             join(links, node, below);
             *links.len(item as Uint) += 1;
             links.unhide(node);
         }
-        option.into_iter().for_each(|_| self.filter.unchoose());
+        self.filter.back_to(before);
     }
 
     /// Relinks an item's options with those that suit the sums best first.

@@ -132,9 +132,9 @@ impl<P: Solve> Solve for Watched<'_, '_, P> {
         if self.flow.is_err() {
             return false;
         }
-        let option = self.owners[*node as usize].and_then(|_| self.chosen.pop());
+        self.owners[*node as usize].and_then(|_| self.chosen.pop());
         if let Some(sums) = &mut self.sums {
-            sums.unprune(&mut self.links, option);
+            sums.unprune(&mut self.links);
         }
         let taken = self.links.try_again(item, level, node);
         match taken {

@@ -26,6 +26,8 @@ pub struct Heuristic {
     pub balances_sums: bool,
     /// Shuffles the options, unless 0.
     pub seed: u64,
+    /// By item, if not empty: shuffled options come the sooner, the more urgent their items are.
+    pub urgencies: Vec<f32>,
 }
 
 // A key is, from the top: 8 bits of focus (narrowest lowest), the score as an f32, 24 bits of order.

@@ -43,8 +43,8 @@ pub struct Resize {
 /// A point that a trail can go back to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
-    removed: usize,
-    resized: usize,
+    pub(super) removed: usize,
+    pub(super) resized: usize,
     pub(super) chosen: usize,
     totals: Totals,
 }
@@ -175,6 +175,11 @@ impl<'a> Trail<'a> {
             chosen: self.chosen.len(),
             totals: self.totals,
         }
+    }
+
+    /// The options that are no longer live, in the order in which they went.
+    pub(super) fn removed(&self) -> &[OptionId] {
+        &self.removed
     }
 
     pub fn removed_since(&self, mark: &Mark) -> &[OptionId] {

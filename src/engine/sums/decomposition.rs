@@ -23,9 +23,13 @@ pub struct Decomposition {
     pub groups: Vec<Group>,
     /// The carriers of each group, as places in `carriers`.
     pub members: Jagged<u32>,
+    /// The groups of each carrier.
+    pub memberships: Jagged<u32>,
     pub classes: Vec<Class>,
     /// The options of each class.
     pub options: Jagged<Word>,
+    /// The class of each of those words.
+    pub owners: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +44,8 @@ pub struct Carrier {
 /// The options that cover the same carriers.
 #[derive(Clone, Debug)]
 pub struct Group {
-    /// In ascending order of amount.
-    pub classes: Range<usize>,
+    /// Where the words of its classes lie among all, in ascending order of amount.
+    pub words: Range<usize>,
 }
 
 /// The options of a group that add the same amount. All three numbers are scaled.
@@ -169,8 +173,15 @@ impl<'a> Decomposer<'a> {
                 options.push(sparse(class.iter().map(|row| row.2)));
             }
             members.push(group[0].0.iter().copied());
-            groups.push(Group { classes: first..classes.len() });
+            let words = options.span(first).start..options.values().len();
+            groups.push(Group { words });
         }
-        Decomposition { sum, carriers, groups, members, classes, options }
+        let pairs = (0..)
+            .zip(members.rows())
+            .flat_map(|(group, row)| row.iter().map(move |&at| (at as usize, group)));
+        let memberships = Jagged::grouped(carriers.len(), pairs);
+        let owners =
+            (0..).zip(options.rows()).flat_map(|(class, words)| words.iter().map(move |_| class)).collect();
+        Decomposition { sum, carriers, groups, members, memberships, classes, options, owners }
     }
 }

@@ -188,7 +188,7 @@ impl BoardBuilder {
 }
 
 /// An upper bound, found without listing the placements.
-fn encoded_size(board: &Board) -> usize {
+pub(super) fn encoded_size(board: &Board) -> usize {
     if board.regions.is_empty() && board.is_layout() {
         return 2 * board.spots.len();
     }

@@ -11,6 +11,7 @@ use crate::solver::model::{Backtracker, Decode, Matrix, Model, OwnCount};
 
 /// Up to this size a layout is cut by backtracking before its matrix could even be built.
 const CELLS_FOR_BACKTRACKING: usize = 56;
+const PLACEMENTS_FOR_A_LOOK: usize = 1 << 20;
 
 impl Model for Board {
     type Part = Placement;
@@ -33,6 +34,10 @@ impl Model for Board {
 
     fn is_tiny(&self) -> bool {
         self.spots.len() <= CELLS_FOR_BACKTRACKING && self.is_layout() && self.set.is_some()
+    }
+
+    fn is_cheap_to_encode(&self) -> bool {
+        super::builder::encoded_size(self) <= PLACEMENTS_FOR_A_LOOK
     }
 
     fn own_count(&self) -> Option<&dyn OwnCount> {

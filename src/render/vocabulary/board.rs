@@ -1,6 +1,6 @@
 //! Deductions in bones, cells and regions.
 
-use super::Vocabulary;
+use super::{Place, Vocabulary};
 use crate::domino::{Board, Encoding, Meaning, Placement, Rule, spelled};
 use crate::problem::{ItemId, OptionId, Problem, SumId};
 use crate::render::board::draw;
@@ -31,6 +31,11 @@ impl Vocabulary for BoardWords<'_> {
 
     fn picture(&self, chosen: &[OptionId], has_colour: bool) -> String {
         draw(self.board, &self.encoding.decode(chosen), has_colour, false)
+    }
+
+    fn place(&self, item: ItemId) -> Option<Place> {
+        let Meaning::Cell(cell) = self.encoding.item_meaning(item) else { return None };
+        Some(Place { layer: 0, row: cell.row(), column: cell.column() })
     }
 
     fn item(&self, item: ItemId) -> String {

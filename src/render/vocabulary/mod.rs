@@ -6,6 +6,26 @@ mod packing;
 pub use board::BoardWords;
 
 use crate::problem::{ItemId, OptionId, Problem, SumId};
+#[cfg(feature = "cli")]
+use crate::puzzle::Puzzle;
+
+/// Where a cell is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub layer: usize,
+    pub row: usize,
+    pub column: usize,
+}
+
+/// Shows `tell` the vocabulary of a puzzle.
+#[cfg(feature = "cli")]
+pub fn with_words<T>(puzzle: &Puzzle, tell: impl FnOnce(&dyn Vocabulary) -> T) -> T {
+    match puzzle {
+        Puzzle::Board(board) => tell(&BoardWords::new(board)),
+        Puzzle::Packing(packing) => tell(&packing.encode()),
+        Puzzle::Matrix(problem) => tell(&**problem),
+    }
+}
 
 pub trait Vocabulary {
     fn problem(&self) -> &Problem;
@@ -22,6 +42,11 @@ pub trait Vocabulary {
 
     fn picture(&self, _chosen: &[OptionId], _has_colour: bool) -> String {
         String::new()
+    }
+
+    /// `None` unless the item is a cell.
+    fn place(&self, _item: ItemId) -> Option<Place> {
+        None
     }
 
     /// Whether options are known by their numbers, for want of pictures.

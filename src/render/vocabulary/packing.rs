@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Vocabulary;
+use super::{Place, Vocabulary};
 use crate::packing::{Encoding, Meaning, Piece};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::render::PackingDrawing;
@@ -28,6 +28,11 @@ impl Vocabulary for Encoding {
 
     fn picture(&self, chosen: &[OptionId], has_colour: bool) -> String {
         PackingDrawing::new(self.packing()).pieces(&self.decode(chosen)).colour(has_colour).to_text()
+    }
+
+    fn place(&self, item: ItemId) -> Option<Place> {
+        let Meaning::Cell(cell) = self.item_meaning(item) else { return None };
+        Some(Place { layer: cell.layer(), row: cell.row(), column: cell.column() })
     }
 
     fn item(&self, item: ItemId) -> String {

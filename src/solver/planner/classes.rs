@@ -118,6 +118,7 @@ impl Planner<'_> {
     fn aside(&self) -> Settings<'_> {
         Settings {
             is_distinct: false,
+            wants_proof: false,
             time_limit: self.signals.time_left(),
             progress: None,
             ..*self.settings
@@ -208,7 +209,7 @@ impl Planner<'_> {
         if self.settings.engine == Engine::Auto {
             self.method = Engine::Bits.name();
         }
-        let (index, unreduced) = (Index::new(problem), Map::default());
+        let (index, unreduced) = (Index::new(problem), Map::UNREDUCED);
         let mut state = State::new(&index);
         if self.with_run(|_, run| state.propagate(run))? == Status::Conflict {
             return Ok(());

@@ -115,8 +115,7 @@ impl Planner<'_> {
     fn count_cubes(&mut self, divisible: &dyn Divisible, assignment: Assignment, grain: Grain) -> Flow {
         let (Assignment { pieces, backlog, save }, progress) = (assignment, self.progress);
         let on_progress = &|| {
-            let (count, done) = backlog.standing();
-            progress.set(count, Some(done));
+            progress.follow(backlog);
             save.map_or(Ok(()), |save| save())
         };
         let counting =

@@ -13,6 +13,7 @@ mod classes;
 mod counters;
 mod counting;
 mod listing;
+mod portfolio;
 mod restarts;
 mod shortcuts;
 mod survey;
@@ -33,9 +34,13 @@ use crate::engine::links::Links;
 use crate::engine::search::search;
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow, Run, Signals, Technique, Visitor, Work, backtrack};
-use crate::presolve::{self, Map};
-use crate::problem::{OptionId, Problem};
+use crate::presolve::{self, Map, Prover};
+use crate::problem::{OptionId, Problem, Proof};
 use crate::split::{Backlog, Shard};
+
+/// A look for a proof after the fact gets the first, and the second for each entry of the matrix.
+const STEPS_FOR_A_PROOF: (u64, u64) = (1 << 24, 2000);
+const MOST_STEPS_FOR_A_PROOF: u64 = 1 << 28;
 
 pub type PartVisitor<'a, Part> = &'a mut dyn FnMut(&[Part]) -> Flow;
 
@@ -60,8 +65,10 @@ struct Root<'a> {
     status: Status,
     dense: Dense,
     map: &'a Map,
-    /// The user's problem, which cubes speak of.
+    /// The problem that cubes speak of: the user's, or the same with tables for some sums.
     given: &'a Problem,
+    /// The user's, which a proof speaks of.
+    stated: &'a Problem,
 }
 
 struct Planner<'a> {
@@ -73,20 +80,28 @@ struct Planner<'a> {
     found: Count,
     /// The order of the group that classes are under.
     symmetries: Option<Count>,
+    proof: Option<Proof>,
     work: Work,
 }
 
 /// Shows `visitor` a puzzle's solutions, or counts them if there is none.
 pub fn answer<M: Model>(puzzle: &M, visitor: Option<PartVisitor<M::Part>>, settings: &Settings) -> Report {
-    Planner::report(settings, |planner| match settings.is_distinct {
-        true => planner.answer_for_classes(puzzle, visitor),
-        false => planner.answer_for_all(puzzle, visitor),
+    Planner::report(settings, |planner| {
+        match settings.is_distinct {
+            true => planner.answer_for_classes(puzzle, visitor)?,
+            false => planner.answer_for_all(puzzle, visitor)?,
+        }
+        if settings.wants_proof && planner.found.is_zero() && planner.proof.is_none() {
+            planner.look_for_proof(puzzle);
+        }
+        Ok(())
     })
 }
 
 /// Goes on with a stored count.
 pub fn count(subject: Subject, assignment: Assignment, settings: &Settings) -> Report {
-    Planner::report(settings, |planner| planner.count(subject, assignment))
+    // A stored matrix need not be the one whose names a proof is told in.
+    Report { proof: None, ..Planner::report(settings, |planner| planner.count(subject, assignment)) }
 }
 
 impl Planner<'_> {
@@ -103,15 +118,17 @@ impl Planner<'_> {
             method,
             found: Count::ZERO,
             symmetries: None,
+            proof: None,
             work: Work::default(),
         };
         let flow = search(&mut planner);
-        let Planner { method, found, symmetries, work, .. } = planner;
+        let Planner { method, found, symmetries, proof, work, .. } = planner;
         let share_done = if flow.is_ok() { Some(1.0) } else { progress.share_done() };
         progress.set(found.clone(), share_done);
         Report {
             found,
             symmetries,
+            proof,
             stop: flow.err().map(Into::into),
             share_done,
             method,
@@ -138,6 +155,18 @@ impl Planner<'_> {
                 planner.search_matrix(matrix.problem(), Question::Solutions(visitor))
             }),
             None => self.count(Subject::Matrix(matrix.problem()), Assignment::whole(&backlog)),
+        }
+    }
+
+    /// For a puzzle that is known to have no solution. Whatever stops the look, that stands.
+    fn look_for_proof(&mut self, puzzle: &impl Model) {
+        if puzzle.is_cheap_to_encode() {
+            let matrix = puzzle.matrix();
+            let steps = STEPS_FOR_A_PROOF.0 + STEPS_FOR_A_PROOF.1 * matrix.problem().entry_count() as u64;
+            let look = |_: &mut Self, run: &mut Run| {
+                Prover::new(matrix.problem()).look(steps.min(MOST_STEPS_FOR_A_PROOF), run)
+            };
+            self.proof = self.with_run(look).unwrap_or_default();
         }
     }
 
@@ -181,7 +210,26 @@ impl Planner<'_> {
         }
     }
 
-    fn search_matrix(&mut self, problem: &Problem, question: Question) -> Flow {
+    fn search_matrix(&mut self, stated: &Problem, question: Question) -> Flow {
+        // Stored cubes must speak of the user's options alone.
+        let is_stored =
+            matches!(&question, Question::Count(count) if count.save.is_some() || !count.pieces.are_whole());
+        let may_tabulate =
+            self.settings.engine == Engine::Auto && self.settings.tuning.tabulates && !is_stored;
+        let Some(tabulated) = may_tabulate.then(|| presolve::tabulated(stated)).flatten() else {
+            return self.search_as(stated, stated, question);
+        };
+        self.work.note(Technique::Tabulation);
+        let Question::Solutions(visitor) = question else {
+            return self.search_as(&tabulated, stated, question);
+        };
+        let is_own = |option: &&OptionId| option.index() < stated.options().len();
+        let mut visitor =
+            |options: &[OptionId]| visitor(&options.iter().filter(is_own).copied().collect::<Vec<_>>());
+        self.search_as(&tabulated, stated, Question::Solutions(&mut visitor))
+    }
+
+    fn search_as(&mut self, problem: &Problem, stated: &Problem, question: Question) -> Flow {
         let (engine, tuning) = (self.settings.engine, self.settings.tuning);
         let is_on_bitsets = matches!(engine, Engine::Auto | Engine::Bits);
         self.method = if is_on_bitsets { Engine::Bits } else { engine }.name();
@@ -214,19 +262,19 @@ impl Planner<'_> {
             _ => {}
         }
         if let Question::Count(assignment) = &question {
-            let (count, done) = assignment.backlog.standing();
-            self.progress.set(count, Some(done));
+            self.progress.follow(assignment.backlog);
         }
-        self.presolve(state.unwrap_or_else(|| State::new(&index)), dense, question)
+        self.presolve(state.unwrap_or_else(|| State::new(&index)), dense, stated, question)
     }
 
     fn dense(&self, problem: &Problem) -> Dense {
         let mut dense = Dense::new(problem);
         dense.cap(self.settings.tuning.dense_items);
+        dense.knapsack_depth = self.settings.tuning.knapsack_depth;
         dense
     }
 
-    fn presolve(&mut self, mut state: State, dense: Dense, question: Question) -> Flow {
+    fn presolve(&mut self, mut state: State, dense: Dense, stated: &Problem, question: Question) -> Flow {
         let (problem, tuning) = (state.trail.index.problem, self.settings.tuning);
         let (is_auto, is_count) =
             (self.settings.engine == Engine::Auto, matches!(question, Question::Count(_)));
@@ -241,12 +289,16 @@ impl Planner<'_> {
                 status => Ok(status),
             }
         })?;
-        // Shorter columns make every later step cheaper.
-        let is_halved =
-            is_auto && status == Status::Open && 2 * state.trail.live_count() < problem.options().len();
-        if !is_halved || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
-            return self
-                .plan_and_run(Root { state, status, dense, map: &Map::default(), given: problem }, question);
+        // Shorter columns make every later step cheaper, and so do fewer sums.
+        let is_halved = 2 * state.trail.live_count() < problem.options().len();
+        let has_settled_sums =
+            state.sums.as_ref().is_some_and(|sums| sums.unsettled_count() < problem.sums().len());
+        let shrinks = is_auto && status == Status::Open && (is_halved || (is_count && has_settled_sums));
+        if !shrinks || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
+            return self.plan_and_run(
+                Root { state, status, dense, map: &Map::UNREDUCED, given: problem, stated },
+                question,
+            );
         }
         let (reduced, map) = (presolve::residual(&state), Map::of(&state.trail));
         drop(state);
@@ -254,7 +306,7 @@ impl Planner<'_> {
         let (mut state, mut work_above) = (State::new(&index), std::mem::take(&mut self.work));
         let flow = self.with_run(|_, run| state.propagate(run)).and_then(|status| {
             self.plan_and_run(
-                Root { state, status, dense: self.dense(&reduced), map: &map, given: problem },
+                Root { state, status, dense: self.dense(&reduced), map: &map, given: problem, stated },
                 question,
             )
         });
@@ -267,7 +319,6 @@ impl Planner<'_> {
     fn plan_and_run(&mut self, root: Root, question: Question) -> Flow {
         match question {
             Question::Count(assignment) => self.count_presolved(root, assignment),
-            Question::Solutions(_) if root.status == Status::Conflict => Ok(()),
             Question::Solutions(visitor) => {
                 let (map, mut buffer) = (root.map, Vec::new());
                 self.list_presolved(root, &mut |options| visitor(map.original_solution(options, &mut buffer)))

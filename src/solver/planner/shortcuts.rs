@@ -1,13 +1,13 @@
-//! What `auto` tries before it counts cubes: a cut by symmetry, then the frontier, the cache and restarts,
-//! any of which may settle the count.
+//! What `auto` tries before it counts cubes: a cut by symmetry, the frontier and the cache, and in between
+//! the portfolio, in case there are few solutions or none. Any of them may settle the count.
 
-use super::restarts::Restarts;
+use super::portfolio::Portfolio;
 use super::survey::{Estimate, Survey, Trial};
 use super::{Assignment, Planner, Root};
-use crate::compile::{Memory, count_by_frontier, takes_frontier};
+use crate::compile::{Memory, count_by_frontier};
 use crate::count::Count;
 use crate::engine::sparse::{Selection, Status};
-use crate::engine::{Budget, Flow, Run, Technique};
+use crate::engine::{Budget, Flow, Halt, Run, Technique};
 use crate::split::{Backlog, Cube, Cursor, orbits};
 
 const FRONTIER: &str = "fronts";
@@ -26,6 +26,44 @@ const BYTES_FOR_A_GLANCE: usize = 1 << 25;
 /// Every run of a stored count tries the cache anew, and saves nothing meanwhile.
 const LONGEST_STORED_TRIAL: u64 = 1 << 25;
 
+/// The portfolio of a count, which is set up only if it gets any work.
+struct Hunt<'a, 'b> {
+    portfolio: Option<Portfolio<'a>>,
+    assignment: &'b Assignment<'b>,
+    is_needless: bool,
+}
+
+impl<'a> Hunt<'a, '_> {
+    /// Goes on until it has so many solutions, or has spent so much in all. Returns the total if that settles it.
+    fn go_on(
+        &mut self,
+        planner: &mut Planner,
+        root: &Root<'a>,
+        wanted: usize,
+        steps: u64,
+    ) -> Flow<Option<Count>> {
+        let (settings, method) = (planner.settings, planner.method);
+        let steps = if self.assignment.save.is_some() { steps.min(LONGEST_STORED_TRIAL) } else { steps };
+        if self.is_needless || steps < settings.tuning.first_turn {
+            return Ok(None);
+        }
+        // A shard cannot tell which of the solutions are its own.
+        let wanted = if self.assignment.pieces.are_whole() { wanted } else { 1 };
+        let portfolio =
+            self.portfolio.get_or_insert_with(|| Portfolio::new(root, Budget::Steps(0), settings));
+        let mut left = wanted.saturating_sub(portfolio.found.len());
+        let flow = portfolio.hunt(planner, wanted, steps, &mut |_| {
+            left -= 1;
+            if left == 0 { Err(Halt::Budget) } else { Ok(()) }
+        });
+        if flow == Ok(true) {
+            return Ok(Some((portfolio.found.len() as u64).into()));
+        }
+        planner.method = method;
+        if flow == Err(Halt::Budget) { Ok(None) } else { flow.map(|_| None) }
+    }
+}
+
 impl Planner<'_> {
     /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
     pub(super) fn take_shortcuts(
@@ -40,16 +78,29 @@ impl Planner<'_> {
         let snapshot = assignment.backlog.snapshot();
         let is_resumed = !snapshot.cubes.is_empty();
         let mut survey = Survey::of(&mut root.state, *estimate, tuning);
+        self.method = if survey.suits_frontier() { FRONTIER } else { plain };
+        let is_known_solvable = is_resumed || !snapshot.count.is_zero();
+        let mut hunt = Hunt { portfolio: None, assignment, is_needless: is_known_solvable };
+        let fair_share = |steps: f64, most: u64| ((steps * tuning.share_for_hunting) as u64).min(most);
+        if let Some(total) =
+            hunt.go_on(self, root, 1, fair_share(survey.steps(), tuning.hunting_steps_when_dense))?
+        {
+            return Ok(Some(total));
+        }
         let (gain, swept) = match assignment.pieces.are_whole() && snapshot.finished.is_empty() {
             true => self.cut_by_symmetry(root, &survey, assignment.backlog, run)?,
             false => (assignment.pieces.gain().max(orbits::gain(&snapshot.cubes)), None),
         };
         survey = survey.shortened(gain);
         *estimate = survey.estimate;
+        if let Some(total) =
+            hunt.go_on(self, root, 1, fair_share(survey.steps(), tuning.hunting_steps_before_counting))?
+        {
+            return Ok(Some(total));
+        }
 
-        let may_sweep = survey.favours_sweep && takes_frontier(root.state.trail.index.problem);
         let swept = swept.or_else(|| assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER));
-        if let Some(cubes) = swept.filter(|_| may_sweep) {
+        if let Some(cubes) = swept.filter(|_| survey.suits_frontier()) {
             self.method = FRONTIER;
             let is_doubtful = self.doubts_sweep(&survey);
             let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
@@ -89,12 +140,13 @@ impl Planner<'_> {
             Trial::CacheDoesNotPay => self.method = plain,
         }
 
-        // Another order may refute a sparse problem at once.
-        let selection = state.branching.heuristic().selection;
-        let may_refute = selection == Selection::Weighted && !is_resumed && snapshot.count.is_zero();
-        let is_refuted =
-            may_refute && self.is_refuted_by_restarts(root, Restarts::before_counting(tuning))?;
-        Ok(is_refuted.then_some(Count::ZERO))
+        // A sparse problem with few solutions is counted soonest by learning them all.
+        let is_sparse = root.state.branching.heuristic().selection == Selection::Weighted
+            && !root.state.trail.index.problem.has_sums();
+        let most = if memory.is_some() { tuning.hunting_steps_when_sparse } else { u64::MAX };
+        let (wanted, least) =
+            if is_sparse { (tuning.few_solutions, tuning.hunting_steps_before_counting) } else { (1, 0) };
+        hunt.go_on(self, root, wanted, fair_share(survey.steps(), most).max(least))
     }
 
     /// Whether a sweep's table will hardly fit, or lacks so much room that doing work again would cost it its lead.
@@ -119,7 +171,7 @@ impl Planner<'_> {
             return Ok((1.0, None));
         }
         let sweep_gain = self.gain_for_frontier(&cut.cubes, root, survey, run)?;
-        let is_swept = survey.beats(survey.estimate.nodes / gain * sweep_gain);
+        let is_swept = !self.doubts_sweep(survey) && survey.beats(survey.estimate.nodes / gain * sweep_gain);
         if is_swept && sweep_gain == 1.0 {
             return Ok((1.0, None));
         }
@@ -131,7 +183,7 @@ impl Planner<'_> {
     /// How many times fewer states the frontier promises in these cubes than in the root; at least 1.
     fn gain_for_frontier(&self, cubes: &[Cube], root: &Root, survey: &Survey, run: &mut Run) -> Flow<f64> {
         let is_few = cubes.len() as u64 <= MOST_CUBES_FOR_FRONTIER;
-        if !is_few || !survey.favours_sweep || !takes_frontier(root.state.trail.index.problem) {
+        if !is_few || !survey.suits_frontier() {
             return Ok(1.0);
         }
         let (mut cursor, mut states) = (self.cursor(root), 1.0);

@@ -1,6 +1,6 @@
 //! The shape of a search, from random dives and the best sweep, and what a trial of the cache says.
 
-use crate::compile::{Counter, Memory, Sweep, estimate_nodes};
+use crate::compile::{Counter, Memory, Sweep, estimate_nodes, takes_frontier};
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::sparse::{Selection, State};
@@ -13,6 +13,8 @@ const TRIAL_STEPS_PER_NODE: f64 = 0.5;
 const DENSE_STEPS_PER_NODE: f32 = 12.0;
 /// What the cache must save to make up for its own upkeep.
 const LEAST_GAIN: f32 = 1.03;
+/// With sums it must also make up for the knapsacks, which it does without.
+const LEAST_GAIN_WITH_SUMS: f32 = 8.0;
 
 /// What a plain search is expected to take. Possibly infinite.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +38,7 @@ pub struct Survey {
     pub sweep: Sweep,
     pub favours_sweep: bool,
     pub estimate: Estimate,
+    takes_frontier: bool,
     /// The nodes of a plain search that would take as long as the sweep.
     break_even: f64,
 }
@@ -49,10 +52,19 @@ pub enum Trial {
 impl Survey {
     pub fn of(state: &mut State, estimate: Estimate, tuning: &Tuning) -> Self {
         let sweep = Sweep::best(state);
-        let is_thin = state.sums.is_none()
-            && sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
+        let is_thin = sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
         let break_even = if is_thin { f64::NEG_INFINITY } else { sweep.states * tuning.sweep_lead };
-        Self { sweep, favours_sweep: break_even < estimate.nodes, estimate, break_even }
+        Self {
+            sweep,
+            favours_sweep: break_even < estimate.nodes,
+            estimate,
+            takes_frontier: takes_frontier(state.trail.index.problem),
+            break_even,
+        }
+    }
+
+    pub fn suits_frontier(&self) -> bool {
+        self.favours_sweep && self.takes_frontier
     }
 
     /// Whether the sweep promises to beat a plain search of so many nodes.
@@ -104,6 +116,7 @@ impl Survey {
         let (nodes, steps) = ((run.work.nodes - first_node) as f32, (run.steps() - first_step) as f32);
         let pays = match dense.suits(&state.trail) {
             true => counter.nodes_stood_for * DENSE_STEPS_PER_NODE > steps,
+            false if state.sums.is_some() => counter.nodes_stood_for > nodes * LEAST_GAIN_WITH_SUMS,
             false => counter.nodes_stood_for > nodes * LEAST_GAIN,
         };
         Ok(match total {

@@ -1,0 +1,90 @@
+//! The variables by activity: those of recent conflicts are decided first.
+
+const ABSENT: u32 = u32::MAX;
+/// Past this, all activities are scaled down.
+const HIGHEST: f64 = 1e100;
+
+/// A binary heap that can raise any of its members.
+pub struct Order {
+    activities: Vec<f64>,
+    heap: Vec<u32>,
+    places: Vec<u32>,
+    /// What the next bump adds. It grows, so that old bumps fade.
+    increment: f64,
+}
+
+impl Order {
+    /// At first the variables come in their order.
+    pub fn new(variables: usize) -> Self {
+        let all = 0..variables as u32;
+        let activities = all.clone().map(|variable| 1.0 / (1e3 + f64::from(variable))).collect();
+        Self { activities, heap: all.clone().collect(), places: all.collect(), increment: 1.0 }
+    }
+
+    pub fn bump(&mut self, variable: usize) {
+        self.activities[variable] += self.increment;
+        if self.places[variable] != ABSENT {
+            self.raise(self.places[variable] as usize, variable as u32);
+        }
+    }
+
+    /// Makes the bumps so far count for this share of what they did.
+    pub fn fade(&mut self, share: f64) {
+        self.increment /= share;
+        if self.increment > HIGHEST {
+            self.activities.iter_mut().for_each(|activity| *activity /= HIGHEST);
+            self.increment /= HIGHEST;
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, variable: usize) {
+        if self.places[variable] == ABSENT {
+            self.heap.push(0);
+            self.raise(self.heap.len() - 1, variable as u32);
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<usize> {
+        let (&top, last) = (self.heap.first()?, *self.heap.last()?);
+        self.heap.pop();
+        if top != last {
+            self.lower(last);
+        }
+        self.places[top as usize] = ABSENT;
+        Some(top as usize)
+    }
+
+    #[inline]
+    fn activity_at(&self, place: usize) -> f64 {
+        self.activities[self.heap[place] as usize]
+    }
+
+    #[inline]
+    fn put(&mut self, place: usize, variable: u32) {
+        (self.heap[place], self.places[variable as usize]) = (variable, place as u32);
+    }
+
+    fn raise(&mut self, mut place: usize, variable: u32) {
+        while place > 0 && self.activity_at((place - 1) / 2) < self.activities[variable as usize] {
+            self.put(place, self.heap[(place - 1) / 2]);
+            place = (place - 1) / 2;
+        }
+        self.put(place, variable);
+    }
+
+    /// Fills the top, which is vacant.
+    fn lower(&mut self, variable: u32) {
+        let mut place = 0;
+        while 2 * place + 1 < self.heap.len() {
+            let (left, right) = (2 * place + 1, (2 * place + 2).min(self.heap.len() - 1));
+            let child = if self.activity_at(right) > self.activity_at(left) { right } else { left };
+            if self.activity_at(child) <= self.activities[variable as usize] {
+                break;
+            }
+            self.put(place, self.heap[child]);
+            place = child;
+        }
+        self.put(place, variable);
+    }
+}

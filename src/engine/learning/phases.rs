@@ -1,0 +1,43 @@
+//! Which value to try for a variable: the one it had in the longest assignment without a conflict, or else its last.
+
+use super::literal::Literal;
+
+pub struct Phases {
+    saved: Vec<bool>,
+    targets: Vec<Option<bool>>,
+    longest: usize,
+}
+
+impl Phases {
+    /// Taking an option settles far more than leaving it out, so all begin as true.
+    pub fn new(variables: usize) -> Self {
+        Self { saved: vec![true; variables], targets: vec![None; variables], longest: 0 }
+    }
+
+    pub fn literal(&self, variable: usize) -> Literal {
+        Literal::new(variable, self.targets[variable].unwrap_or(self.saved[variable]))
+    }
+
+    #[inline]
+    pub fn save(&mut self, literal: Literal) {
+        self.saved[literal.variable()] = literal.is_positive();
+    }
+
+    /// Is shown the literals that had no conflict among them.
+    pub fn note_progress(&mut self, literals: &[Literal]) {
+        if literals.len() > self.longest {
+            self.longest = literals.len();
+            literals
+                .iter()
+                .for_each(|literal| self.targets[literal.variable()] = Some(literal.is_positive()));
+        }
+    }
+
+    /// Lets shorter assignments become the target again, and may forget all values.
+    pub fn renew(&mut self, forgets: bool) {
+        self.longest = 0;
+        if forgets {
+            *self = Self::new(self.saved.len());
+        }
+    }
+}
