@@ -3,6 +3,9 @@
 //! This meets the same residual problems as the caching search, but a pattern is one number, updated by
 //! one addition, and only two tables are ever kept. It takes narrow frontiers without colours.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::sweep::Places;
@@ -36,7 +39,7 @@ impl Field {
 }
 
 /// What an option does to a pattern.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Transition {
     adds: Pattern,
     /// Carries into a spare bit just if that item has no room for one more cover.
@@ -48,7 +51,8 @@ struct Transition {
 struct Layer {
     field: Field,
     need: Pattern,
-    transitions: Vec<Transition>,
+    /// Each with the number of options that have it, and exclude one another.
+    transitions: Vec<(Transition, Count)>,
     /// The counters that matter no longer afterwards.
     leaving: Pattern,
     /// The totals of the sums that begin here.
@@ -101,16 +105,19 @@ pub fn count_by_frontier(
                 roomy.push((pattern, count))
             }
         }
-        for option in &layer.transitions {
+        for (option, times) in &layer.transitions {
             for chunk in roomy.chunks(1024) {
                 for (pattern, count) in
                     chunk.iter().filter(|(pattern, _)| (pattern + option.tests) & option.spares == 0)
                 {
-                    let pattern = pattern.wrapping_add(option.adds);
+                    let (pattern, mut count) = (pattern.wrapping_add(option.adds), Cow::Borrowed(count));
+                    if *times != Count::ONE {
+                        *count.to_mut() *= times;
+                    }
                     if is_full(pattern) {
-                        layer.pass_on(pattern, count, &mut next)
+                        layer.pass_on(pattern, &count, &mut next)
                     } else {
-                        add(&mut grown, pattern, count)
+                        add(&mut grown, pattern, &count)
                     }
                     run.work.nodes += 1;
                 }
@@ -208,6 +215,11 @@ fn layers(trail: &Trail, order: &[ItemId]) -> Option<Vec<Layer>> {
             transitions.push(effect);
         }
         taken &= !leaving;
+        let alike = transitions
+            .into_iter()
+            .sorted_unstable()
+            .dedup_by_with_count(|one, other| field.room == 1 && one == other);
+        let transitions = alike.map(|(times, transition)| (transition, Count::from(times as u64))).collect();
         Some(Layer { field, need: trail.need(item).into(), transitions, leaving, entering, windows })
     };
     order.iter().enumerate().map(layer).collect()

@@ -27,6 +27,8 @@ pub enum Technique {
     Forgetting,
     /// The learning search showed that there is no further solution.
     Exhaustion,
+    /// It ruled out the options that are in no solution.
+    Narrowing,
     /// The local search found a solution.
     Repair,
     /// Plain backtracking found one for the portfolio.

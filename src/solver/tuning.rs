@@ -52,6 +52,8 @@ pub struct Tuning {
     pub first_turn: u64,
     pub shortest_turn: u64,
     pub turn_steps_per_entry: u64,
+    /// With so many options for each of a few items, a problem is crowded, which changes the shares of the turns.
+    pub crowded_options: usize,
     /// The portfolio may take this share of what a plain search is expected to, and at least so long. An estimate
     /// of a sparse search is often far too low.
     pub share_for_hunting: f64,
@@ -100,6 +102,7 @@ impl Tuning {
         first_turn: 1 << 20,
         shortest_turn: 1 << 18,
         turn_steps_per_entry: 1,
+        crowded_options: 12,
         share_for_hunting: 1.0 / 64.0,
         hunting_steps_when_dense: 1 << 25,
         hunting_steps_when_sparse: 1 << 32,

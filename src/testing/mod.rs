@@ -185,6 +185,7 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             first_turn: restarts.1.0,
             shortest_turn: restarts.1.1,
             turn_steps_per_entry: 0,
+            crowded_options: restarts.0 as usize * 4 - 3,
             share_for_hunting: restarts.1.2,
             hunting_steps_when_dense: restarts.2[2],
             hunting_steps_when_sparse: 16 * restarts.2[1],

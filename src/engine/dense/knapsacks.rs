@@ -15,10 +15,9 @@ use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 
 const MOST_ITEMS: usize = 64;
-const MOST_WORDS: usize = 64;
+/// The numbers of words that the walk is compiled for.
+const WIDTHS: [usize; 6] = [4, 8, 12, 20, 32, 64];
 const MOST_KNAPSACKS: usize = 128;
-/// An item with options in so many words is not worth a test of its own.
-const LIFELINE: usize = 8;
 /// Heavier weights are rounded down to this many levels.
 const LEVELS: i128 = 64;
 
@@ -39,8 +38,8 @@ pub struct Knapsacks<'a> {
     words: usize,
     /// Sets of options, each known by where it starts.
     masks: Vec<u64>,
-    /// By word, then by item: its options.
-    columns: Vec<[u64; MOST_ITEMS]>,
+    /// By item: the words that hold its options.
+    columns: Vec<Vec<Word>>,
     /// By option: its items, the masks of the options that agree with it, and its loads.
     items: Vec<u64>,
     agreements: Jagged<u32>,
@@ -52,8 +51,6 @@ pub struct Knapsacks<'a> {
     /// The options chosen, of which so many were chosen above.
     path: Vec<OptionId>,
     above: usize,
-    /// The masks that the last option asks for.
-    asked: Vec<u32>,
 }
 
 impl<'a> Knapsacks<'a> {
@@ -61,7 +58,7 @@ impl<'a> Knapsacks<'a> {
     /// every open item needs one cover.
     pub fn of(state: &mut State<'a>, depth: usize) -> Option<Self> {
         let (open_count, live_count) = (state.trail.open_count(), state.trail.live_count());
-        let is_small = depth > 0 && open_count <= MOST_ITEMS && live_count <= 64 * MOST_WORDS;
+        let is_small = depth > 0 && open_count <= MOST_ITEMS && live_count <= 64 * WIDTHS[5];
         (is_small && state.trail.depth_left() == open_count).then_some(())?;
         let entries: usize =
             state.trail.live_options().map(|option| state.trail.index.primaries(option).len()).sum();
@@ -69,14 +66,15 @@ impl<'a> Knapsacks<'a> {
         let (open, trail, filter) = (state.open_items(), &state.trail, state.sums.as_ref()?);
         open.iter().all(|&item| (trail.need(item), trail.room(item)) == (1, 1)).then_some(())?;
 
-        let (problem, words) = (trail.index.problem, live_count.div_ceil(64));
+        let (problem, words) =
+            (trail.index.problem, WIDTHS.into_iter().find(|words| 64 * words >= live_count)?);
         let unsettled = problem.sums().filter(|&sum| !filter.is_settled(sum));
         let mut knapsacks = Self {
             problem,
             options: trail.live_options().collect(),
             words,
             masks: Vec::new(),
-            columns: vec![[0; MOST_ITEMS]; words],
+            columns: vec![Vec::new(); open_count],
             items: Vec::new(),
             agreements: Jagged::default(),
             loads: Jagged::default(),
@@ -85,7 +83,6 @@ impl<'a> Knapsacks<'a> {
             totals: vec![0; problem.sums().len()],
             path: trail.chosen.clone(),
             above: trail.chosen.len(),
-            asked: Vec::new(),
         };
         knapsacks.add_items(&open);
         knapsacks.add_knapsacks(state);
@@ -107,7 +104,10 @@ impl<'a> Knapsacks<'a> {
             let masks = self.problem.entries(option).iter().map(|&entry| {
                 if let Ok(item) = open.binary_search(&entry.item) {
                     items |= 1 << item;
-                    self.columns[at][item] |= bit;
+                    match self.columns[item].last_mut().filter(|word| word.at == at) {
+                        Some(word) => word.bits |= bit,
+                        None => self.columns[item].push(Word { at, bits: bit }),
+                    }
                 }
                 let own = *of_entries.entry(entry).or_insert_with(|| self.new_mask(false));
                 let column = *of_items.entry(entry.item).or_insert_with(|| self.new_mask(false));
@@ -175,25 +175,27 @@ impl<'a> Knapsacks<'a> {
 
     pub fn search(&mut self, kernel: impl Kernel, run: &mut Run) -> Flow {
         run.pace(8 * (self.loads.values().len() + self.agreements.values().len()) as u64)?;
-        self.masks.resize(self.masks.len() + MOST_WORDS, 0);
-        let mut stack = vec![Word { at: 0, bits: 0 }; self.words * (MOST_ITEMS + 1)];
-        let (live, stack) = stack.split_at_mut(self.words);
-        live.iter_mut()
-            .enumerate()
-            .for_each(|(at, word)| *word = Word { at, bits: lowest(self.options.len(), at) });
-        let longest =
-            self.loads.rows().zip(self.agreements.rows()).map(|(loads, own)| loads.len() + own.len()).max();
-        self.asked.resize(longest.unwrap_or(0), 0);
-        let open = self.items.iter().fold(0, |open, items| open | items);
-        self.branch(kernel, live, stack, open, self.narrowest(live, open).0, run)
+        match self.words {
+            4 => self.search_in::<4>(kernel, run),
+            8 => self.search_in::<8>(kernel, run),
+            12 => self.search_in::<12>(kernel, run),
+            20 => self.search_in::<20>(kernel, run),
+            32 => self.search_in::<32>(kernel, run),
+            _ => self.search_in::<64>(kernel, run),
+        }
     }
 
-    /// Tries each live option of an item. A set of options is its words that are not 0.
-    fn branch<K: Kernel>(
+    fn search_in<const WORDS: usize>(&mut self, kernel: impl Kernel, run: &mut Run) -> Flow {
+        let live: [u64; WORDS] = std::array::from_fn(|at| lowest(self.options.len(), at));
+        let open = lowest(self.columns.len(), 0);
+        self.branch(kernel, &live, open, self.narrowest(&live, open).0, run)
+    }
+
+    /// Tries each live option of an item.
+    fn branch<const WORDS: usize>(
         &mut self,
-        kernel: K,
-        live: &[Word],
-        stack: &mut [Word],
+        kernel: impl Kernel,
+        live: &[u64; WORDS],
         open: u64,
         item: usize,
         run: &mut Run,
@@ -201,36 +203,27 @@ impl<'a> Knapsacks<'a> {
         kernel.enter(
             #[inline(always)]
             || {
-                let (below, stack) = stack.split_at_mut(live.len());
-                // The item that the last branch left without options, and those options, for a first test.
-                let (mut weakest, mut lifeline, mut lifeline_words) =
-                    (0, [Word { at: 0, bits: 0 }; LIFELINE], 0);
-                for word in live {
-                    for bit in ones(word.bits & self.columns[word.at][item % MOST_ITEMS]) {
-                        let (option, mut steps) = (64 * word.at + bit, 24);
-                        let left = open & !self.items[option];
+                // The item that the last dead end left without options is the likeliest to be so again.
+                let mut weakest = item;
+                for place in 0..self.columns[item].len() {
+                    for option in self.columns[item][place].within(live).members() {
+                        let (left, mut below) = (open & !self.items[option], *live);
                         run.node(self.path.len());
                         self.path.push(self.options[option]);
-                        let asked = self.load(option);
                         if left == 0 {
                             self.do_sums_hold().then(|| run.solution(&self.path)).transpose()?;
-                        } else if left & weakest == 0
-                            || self.restrict(&lifeline[..lifeline_words], asked, below) > 0
-                        {
-                            let words = self.restrict(live, asked, below);
-                            steps += live.len() * (4 + asked);
-                            match self.narrowest(&below[..words], left) {
-                                (next, 0) if weakest != 1 << next => {
-                                    lifeline_words = self.options_of(next, live, &mut lifeline);
-                                    weakest = u64::from(lifeline_words < LIFELINE) << next;
+                        } else {
+                            self.load(option, &mut below);
+                            if left >> weakest & 1 == 0 || self.branches(weakest, &below) > 0 {
+                                match self.narrowest(&below, left) {
+                                    (next, 0) => weakest = next,
+                                    (next, _) => self.branch(kernel, &below, left, next, run)?,
                                 }
-                                (_, 0) => {}
-                                (next, _) => self.branch(kernel, &below[..words], stack, left, next, run)?,
                             }
+                            self.unload(option);
                         }
-                        self.unload(option);
                         self.path.pop();
-                        run.pace(steps as u64)?;
+                        run.pace(24 + WORDS as u64)?;
                     }
                 }
                 Ok(())
@@ -238,30 +231,23 @@ impl<'a> Knapsacks<'a> {
         )
     }
 
-    /// Writes an item's live options, as far as there is room, and returns the number of words.
+    /// Puts an option in its knapsacks, and keeps the live options that agree with it and still fit.
     #[inline(always)]
-    fn options_of(&self, item: usize, live: &[Word], options: &mut [Word]) -> usize {
-        let words = live
-            .iter()
-            .map(|word| Word { bits: word.bits & self.columns[word.at][item % MOST_ITEMS], ..*word });
-        options.iter_mut().zip(words.filter(|word| word.bits != 0)).map(|(place, word)| *place = word).count()
-    }
-
-    /// Puts an option in its knapsacks, and lists the masks that it asks for. Returns their number.
-    #[inline(always)]
-    fn load(&mut self, option: usize) -> usize {
-        let mut count = 0;
+    fn load<const WORDS: usize>(&mut self, option: usize, live: &mut [u64; WORDS]) {
+        let (masks, mut left) = (&self.masks[..], *live);
+        let mut restrict = |mask: u32| {
+            let mask: &[u64; WORDS] = masks[mask as usize..].first_chunk().expect("every mask is whole");
+            left = std::array::from_fn(|at| left[at] & mask[at]);
+        };
         for &mask in &self.agreements[option] {
-            (self.asked[count], count) = (mask, count + 1);
+            restrict(mask);
         }
         for load in &self.loads[option] {
             let room = &mut self.rooms[usize::from(load.knapsack) % MOST_KNAPSACKS];
             *room -= i32::from(load.weight);
-            self.asked[count] =
-                load.first_mask + (*room).min(load.heaviest.into()) as u32 * self.words as u32;
-            count += usize::from(*room < i32::from(load.heaviest));
+            restrict(load.first_mask + (*room).min(load.heaviest.into()) as u32 * WORDS as u32);
         }
-        count
+        *live = left;
     }
 
     #[inline(always)]
@@ -271,36 +257,22 @@ impl<'a> Knapsacks<'a> {
         }
     }
 
-    /// Writes what is in all the masks asked for, and returns the number of words.
     #[inline(always)]
-    fn restrict(&self, options: &[Word], asked: usize, left: &mut [Word]) -> usize {
-        let left = &mut left[..options.len()];
-        left.copy_from_slice(options);
-        for &mask in &self.asked[..asked] {
-            let mask: &[u64; MOST_WORDS] =
-                self.masks[mask as usize..].first_chunk().expect("the masks are padded");
-            left.iter_mut().for_each(|word| word.bits &= mask[word.at % MOST_WORDS]);
+    fn branches(&self, item: usize, live: &[u64]) -> u32 {
+        let mut options = 0;
+        for word in &self.columns[item] {
+            options += word.within(live).bits.count_ones();
         }
-        let mut words = 0;
-        for place in 0..left.len() {
-            let word = left[place];
-            left[words] = word;
-            words += usize::from(word.bits != 0);
-        }
-        words
+        options
     }
 
     /// The open item with the fewest options, and their number.
     #[inline(always)]
-    fn narrowest(&self, live: &[Word], open: u64) -> (usize, u32) {
+    fn narrowest(&self, live: &[u64], open: u64) -> (usize, u32) {
         let mut best = u32::MAX;
         for item in ones(open) {
-            let mut options = 0;
-            for word in live {
-                options += (word.bits & self.columns[word.at][item % MOST_ITEMS]).count_ones();
-            }
-            best = best.min(options << 8 | item as u32);
-            if options == 0 {
+            best = best.min(self.branches(item, live) << 8 | item as u32);
+            if best >> 8 == 0 {
                 break;
             }
         }

@@ -99,6 +99,12 @@ impl Learner {
         self.require(solution.iter().map(|&option| !Literal::of(option)).chain(others));
     }
 
+    /// Rules out the solutions that have none of these options.
+    pub fn require_any_of(&mut self, options: &[OptionId]) {
+        self.back_to(0);
+        self.require(options.iter().map(|&option| Literal::of(option)));
+    }
+
     /// Adds a clause for good, at the root.
     fn require(&mut self, clause: impl Iterator<Item = Literal>) {
         let (Propagator { assignment, clauses, .. }, standing) =

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::portfolio::{self, Portfolio};
+use super::portfolio::{self, Kind, Portfolio};
 use super::restarts::{Attempts, Style, restart_for_sums};
 use super::survey::Estimate;
 use super::{Planner, Root};
@@ -122,6 +122,10 @@ impl Planner<'_> {
             is_exhausted = hunt(self, &mut portfolio, wanted, least)?;
         }
         if !is_exhausted {
+            let has_many = effort == Effort::Exhaustive && portfolio.found.len() >= tuning.few_solutions;
+            if has_many && Kind::of(&root.state, tuning) == Kind::Sparse {
+                self.narrow(root, portfolio.spent())?;
+            }
             root.state.adopt(portfolio::heuristic(&root.state, &root.dense));
         }
         Ok((!is_exhausted).then_some(portfolio.found))

@@ -1,13 +1,14 @@
 //! What `auto` tries before it counts cubes: a cut by symmetry, the frontier and the cache, and in between
-//! the portfolio, in case there are few solutions or none. Any of them may settle the count.
+//! the portfolio, in case there is no solution. Any of them may settle the count.
 
-use super::portfolio::Portfolio;
+use super::portfolio::Kind;
+use super::refuting::Refuter;
 use super::survey::{Estimate, Survey, Trial};
 use super::{Assignment, Planner, Root};
 use crate::compile::{Memory, count_by_frontier};
 use crate::count::Count;
-use crate::engine::sparse::{Selection, Status};
-use crate::engine::{Budget, Flow, Halt, Run, Technique};
+use crate::engine::sparse::Status;
+use crate::engine::{Budget, Flow, Run, Technique};
 use crate::split::{Backlog, Cube, Cursor, orbits};
 
 const FRONTIER: &str = "fronts";
@@ -26,44 +27,6 @@ const BYTES_FOR_A_GLANCE: usize = 1 << 25;
 /// Every run of a stored count tries the cache anew, and saves nothing meanwhile.
 const LONGEST_STORED_TRIAL: u64 = 1 << 25;
 
-/// The portfolio of a count, which is set up only if it gets any work.
-struct Hunt<'a, 'b> {
-    portfolio: Option<Portfolio<'a>>,
-    assignment: &'b Assignment<'b>,
-    is_needless: bool,
-}
-
-impl<'a> Hunt<'a, '_> {
-    /// Goes on until it has so many solutions, or has spent so much in all. Returns the total if that settles it.
-    fn go_on(
-        &mut self,
-        planner: &mut Planner,
-        root: &Root<'a>,
-        wanted: usize,
-        steps: u64,
-    ) -> Flow<Option<Count>> {
-        let (settings, method) = (planner.settings, planner.method);
-        let steps = if self.assignment.save.is_some() { steps.min(LONGEST_STORED_TRIAL) } else { steps };
-        if self.is_needless || steps < settings.tuning.first_turn {
-            return Ok(None);
-        }
-        // A shard cannot tell which of the solutions are its own.
-        let wanted = if self.assignment.pieces.are_whole() { wanted } else { 1 };
-        let portfolio =
-            self.portfolio.get_or_insert_with(|| Portfolio::new(root, Budget::Steps(0), settings));
-        let mut left = wanted.saturating_sub(portfolio.found.len());
-        let flow = portfolio.hunt(planner, wanted, steps, &mut |_| {
-            left -= 1;
-            if left == 0 { Err(Halt::Budget) } else { Ok(()) }
-        });
-        if flow == Ok(true) {
-            return Ok(Some((portfolio.found.len() as u64).into()));
-        }
-        planner.method = method;
-        if flow == Err(Halt::Budget) { Ok(None) } else { flow.map(|_| None) }
-    }
-}
-
 impl Planner<'_> {
     /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
     pub(super) fn take_shortcuts(
@@ -79,13 +42,12 @@ impl Planner<'_> {
         let is_resumed = !snapshot.cubes.is_empty();
         let mut survey = Survey::of(&mut root.state, *estimate, tuning);
         self.method = if survey.suits_frontier() { FRONTIER } else { plain };
-        let is_known_solvable = is_resumed || !snapshot.count.is_zero();
-        let mut hunt = Hunt { portfolio: None, assignment, is_needless: is_known_solvable };
-        let fair_share = |steps: f64, most: u64| ((steps * tuning.share_for_hunting) as u64).min(most);
-        if let Some(total) =
-            hunt.go_on(self, root, 1, fair_share(survey.steps(), tuning.hunting_steps_when_dense))?
-        {
-            return Ok(Some(total));
+        let longest = if assignment.save.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
+        let mut refuter = Refuter::new(is_resumed || !snapshot.count.is_zero(), longest);
+        let is_dense = root.dense.suits(&root.state.trail);
+        let fair_share = |survey: &Survey| (survey.steps_if(is_dense) * tuning.share_for_hunting) as u64;
+        if refuter.refutes(self, root, fair_share(&survey).min(tuning.hunting_steps_when_dense))? {
+            return Ok(Some(Count::ZERO));
         }
         let (gain, swept) = match assignment.pieces.are_whole() && snapshot.finished.is_empty() {
             true => self.cut_by_symmetry(root, &survey, assignment.backlog, run)?,
@@ -93,10 +55,8 @@ impl Planner<'_> {
         };
         survey = survey.shortened(gain);
         *estimate = survey.estimate;
-        if let Some(total) =
-            hunt.go_on(self, root, 1, fair_share(survey.steps(), tuning.hunting_steps_before_counting))?
-        {
-            return Ok(Some(total));
+        if refuter.refutes(self, root, fair_share(&survey).min(tuning.hunting_steps_before_counting))? {
+            return Ok(Some(Count::ZERO));
         }
 
         let swept = swept.or_else(|| assignment.pieces.as_few_cubes(MOST_CUBES_FOR_FRONTIER));
@@ -123,30 +83,32 @@ impl Planner<'_> {
             survey.favours_sweep = !is_doubtful;
         }
 
-        self.method = CACHE;
-        let Root { state, dense, .. } = root;
-        survey.prepare(state, dense);
-        let tried = Memory::new(state.trail.index.problem, self.settings.memory);
-        let longest = if assignment.save.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
-        match survey.try_cache(
-            state,
-            dense,
-            &tried,
-            survey.trial_steps(state, dense, tuning, longest),
-            run,
-        )? {
-            Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
-            Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
-            Trial::CacheDoesNotPay => self.method = plain,
+        let mut try_cache =
+            |planner: &mut Self, Root { state, dense, .. }: &mut Root| -> Flow<Option<Count>> {
+                (planner.method, *memory) = (CACHE, None);
+                survey.prepare(state, dense);
+                let tried = Memory::new(state.trail.index.problem, planner.settings.memory);
+                let steps = survey.trial_steps(state, dense, tuning, longest);
+                match survey.try_cache(state, dense, &tried, steps, run)? {
+                    Trial::Finished(total) if assignment.pieces.are_whole() => return Ok(Some(total)),
+                    Trial::Finished(_) | Trial::CachePays => *memory = Some(tried),
+                    Trial::CacheDoesNotPay => planner.method = plain,
+                }
+                Ok(None)
+            };
+        if let Some(total) = try_cache(self, root)? {
+            return Ok(Some(total));
         }
 
-        // A sparse problem with few solutions is counted soonest by learning them all.
-        let is_sparse = root.state.branching.heuristic().selection == Selection::Weighted
-            && !root.state.trail.index.problem.has_sums();
-        let most = if memory.is_some() { tuning.hunting_steps_when_sparse } else { u64::MAX };
-        let (wanted, least) =
-            if is_sparse { (tuning.few_solutions, tuning.hunting_steps_before_counting) } else { (1, 0) };
-        hunt.go_on(self, root, wanted, fair_share(survey.steps(), most).max(least))
+        let is_sparse = Kind::of(&root.state, tuning) == Kind::Sparse && !survey.favours_sweep;
+        let least = if is_sparse { tuning.hunting_steps_before_counting } else { 0 };
+        let most = if self.method == CACHE { tuning.hunting_steps_when_sparse } else { u64::MAX };
+        if refuter.refutes(self, root, fair_share(&survey).min(most).max(least))? {
+            return Ok(Some(Count::ZERO));
+        }
+        let steps = fair_share(&survey).min(least).max(tuning.shortest_sparse_trial).min(longest);
+        let is_narrowed = is_sparse && refuter.has_solution && self.narrow(root, steps)?;
+        if is_narrowed && root.status == Status::Open { try_cache(self, root) } else { Ok(None) }
     }
 
     /// Whether a sweep's table will hardly fit, or lacks so much room that doing work again would cost it its lead.

@@ -77,6 +77,15 @@ impl Survey {
         self.estimate.steps.min(self.break_even.max(0.0) * f64::from(DENSE_STEPS_PER_NODE))
     }
 
+    /// The same, allowing for how much cheaper the nodes of the dense search are than those of the dives.
+    pub fn steps_if(&self, is_dense: bool) -> f64 {
+        self.steps().min(if is_dense {
+            self.estimate.nodes * f64::from(DENSE_STEPS_PER_NODE)
+        } else {
+            f64::INFINITY
+        })
+    }
+
     /// For a plain search that takes this many times less work.
     pub fn shortened(self, gain: f64) -> Self {
         let estimate = Estimate { nodes: self.estimate.nodes / gain, steps: self.estimate.steps / gain };

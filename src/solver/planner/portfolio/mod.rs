@@ -11,7 +11,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use trees::Declared;
 pub use trees::heuristic;
-use turns::{Kind, Member, Turns};
+pub use turns::Kind;
+use turns::{Member, Turns};
 
 use super::restarts::{Attempts, Style};
 use super::{Planner, Root};
@@ -26,8 +27,6 @@ use crate::problem::{OptionId, Proof};
 use crate::solver::{Engine, Settings};
 use crate::split::{Cube, Decision, orbits};
 
-/// A crowded problem has up to so many open items, and on average at least so many options for each.
-const CROWDED: (usize, usize) = (256, 12);
 /// The learner is confined to the cubes of a cut only if they are no more than this.
 const MOST_CUBES_FOR_LEARNING: usize = 1024;
 const PROMOTION: f64 = 3.0;
@@ -76,17 +75,6 @@ impl<'a> Portfolio<'a> {
     /// For a root that has propagated as open.
     pub fn new(root: &Root<'a>, onward: Budget, settings: &Settings) -> Self {
         let (problem, tuning) = (root.state.trail.index.problem, settings.tuning);
-        let (trail, open) = (&root.state.trail, root.state.trail.open_count());
-        let covers = || trail.live_options().map(|option| trail.index.primaries(option).len()).sum::<usize>();
-        let kind = match () {
-            _ if !root.state.are_sums_settled() => Kind::WithSums,
-            _ if open <= CROWDED.0.min(tuning.dense_items)
-                && covers() >= CROWDED.1.min(tuning.dense_items / 32) * open =>
-            {
-                Kind::Crowded
-            }
-            _ => Kind::Sparse,
-        };
         let members = Members {
             root: root.state.clone(),
             dense: root.dense.clone(),
@@ -102,7 +90,7 @@ impl<'a> Portfolio<'a> {
             untold: 0,
         };
         let turns = Turns::new(
-            kind,
+            Kind::of(&root.state, tuning),
             tuning.shortest_turn,
             tuning.turn_steps_per_entry * problem.entry_count() as u64,
         );
@@ -114,7 +102,7 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Shows `visitor` new solutions until it has `wanted` in all, which must be few, or has spent more than
-    /// `allowance`. True if those found are all there are. After a halt for the visitor's budget it can go on.
+    /// `allowance`. True if those found are all there are.
     pub fn hunt(
         &mut self,
         planner: &mut Planner,

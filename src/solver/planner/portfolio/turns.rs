@@ -1,5 +1,10 @@
 //! Whose turn it is: each member of the portfolio gets its share of the work, counted in steps.
 
+use crate::engine::sparse::State;
+use crate::solver::Tuning;
+
+const CROWDED_ITEMS: usize = 256;
+
 /// The members, in the order in which they go when equally due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Member {
@@ -29,6 +34,18 @@ pub enum Kind {
     Crowded,
     Sparse,
     WithSums,
+}
+
+impl Kind {
+    pub fn of(root: &State, tuning: &Tuning) -> Self {
+        let (trail, open) = (&root.trail, root.trail.open_count());
+        let covers = || trail.live_options().map(|option| trail.index.primaries(option).len()).sum::<usize>();
+        match () {
+            _ if !root.are_sums_settled() => Self::WithSums,
+            _ if open <= CROWDED_ITEMS && covers() >= tuning.crowded_options * open => Self::Crowded,
+            _ => Self::Sparse,
+        }
+    }
 }
 
 /// What a member is due.
