@@ -55,10 +55,10 @@ pub enum Command {
         after_help = "Example:\n  gavotte stages --magic 6 --sum 13 --grouping \"067 166 247 256 337 445\""
     )]
     Stages(stages::Args),
-    /// Accept an answer, or name the first rule that it breaks
+    /// Accept an answer or a proof, or name the first rule that it breaks
     #[command(
         override_usage = "gavotte check [OPTIONS] <SOURCE>... <ANSWER>",
-        after_help = "ANSWER is a map of bones or pieces, or the JSON that `solve` prints.\n\nExamples:\n  gavotte check layout.txt map.txt\n  gavotte check --magic 6 --sum 13 --tiling vertical square.txt"
+        after_help = "ANSWER is a map of bones or pieces, or the JSON that `solve` prints, which may hold a proof that there is no solution.\n\nExamples:\n  gavotte check layout.txt map.txt\n  gavotte check --magic 6 --sum 13 --tiling vertical square.txt"
     )]
     Check(check::Args),
     /// Make puzzles that have exactly one solution

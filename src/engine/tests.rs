@@ -12,7 +12,7 @@ use super::{Budget, Halt, Run, Signals, Technique};
 use crate::problem::{OptionId, Problem};
 use crate::testing::{Drawn, Features, features, for_all, problems_with};
 
-/// The problems are large enough for every width of bitset, and for packing. With sums there is no dense search.
+/// The problems are large enough for every width of bitset, and for packing. With sums the trees differ.
 #[test]
 fn every_kernel_walks_the_tree_of_the_sparse_search() {
     let without_sums = || features().prop_map(|features| Features { sums: false, ..features });

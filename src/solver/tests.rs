@@ -7,7 +7,9 @@ use crate::count::Count;
 use crate::engine::Technique::*;
 use crate::engine::Work;
 use crate::problem::OptionId;
-use crate::testing::{Drawn, for_all, listed, oracle, problems, symmetric_problems, tunings};
+use crate::testing::{
+    Drawn, cages, colourings, for_all, listed, oracle, problems, symmetric_problems, tunings,
+};
 
 fn solver<'a>(problem: &'a Problem, engine: Engine, threads: usize, tuning: &'a Tuning) -> Solver<'a> {
     Settings { engine, tuning, ..Settings::on_threads(threads) }.solver(problem)
@@ -40,7 +42,8 @@ fn engines_match_brute_force() {
 
 #[test]
 fn every_way_of_listing_finds_the_same_solutions() {
-    let techniques = [Dense, Probing, Reduction, Restart, Cubes, WideFork];
+    let techniques =
+        [Dense, Probing, Reduction, Restart, Cubes, WideFork, Learning, Exhaustion, Repair, FileOrder];
     for_all(600, (problems(5..18, 12..40, 3), tunings()), &techniques, |(Drawn(problem), tuning), work| {
         oracle(&problem).inspect(|wanted| assert_lists(&problem, &tuning, wanted, work));
     });
@@ -111,6 +114,16 @@ fn classes_are_never_guessed() {
     assert_eq!(solver.first(), Err(Stop::SymmetryLimit));
 }
 
+#[test]
+fn sums_in_the_fast_methods_lose_and_gain_no_solution() {
+    let techniques = [Tabulation, SettledSums, Knapsacks, RunningTotals, SummedComponents];
+    for_all(1200, (cages(), tunings()), &techniques, |(Drawn(problem), tuning), work| {
+        let Some(wanted) = oracle(&problem) else { return };
+        assert_lists(&problem, &tuning, &wanted, work);
+        assert_counts(&problem, &tuning, wanted.len(), work);
+    });
+}
+
 /// Pigeons and holes, some perches missing: a search meets many conflicts, and often no solution.
 fn pigeons(pigeons: usize, holes: usize, perches: &[bool]) -> Problem {
     let names = |prefix: char, count| (0..count).map(|number| format!("{prefix}{number}")).join(" ");
@@ -119,23 +132,41 @@ fn pigeons(pigeons: usize, holes: usize, perches: &[bool]) -> Problem {
     format!("{} | {}\n{options}", names('p', pigeons), names('h', holes)).parse().unwrap()
 }
 
+/// With time for every member of the portfolio, and none for the cache.
+fn assert_hunts(problem: &Problem, tuning: Tuning, work: &mut Work) {
+    let Some(wanted) = oracle(problem) else { return };
+    let no_trial = Tuning { shortest_trial: 0, longest_trial: 0, quick_steps: 0, probing_steps: 0, ..tuning };
+    let tuning =
+        Tuning { hunting_steps_when_sparse: 1 << 22, hunting_steps_before_counting: 1 << 22, ..no_trial };
+    let solver = solver(problem, Engine::Auto, 1, &tuning);
+    assert_eq!(listed(&solver, work).unwrap().into_iter().sorted().collect_vec(), wanted);
+    let report = solver.count();
+    assert_eq!(report.total(), Some(&Count::from(wanted.len() as u64)));
+    report.proof().inspect(|proof| assert_eq!(problem.check_proof(proof), Ok(())));
+    work.absorb(report.work());
+}
+
 #[test]
-fn restarts_and_sweeps_refute_only_what_has_no_solution() {
-    let perches = proptest::collection::vec(proptest::bool::weighted(0.7), 36);
-    let cases = || (5..7_usize, 5..7_usize, perches.clone(), tunings());
-    for_all(400, cases(), &[Refutation, Restart], |(birds, holes, perches, tuning), work| {
-        let problem = pigeons(birds, holes, &perches);
-        let found = listed(&solver(&problem, Engine::Auto, 1, &tuning), work);
-        assert_eq!(found.map(|found| found.into_iter().sorted().collect()), oracle(&problem));
+fn the_portfolio_refutes_only_what_has_no_solution() {
+    let edges = |count| proptest::collection::vec(proptest::bool::weighted(0.65), count);
+    let cases = (5..8_usize, 5..7_usize, edges(42), tunings());
+    for_all(400, cases, &[LinearProof, Restart], |(birds, holes, perches, tuning), work| {
+        assert_hunts(&pigeons(birds, holes, &perches), tuning, work);
     });
-    for_all(400, cases(), &[Refutation], |(birds, holes, perches, tuning), work| {
-        let no_trial = Tuning { shortest_trial: 0, longest_trial: 0, shortest_sparse_trial: 0, ..tuning };
-        let tuning = Tuning { restart_steps_before_counting: 1 << 20, ..no_trial };
-        let problem = pigeons(birds, holes, &perches);
-        let report = solver(&problem, Engine::Auto, 1, &tuning).count();
-        assert_eq!(report.total(), Some(&Count::from(oracle(&problem).unwrap().len() as u64)));
-        work.absorb(report.work());
+    let techniques = [SymmetricRefutation, Refutation, Exhaustion, Narrowing];
+    for_all(300, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
+        assert_hunts(&colourings(12, 5, &edges), tuning, work);
     });
+}
+
+#[test]
+fn any_engine_gives_a_proof_when_asked() {
+    let problem = pigeons(4, 3, &[true; 12]);
+    for &engine in Engine::ALL {
+        let solver = Solver::new(&problem).engine(engine);
+        assert_eq!(solver.count().proof(), None);
+        assert_eq!(problem.check_proof(solver.prove(true).count().proof().unwrap()), Ok(()));
+    }
 }
 
 #[test]

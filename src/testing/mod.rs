@@ -143,6 +143,53 @@ fn build(
     builder.build()
 }
 
+/// The ways to colour a graph, whose edges are told pair by pair. Its colours are symmetric, and it has many conflicts.
+pub fn colourings(vertices: usize, colours: usize, edges: &[bool]) -> Problem {
+    let mut builder = Problem::builder();
+    let items = (0..vertices).map(|_| builder.unnamed_primary().unwrap()).collect_vec();
+    let pairs = (0..vertices).array_combinations().zip(edges).filter(|(_, is_edge)| **is_edge);
+    let mut clashes = vec![vec![Vec::new(); colours]; vertices];
+    for (([one, other], _), colour) in pairs.cartesian_product(0..colours) {
+        let item = builder.unnamed_secondary().unwrap();
+        [one, other].into_iter().for_each(|vertex: usize| clashes[vertex][colour].push(item));
+    }
+    for (item, clashes) in items.into_iter().zip(clashes) {
+        clashes
+            .into_iter()
+            .for_each(|clashes| _ = builder.option(clashes.into_iter().chain([item])).unwrap());
+    }
+    builder.build()
+}
+
+/// Rows of cells that each take a digit. Each row has a sum, and some have distinct digits or share them with the next.
+pub fn cages() -> impl Strategy<Value = Drawn> {
+    let cage = (
+        2..4_usize,
+        2..9_i64,
+        select(vec![0, 0, 1, 5]),
+        prop::bool::weighted(0.5),
+        prop::bool::weighted(0.3),
+    );
+    (vec(cage, 1..4), -1..2_i64).prop_map(|(cages, lowest)| {
+        let (mut builder, mut digits) = (Problem::builder(), Vec::new());
+        for (number, (cells, low, span, is_distinct, shares)) in cages.into_iter().enumerate() {
+            let sum = builder.sum(format!("t{number}"), low..=low + span).unwrap();
+            if !shares || digits.is_empty() {
+                digits =
+                    (0..5).map(|digit| builder.secondary(format!("d{number}.{digit}")).unwrap()).collect();
+            }
+            for cell in 0..cells {
+                let cell = builder.primary(format!("c{number}.{cell}")).unwrap();
+                for (&digit, amount) in digits.iter().zip(lowest..) {
+                    let digit = is_distinct.then_some(digit.into());
+                    builder.option([cell.into(), sum.adding(amount)].into_iter().chain(digit)).unwrap();
+                }
+            }
+        }
+        Drawn(builder.build())
+    })
+}
+
 pub fn tunings() -> impl Strategy<Value = Tuning> {
     let steps = || select(vec![0, 40, 400, 4000]);
     let presolve = (

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use super::generate::{layout, pips_board, random};
 use super::*;
 use crate::engine::Signals;
-use crate::explain::{Depth, Step, explain};
+use crate::explain::{Conclusion, Depth, Step, explain};
 use crate::puzzle::tests::{classes, solutions};
 use crate::testing::seeded;
 use crate::{Count, Engine, Solver};
@@ -91,11 +91,12 @@ fn random_board(seed: u64) -> Board {
 
 fn explained(board: &Board) -> Vec<Step> {
     let mut steps = Vec::new();
-    let is_solvable = explain(&Solver::new(board.encode().problem()), |step| {
+    let conclusion = explain(&Solver::new(board.encode().problem()), |step| {
         steps.push(step);
         Ok(())
     });
-    assert_eq!(Ok(!steps.last().unwrap().is_contradiction()), is_solvable, "{board:?}");
+    let is_solved = steps.last().is_some_and(|step| !step.is_contradiction());
+    assert_eq!(is_solved, matches!(conclusion.unwrap(), Conclusion::Solved), "{board:?}");
     steps
 }
 

@@ -4,13 +4,13 @@
 //! measured from the most it is another. The options that still fit in each room are a mask made in advance, so a
 //! node costs a few ANDs. The masks only prune: each solution is tested against the sums themselves.
 
+mod walk;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::kernel::Kernel;
 use crate::engine::sets::{Word, lowest, ones};
 use crate::engine::sparse::State;
-use crate::engine::{Flow, Run};
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 
@@ -36,7 +36,7 @@ pub struct Knapsacks<'a> {
     problem: &'a Problem,
     options: Vec<OptionId>,
     words: usize,
-    /// Sets of options, each known by where it starts.
+    /// Sets of options, end to end.
     masks: Vec<u64>,
     /// By item: the words that hold its options.
     columns: Vec<Vec<Word>>,
@@ -58,7 +58,7 @@ impl<'a> Knapsacks<'a> {
     /// every open item needs one cover.
     pub fn of(state: &mut State<'a>, depth: usize) -> Option<Self> {
         let (open_count, live_count) = (state.trail.open_count(), state.trail.live_count());
-        let is_small = depth > 0 && open_count <= MOST_ITEMS && live_count <= 64 * WIDTHS[5];
+        let is_small = depth > 0 && open_count <= MOST_ITEMS && width(live_count).is_some();
         (is_small && state.trail.depth_left() == open_count).then_some(())?;
         let entries: usize =
             state.trail.live_options().map(|option| state.trail.index.primaries(option).len()).sum();
@@ -66,15 +66,14 @@ impl<'a> Knapsacks<'a> {
         let (open, trail, filter) = (state.open_items(), &state.trail, state.sums.as_ref()?);
         open.iter().all(|&item| (trail.need(item), trail.room(item)) == (1, 1)).then_some(())?;
 
-        let (problem, words) =
-            (trail.index.problem, WIDTHS.into_iter().find(|words| 64 * words >= live_count)?);
+        let (problem, words) = (trail.index.problem, width(live_count)?);
         let unsettled = problem.sums().filter(|&sum| !filter.is_settled(sum));
         let mut knapsacks = Self {
             problem,
             options: trail.live_options().collect(),
             words,
             masks: Vec::new(),
-            columns: vec![Vec::new(); open_count],
+            columns: Vec::new(),
             items: Vec::new(),
             agreements: Jagged::default(),
             loads: Jagged::default(),
@@ -85,6 +84,7 @@ impl<'a> Knapsacks<'a> {
             above: trail.chosen.len(),
         };
         knapsacks.add_items(&open);
+        knapsacks.columns = columns(&knapsacks.items, open_count);
         knapsacks.add_knapsacks(state);
         Some(knapsacks)
     }
@@ -104,16 +104,12 @@ impl<'a> Knapsacks<'a> {
             let masks = self.problem.entries(option).iter().map(|&entry| {
                 if let Ok(item) = open.binary_search(&entry.item) {
                     items |= 1 << item;
-                    match self.columns[item].last_mut().filter(|word| word.at == at) {
-                        Some(word) => word.bits |= bit,
-                        None => self.columns[item].push(Word { at, bits: bit }),
-                    }
                 }
                 let own = *of_entries.entry(entry).or_insert_with(|| self.new_mask(false));
                 let column = *of_items.entry(entry.item).or_insert_with(|| self.new_mask(false));
                 self.masks[own + at] |= if entry.colour_code == 0 { 0 } else { bit };
                 self.masks[column + at] |= bit;
-                own as u32
+                (own / self.words) as u32
             });
             let masks = masks.collect_vec();
             self.agreements.push(masks);
@@ -164,7 +160,12 @@ impl<'a> Knapsacks<'a> {
                 !(1 << (option % 64));
             loads.push((
                 option,
-                Load { knapsack: knapsack as u8, weight, heaviest, first_mask: first_mask as u32 },
+                Load {
+                    knapsack: knapsack as u8,
+                    weight,
+                    heaviest,
+                    first_mask: (first_mask / self.words) as u32,
+                },
             ));
         }
         // What does not fit in one room fits in no smaller one.
@@ -172,121 +173,25 @@ impl<'a> Knapsacks<'a> {
             self.masks[at] &= self.masks[at + self.words];
         }
     }
+}
 
-    pub fn search(&mut self, kernel: impl Kernel, run: &mut Run) -> Flow {
-        run.pace(8 * (self.loads.values().len() + self.agreements.values().len()) as u64)?;
-        match self.words {
-            4 => self.search_in::<4>(kernel, run),
-            8 => self.search_in::<8>(kernel, run),
-            12 => self.search_in::<12>(kernel, run),
-            20 => self.search_in::<20>(kernel, run),
-            32 => self.search_in::<32>(kernel, run),
-            _ => self.search_in::<64>(kernel, run),
+/// For each item, the words that hold its options.
+fn columns(items_of_options: &[u64], items: usize) -> Vec<Vec<Word>> {
+    let mut columns = vec![Vec::new(); items];
+    for (at, options) in items_of_options.chunks(64).enumerate() {
+        let mut words = [0; MOST_ITEMS];
+        for (bit, &items) in options.iter().enumerate() {
+            ones(items).for_each(|item| words[item] |= 1 << bit);
         }
+        let occupied = columns.iter_mut().zip(words).filter(|&(_, bits)| bits != 0);
+        occupied.for_each(|(column, bits)| column.push(Word { at, bits }));
     }
+    columns
+}
 
-    fn search_in<const WORDS: usize>(&mut self, kernel: impl Kernel, run: &mut Run) -> Flow {
-        let live: [u64; WORDS] = std::array::from_fn(|at| lowest(self.options.len(), at));
-        let open = lowest(self.columns.len(), 0);
-        self.branch(kernel, &live, open, self.narrowest(&live, open).0, run)
-    }
-
-    /// Tries each live option of an item.
-    fn branch<const WORDS: usize>(
-        &mut self,
-        kernel: impl Kernel,
-        live: &[u64; WORDS],
-        open: u64,
-        item: usize,
-        run: &mut Run,
-    ) -> Flow {
-        kernel.enter(
-            #[inline(always)]
-            || {
-                // The item that the last dead end left without options is the likeliest to be so again.
-                let mut weakest = item;
-                for place in 0..self.columns[item].len() {
-                    for option in self.columns[item][place].within(live).members() {
-                        let (left, mut below) = (open & !self.items[option], *live);
-                        run.node(self.path.len());
-                        self.path.push(self.options[option]);
-                        if left == 0 {
-                            self.do_sums_hold().then(|| run.solution(&self.path)).transpose()?;
-                        } else {
-                            self.load(option, &mut below);
-                            if left >> weakest & 1 == 0 || self.branches(weakest, &below) > 0 {
-                                match self.narrowest(&below, left) {
-                                    (next, 0) => weakest = next,
-                                    (next, _) => self.branch(kernel, &below, left, next, run)?,
-                                }
-                            }
-                            self.unload(option);
-                        }
-                        self.path.pop();
-                        run.pace(24 + WORDS as u64)?;
-                    }
-                }
-                Ok(())
-            },
-        )
-    }
-
-    /// Puts an option in its knapsacks, and keeps the live options that agree with it and still fit.
-    #[inline(always)]
-    fn load<const WORDS: usize>(&mut self, option: usize, live: &mut [u64; WORDS]) {
-        let (masks, mut left) = (&self.masks[..], *live);
-        let mut restrict = |mask: u32| {
-            let mask: &[u64; WORDS] = masks[mask as usize..].first_chunk().expect("every mask is whole");
-            left = std::array::from_fn(|at| left[at] & mask[at]);
-        };
-        for &mask in &self.agreements[option] {
-            restrict(mask);
-        }
-        for load in &self.loads[option] {
-            let room = &mut self.rooms[usize::from(load.knapsack) % MOST_KNAPSACKS];
-            *room -= i32::from(load.weight);
-            restrict(load.first_mask + (*room).min(load.heaviest.into()) as u32 * WORDS as u32);
-        }
-        *live = left;
-    }
-
-    #[inline(always)]
-    fn unload(&mut self, option: usize) {
-        for load in &self.loads[option] {
-            self.rooms[usize::from(load.knapsack) % MOST_KNAPSACKS] += i32::from(load.weight);
-        }
-    }
-
-    #[inline(always)]
-    fn branches(&self, item: usize, live: &[u64]) -> u32 {
-        let mut options = 0;
-        for word in &self.columns[item] {
-            options += word.within(live).bits.count_ones();
-        }
-        options
-    }
-
-    /// The open item with the fewest options, and their number.
-    #[inline(always)]
-    fn narrowest(&self, live: &[u64], open: u64) -> (usize, u32) {
-        let mut best = u32::MAX;
-        for item in ones(open) {
-            best = best.min(self.branches(item, live) << 8 | item as u32);
-            if best >> 8 == 0 {
-                break;
-            }
-        }
-        (best as usize & 0xff, best >> 8)
-    }
-
-    fn do_sums_hold(&mut self) -> bool {
-        self.wanted.iter().for_each(|&(sum, ..)| self.totals[sum] = 0);
-        for amount in self.path[self.above..].iter().flat_map(|&option| self.problem.amounts(option)) {
-            // Only the unsettled sums are cleared, and only they are read.
-            self.totals[amount.sum.index()] = self.totals[amount.sum.index()].wrapping_add(amount.value);
-        }
-        self.wanted.iter().all(|&(sum, low, high)| (low..=high).contains(&self.totals[sum]))
-    }
+/// The fewest words that the walk is compiled for and that hold so many options.
+fn width(options: usize) -> Option<usize> {
+    WIDTHS.into_iter().find(|words| 64 * words >= options)
 }
 
 fn common_divisor(one: i128, other: i128) -> i128 {
