@@ -134,11 +134,13 @@ fn pigeons(pigeons: usize, holes: usize, perches: &[bool]) -> Problem {
 
 /// With time for every member of the portfolio, and none for the cache.
 fn assert_hunts(problem: &Problem, tuning: Tuning, work: &mut Work) {
-    let Some(wanted) = oracle(problem) else { return };
     let no_trial = Tuning { shortest_trial: 0, longest_trial: 0, quick_steps: 0, probing_steps: 0, ..tuning };
     let tuning =
         Tuning { hunting_steps_when_sparse: 1 << 22, hunting_steps_before_counting: 1 << 22, ..no_trial };
     let solver = solver(problem, Engine::Auto, 1, &tuning);
+    let Some(wanted) = oracle(problem) else {
+        return assert_eq!(problem.check(&solver.first().unwrap().expect("it has many solutions")), Ok(()));
+    };
     assert_eq!(listed(&solver, work).unwrap().into_iter().sorted().collect_vec(), wanted);
     let report = solver.count();
     assert_eq!(report.total(), Some(&Count::from(wanted.len() as u64)));
@@ -153,9 +155,13 @@ fn the_portfolio_refutes_only_what_has_no_solution() {
     for_all(400, cases, &[LinearProof, Restart], |(birds, holes, perches, tuning), work| {
         assert_hunts(&pigeons(birds, holes, &perches), tuning, work);
     });
-    let techniques = [SymmetricRefutation, Refutation, Exhaustion, Narrowing];
+    let techniques = [Refutation, Exhaustion, Narrowing];
     for_all(300, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
         assert_hunts(&colourings(12, 5, &edges), tuning, work);
+    });
+    let most_edges = proptest::collection::vec(proptest::bool::weighted(0.93), 45);
+    for_all(60, (most_edges, tunings()), &[SymmetricRefutation], |(edges, tuning), work| {
+        assert_hunts(&colourings(10, 7, &edges), tuning, work);
     });
 }
 

@@ -24,9 +24,9 @@ pub struct State<'a> {
     pub branching: Branching,
     /// How many of the trail's removals the filter has heard of.
     removals_heard: usize,
-    /// The filter's fixpoints along the path, each with the trail's numbers of removals and resizes then.
+    /// The filter's fixpoints along the path, each with the trail's numbers of removals and of all moves then.
     fixpoints: Vec<(Fixpoint, usize, usize)>,
-    /// The sums of components that were counted and closed, each with the trail's resizes until then.
+    /// The sums of components that were counted and closed, each with the trail's moves until then.
     suspended: Vec<(SumId, usize)>,
 }
 
@@ -44,13 +44,11 @@ impl<'a> State<'a> {
 
     pub fn undo(&mut self, mark: &Mark) {
         if let Some(sums) = &mut self.sums {
-            let is_later =
-                |&mut (_, removed, resized): &mut _| (removed, resized) > (mark.removed, mark.resized);
-            while self.fixpoints.pop_if(is_later).is_some() {}
+            while self.fixpoints.pop_if(|(_, _, moves)| *moves > mark.moves()).is_some() {}
             let (fixpoint, removed, _) = self.fixpoints.last().copied().unwrap_or_default();
             sums.back_to(fixpoint);
             self.removals_heard = removed;
-            while let Some((sum, _)) = self.suspended.pop_if(|(_, resized)| *resized > mark.resized) {
+            while let Some((sum, _)) = self.suspended.pop_if(|(_, moves)| *moves > mark.moves()) {
                 sums.suspend(sum, false);
             }
             sums.follow(&self.trail.chosen[..mark.chosen]);
@@ -63,7 +61,7 @@ impl<'a> State<'a> {
         self.trail.close(items);
         let Some(sums) = &mut self.sums else { return };
         for sum in carriers.iter().flat_map(|&item| sums.sums_carried_by(item)).collect::<Vec<_>>() {
-            self.suspended.extend(sums.suspend(sum, true).then_some((sum, self.trail.mark().resized)));
+            self.suspended.extend(sums.suspend(sum, true).then_some((sum, self.trail.mark().moves())));
         }
     }
 
@@ -113,9 +111,9 @@ impl<'a> State<'a> {
             }
             if self.trail.is_quiet() {
                 if let Some(sums) = &self.sums {
-                    let Mark { removed, resized, .. } = self.trail.mark();
-                    self.fixpoints.pop_if(|last| (last.1, last.2) == (removed, resized));
-                    self.fixpoints.push((sums.fixpoint(), removed, resized));
+                    let mark = self.trail.mark();
+                    self.fixpoints.pop_if(|(_, _, moves)| *moves == mark.moves());
+                    self.fixpoints.push((sums.fixpoint(), mark.removed, mark.moves()));
                 }
                 return Ok(if self.trail.open_count() == 0 { Status::Solved } else { Status::Open });
             }

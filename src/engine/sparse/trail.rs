@@ -44,9 +44,16 @@ pub struct Resize {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
     pub(super) removed: usize,
-    pub(super) resized: usize,
+    resized: usize,
     pub(super) chosen: usize,
     totals: Totals,
+}
+
+impl Mark {
+    /// Grows with every move along a path, even one that removes nothing.
+    pub(super) fn moves(&self) -> usize {
+        self.removed + self.resized + self.chosen
+    }
 }
 
 #[derive(Clone, Debug)]
