@@ -64,9 +64,14 @@ fn a_stopped_count_names_its_method_and_the_share_done() {
     for (problem, engine, method) in
         [(tilings(28), "auto", "fronts"), (queens(19), "auto", "bits"), (queens(19), "bits", "bits")]
     {
-        let words = format!("count --output json --time-limit 2 --threads 1 --engine {engine}");
-        let closing = json(&gavotte(&words, &problem).says(3, "% done").out);
-        assert_eq!((&closing["complete"], &closing["engine"]), (&false.into(), &method.into()));
+        // A slow machine may still be trying the cache when a short limit runs out.
+        let names_it = |seconds| {
+            let words = format!("count --output json --time-limit {seconds} --threads 1 --engine {engine}");
+            let closing = json(&gavotte(&words, &problem).says(3, "% done").out);
+            assert_eq!(closing["complete"], false);
+            closing["engine"] == method
+        };
+        assert!([1, 3, 9].into_iter().any(names_it), "{method}");
     }
     gavotte("count --time-limit 1", &queens(24)).says(3, "% done").says(3, "partial count");
     assert_eq!(json(&gavotte("count --output json", &queens(8)).ok())["solutions"], "92");

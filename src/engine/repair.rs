@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::sparse::Trail;
-use super::{Flow, Run};
+use super::{Flow, Run, Technique};
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 use crate::scramble::noise;
@@ -115,6 +115,7 @@ impl<'a> Repair<'a> {
             let width = self.problem.entry_count() / self.options.len();
             run.pace((100 + self.short.len() + self.columns[item.index()].len() * (8 + 4 * width)) as u64)?;
         }
+        run.work.note(Technique::Repair);
         Ok(self.problem.options().filter(|option| self.options[option.index()].is_chosen).collect())
     }
 

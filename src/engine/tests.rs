@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 
 use super::dense::{Dense, ListProcessor, Processor};
+use super::repair::Repair;
 use super::search::search;
-use super::sparse::{Index, State};
+use super::sparse::{Index, State, Status};
 use super::{Budget, Halt, Run, Signals, Technique};
 use crate::problem::{OptionId, Problem};
-use crate::testing::{Drawn, Features, features, for_all, problems_with};
+use crate::testing::{Drawn, Features, features, for_all, oracle, problems_with};
 
 /// The problems are large enough for every width of bitset, and for packing. With sums the trees differ.
 #[test]
@@ -85,4 +86,25 @@ fn every_kernel_counts_what_the_sparse_search_counts() {
             assert_eq!(count(processor, lists, 256), Some(wanted), "{processor:?}, {lists:?}");
         }
     });
+}
+
+#[test]
+fn the_local_search_finds_a_solution_just_if_there_is_one() {
+    let without_sums = features().prop_map(|features| Features { sums: false, ..features });
+    for_all(
+        500,
+        problems_with(without_sums, 5..18, 12..40, 3),
+        &[Technique::Repair],
+        |Drawn(problem), work| {
+            let (index, signals) = (Index::new(&problem), Signals::default());
+            let (mut state, mut run) = (State::new(&index), Run::new(&signals, None));
+            if state.propagate(&mut run) == Ok(Status::Open) {
+                let found =
+                    run.within(Budget::Steps(1 << 21), |run| Repair::new(&state.trail).search(run)).unwrap();
+                assert!(found.iter().all(|solution| problem.check(solution).is_ok()));
+                assert_eq!(found.is_none(), oracle(&problem).is_some_and(|solutions| solutions.is_empty()));
+                work.absorb(&run.work);
+            }
+        },
+    );
 }

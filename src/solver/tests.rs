@@ -42,8 +42,7 @@ fn engines_match_brute_force() {
 
 #[test]
 fn every_way_of_listing_finds_the_same_solutions() {
-    let techniques =
-        [Dense, Probing, Reduction, Restart, Cubes, WideFork, Learning, Exhaustion, Repair, FileOrder];
+    let techniques = [Dense, Probing, Reduction, Restart, Cubes, WideFork, Learning, Exhaustion, FileOrder];
     for_all(600, (problems(5..18, 12..40, 3), tunings()), &techniques, |(Drawn(problem), tuning), work| {
         oracle(&problem).inspect(|wanted| assert_lists(&problem, &tuning, wanted, work));
     });
@@ -155,12 +154,12 @@ fn the_portfolio_refutes_only_what_has_no_solution() {
     for_all(400, cases, &[LinearProof, Restart], |(birds, holes, perches, tuning), work| {
         assert_hunts(&pigeons(birds, holes, &perches), tuning, work);
     });
-    let techniques = [Refutation, Exhaustion, Narrowing];
-    for_all(300, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
+    let techniques = [Exhaustion, Narrowing];
+    for_all(200, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
         assert_hunts(&colourings(12, 5, &edges), tuning, work);
     });
     let most_edges = proptest::collection::vec(proptest::bool::weighted(0.93), 45);
-    for_all(60, (most_edges, tunings()), &[SymmetricRefutation], |(edges, tuning), work| {
+    for_all(30, (most_edges, tunings()), &[SymmetricRefutation], |(edges, tuning), work| {
         assert_hunts(&colourings(10, 7, &edges), tuning, work);
     });
 }

@@ -234,7 +234,6 @@ impl Members<'_> {
             }
             Member::Repair => {
                 let solution = self.repair.get_or_insert_with(|| Repair::new(&root.trail)).search(run)?;
-                run.work.note(Technique::Repair);
                 run.solution(&solution).map(|()| Turn::Retired)
             }
             Member::Learning => match self.learner(tuning.conflicts_before_restarting).next_solution(run)? {
@@ -266,9 +265,7 @@ impl Members<'_> {
                     _ => Turn::Unfinished,
                 })
             }
-            Member::Sweep => {
-                sweep::refute(root.clone(), dense, steps, settings, &mut Run::new(signals, None), run)
-            }
+            Member::Sweep => sweep::refute(root.clone(), dense, steps, settings, signals, run),
         }
     }
 
