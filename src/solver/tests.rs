@@ -154,13 +154,27 @@ fn the_portfolio_refutes_only_what_has_no_solution() {
     for_all(400, cases, &[LinearProof, Restart], |(birds, holes, perches, tuning), work| {
         assert_hunts(&pigeons(birds, holes, &perches), tuning, work);
     });
-    let techniques = [Exhaustion, Narrowing];
+    let techniques = [Exhaustion];
     for_all(200, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
         assert_hunts(&colourings(12, 5, &edges), tuning, work);
     });
     let most_edges = proptest::collection::vec(proptest::bool::weighted(0.93), 45);
     for_all(30, (most_edges, tunings()), &[SymmetricRefutation], |(edges, tuning), work| {
         assert_hunts(&colourings(10, 7, &edges), tuning, work);
+    });
+}
+
+#[test]
+fn narrowing_rules_out_no_option_of_a_solution() {
+    for_all(500, (problems(5..18, 12..40, 3), tunings()), &[Narrowing], |(Drawn(problem), tuning), work| {
+        let sparse = Tuning {
+            crowded_options: 1000,
+            dense_items: 0,
+            sweep_lead: 1e9,
+            thin_states_per_item: 0.0,
+            ..tuning
+        };
+        assert_hunts(&problem, Tuning { shortest_sparse_trial: 0, share_for_hunting: 1e4, ..sparse }, work);
     });
 }
 

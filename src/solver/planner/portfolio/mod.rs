@@ -4,6 +4,8 @@
 //! never by the clock. Each is set up when its first turn comes, and easy problems end before most have had one.
 
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod trees;
 mod turns;
 
