@@ -47,6 +47,7 @@ fn proofs_are_told_in_the_words_of_their_puzzle() {
     gavotte("solve", "A B | | 9|t\nA t:2\nA t:4\nB t:4\nB t:6\n")
         .says(1, "weigh `t` at 1. Then every option weighs an even");
     gavotte("solve", "A | | 9:12|t\nA t:2\nA t:4\n").says(1, "`t` needs 9");
+    gavotte("explain", "A | | 5:100000000000000000|t\nA t:2\nA t:7\n").says(0, "must add at least 5 to t");
 }
 
 #[test]

@@ -63,6 +63,7 @@ impl Table {
             alike.iter().map(|&(_, option)| covers(option)).minmax().into_option().unwrap_or_default()
         });
         let (covers, amounts) = (covers.collect_vec(), alike.iter().map(|alike| alike[0].0).collect_vec());
+        // The filter settles such a sum at once.
         let has_one_amount = high <= 1 && covers.iter().all(|&(least, _)| least > 0);
 
         let fits = |set: &u64| {
@@ -92,7 +93,7 @@ enum Replacement<'a> {
     Table(&'a Table, ItemId, Vec<ItemId>),
 }
 
-fn rebuilt(problem: &Problem, tables: &[Option<Table>]) -> Result<Problem> {
+fn rebuilt<'a>(problem: &Problem, tables: &'a [Option<Table>]) -> Result<Problem> {
     let mut builder = ProblemBuilder::nameless_like(problem);
     for item in problem.items() {
         match problem.is_primary(item) {
@@ -100,8 +101,8 @@ fn rebuilt(problem: &Problem, tables: &[Option<Table>]) -> Result<Problem> {
             false => builder.unnamed_secondary()?,
         };
     }
-    let replacement = |(sum, table): (SumId, Option<_>)| -> Result<_> {
-        let Some(table @ &Table { ref amounts, .. }) = table else {
+    let replacement = |(sum, table): (SumId, Option<&'a Table>)| -> Result<_> {
+        let Some(table @ Table { amounts, .. }) = table else {
             return Ok(Replacement::Sum(builder.unnamed_sum(problem.sum_range(sum))?));
         };
         let choice = builder.unnamed_primary()?;

@@ -76,6 +76,9 @@ impl Problem {
         {
             return wrong("the weights are for another problem".to_owned());
         }
+        if proof.modulus == 1 {
+            return wrong("the modulus must be 0, or above 1".to_owned());
+        }
         let mut is_coloured = vec![false; self.items.len()];
         self.options()
             .flat_map(|option| self.colours_of(option))

@@ -64,24 +64,23 @@ fn needs(problem: &Problem, proof: &Proof) -> String {
     let total = |names: &[Weighed]| names.iter().map(Weighed::most).sum::<BigInt>();
     let (need, limit, excess) = (-total(&needy), total(&limiting), -problem.least_weight(proof));
     let subject = |names: &[Weighed], verb: &str| {
-        let times = |weight: i64| match weight.unsigned_abs() {
-            1 => String::new(),
-            2 => " (counted twice)".to_owned(),
-            times => format!(" (counted {times} times)"),
+        let times = |family: String, weight: i64| match weight.unsigned_abs() {
+            1 => family,
+            times => format!("{times} × ({family})"),
         };
-        let families = families(problem, names, |family, weight| family + &times(weight));
+        let families = families(problem, names, times, " plus ");
         format!("{families} {verb}{}", if names.len() == 1 { "s" } else { "" })
     };
     let in_need = || format!("{} {need}", subject(&needy, "need"));
     let limited = || format!("{} at most {limit}", subject(&limiting, "allow"));
     match (needy.len(), limiting.len()) {
         (_, 0) => format!("{}, and all the options together give only {excess}", in_need()),
-        (0, _) => format!("{}, and no options give less than {}", limited(), -excess),
+        (0, _) => format!("{}, and no set of options gives less than {}", limited(), -excess),
         _ if excess == BigInt::ZERO => {
             format!("{}, and {}; no option gives the former more than the latter", in_need(), limited())
         }
         _ => format!(
-            "{}, and {}; the options can give the former only {excess} more than the latter",
+            "{}, and {}; all the options together make up at most {excess} of the difference",
             in_need(),
             limited()
         ),
@@ -89,7 +88,7 @@ fn needs(problem: &Problem, proof: &Proof) -> String {
 }
 
 fn weighing(problem: &Problem, names: &[Weighed]) -> String {
-    families(problem, names, |family, weight| format!("{family} at {weight}"))
+    families(problem, names, |family, weight| format!("{family} at {weight}"), "; ")
 }
 
 /// The letters that a name begins with.
@@ -98,7 +97,12 @@ fn stem(name: &str) -> &str {
 }
 
 /// Lists names of equal weight together, by their stems too unless that makes the list long.
-fn families(problem: &Problem, names: &[Weighed], with_weight: impl Fn(String, i64) -> String) -> String {
+fn families(
+    problem: &Problem,
+    names: &[Weighed],
+    with_weight: impl Fn(String, i64) -> String,
+    joint: &str,
+) -> String {
     let grouped = |by_stem: bool| {
         let families = names.iter().into_group_map_by(|name| (name.weight, by_stem.then(|| stem(name.name))));
         let keys = names.iter().map(|name| (name.weight, by_stem.then(|| stem(name.name)))).unique();
@@ -107,7 +111,7 @@ fn families(problem: &Problem, names: &[Weighed], with_weight: impl Fn(String, i
     let is_short = |families: &Vec<(i64, Vec<&str>)>| families.len() <= MOST_FAMILIES;
     match [names.len() > MOST_NAMES, false].into_iter().map(grouped).find(is_short) {
         Some(families) => {
-            listed(families.iter().map(|(weight, names)| with_weight(family(problem, names), *weight)))
+            families.iter().map(|(weight, names)| with_weight(family(problem, names), *weight)).join(joint)
         }
         None => format!(
             "{}, by the weights that `--output json` lists,",

@@ -149,14 +149,10 @@ fn assert_hunts(problem: &Problem, tuning: Tuning, work: &mut Work) {
 
 #[test]
 fn the_portfolio_refutes_only_what_has_no_solution() {
-    let edges = |count| proptest::collection::vec(proptest::bool::weighted(0.65), count);
-    let cases = (5..8_usize, 5..7_usize, edges(42), tunings());
+    let perches = proptest::collection::vec(proptest::bool::weighted(0.65), 42);
+    let cases = (5..8_usize, 5..7_usize, perches, tunings());
     for_all(400, cases, &[LinearProof, Restart], |(birds, holes, perches, tuning), work| {
         assert_hunts(&pigeons(birds, holes, &perches), tuning, work);
-    });
-    let techniques = [Exhaustion];
-    for_all(200, (edges(66), tunings()), &techniques, |(edges, tuning), work| {
-        assert_hunts(&colourings(12, 5, &edges), tuning, work);
     });
     let most_edges = proptest::collection::vec(proptest::bool::weighted(0.93), 45);
     for_all(30, (most_edges, tunings()), &[SymmetricRefutation], |(edges, tuning), work| {

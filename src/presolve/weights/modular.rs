@@ -172,7 +172,7 @@ impl<'a> Table<'a> {
         let (pivot, divisor) = divisors.min_by_key(|&(_, divisor)| divisor).expect("some weight is not 0");
         let unit = self.weighed[pivot] / divisor;
         let minus_inverse =
-            (1..modulus).find(|factor| (factor * unit + 1) % modulus == 0).expect("it is a unit");
+            (1..modulus).find(|factor| (factor * unit + 1).is_multiple_of(modulus)).expect("it is a unit");
         self.weighed.iter_mut().for_each(|weight| *weight = *weight / divisor * minus_inverse % modulus);
         self.weighed[pivot] = modulus / divisor - 1;
 

@@ -65,12 +65,13 @@ fn the_checker_names_what_is_wrong() {
         let items = problem.items().zip(weights).filter(|&(_, weight)| weight != 0).collect();
         problem.check_proof(&Proof { modulus, items, sums: Vec::new() }).unwrap_err().to_string()
     };
+    assert_eq!(fault(1, [1, 1, 0, 0]), "the modulus must be 0, or above 1");
     assert_eq!(fault(0, [0, 0, 0, 1]), "`x` takes colours, so it can have no weight");
     assert_eq!(fault(0, [-1, 0, 0, 0]), "the options can weigh as little as -2, and the bounds allow -1");
     assert_eq!(fault(2, [1, 1, 1, 0]), "the bounds of `C` differ, so with a modulus it can have no weight");
     assert_eq!(fault(2, [1, 1, 0, 0]), "option 2 weighs 1, which is no multiple of 2");
     assert_eq!(
-        fault(1, [i64::MAX, i64::MAX, 0, 0]),
-        "a solution would weigh 18446744073709551614, and that is a multiple of 1 too"
+        fault(i64::MAX as u64, [i64::MAX, i64::MAX, 0, 0]),
+        "a solution would weigh 18446744073709551614, and that is a multiple of 9223372036854775807 too"
     );
 }

@@ -5,6 +5,7 @@ mod packing;
 
 pub use board::BoardWords;
 
+use crate::limits;
 use crate::problem::{ItemId, OptionId, Problem, SumId};
 #[cfg(feature = "cli")]
 use crate::puzzle::Puzzle;
@@ -78,7 +79,13 @@ pub trait Vocabulary {
 
     /// Says what a sum still needs, after the options `chosen`.
     fn wants(&self, sum: SumId, (low, high): (i64, i64), _chosen: &[OptionId]) -> String {
-        let amount = if low == high { low.to_string() } else { format!("{low} to {high}") };
+        // A sum without a bound on one side has the limit there.
+        let amount = match (low <= -limits::SUM / 2, high >= limits::SUM / 2) {
+            _ if low == high => low.to_string(),
+            (false, true) => format!("at least {low}"),
+            (true, false) => format!("at most {high}"),
+            _ => format!("between {low} and {high}"),
+        };
         format!("the options to come must add {amount} to {}", self.problem().sum_name(sum))
     }
 }

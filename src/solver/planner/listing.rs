@@ -80,55 +80,63 @@ impl Planner<'_> {
     fn list_by_portfolio(&mut self, root: &mut Root, visitor: Visitor) -> Flow<Shown> {
         let (Settings { effort, tuning, .. }, is_dense) =
             (*self.settings, root.dense.suits(&root.state.trail));
-        let uncut =
-            if is_dense { tuning.steps_before_cutting } else { tuning.steps_before_cutting_when_sparse };
-        let onward = if effort == Effort::Exhaustive {
-            Budget::Steps(uncut)
-        } else {
-            self.settings.budget_after_solution()
+        let (uncut, allowance) = match is_dense {
+            true => (tuning.steps_before_cutting, tuning.hunting_steps_when_dense),
+            false => (tuning.steps_before_cutting_when_sparse, tuning.hunting_steps_when_sparse),
         };
-        let (mut portfolio, mut fair_share) = (Portfolio::new(root, onward, self.settings), None);
-        let mut hunt =
-            |planner: &mut Self, portfolio: &mut Portfolio, wanted: usize, least: u64| -> Flow<bool> {
-                if portfolio.hunt(planner, wanted, least, visitor)? {
-                    return Ok(true);
-                }
-                if portfolio.found.len() >= wanted
-                    || effort == Effort::Bounded
-                    || (effort != Effort::Exhaustive && wanted > 1)
-                {
-                    return Ok(false);
-                }
-                if fair_share.is_none() {
-                    let estimate =
-                        Estimate::of(&mut root.state.clone(), &mut Run::new(planner.signals, None))?;
-                    fair_share = Some((estimate.steps * tuning.share_for_hunting) as u64);
-                }
-                portfolio.hunt(planner, wanted, fair_share.unwrap_or(0), visitor)
-            };
-        let least = match (effort, is_dense) {
-            (Effort::Bounded, _) => STEPS_OF_A_BOUNDED_EFFORT,
-            (_, true) => tuning.hunting_steps_when_dense,
-            (_, false) => tuning.hunting_steps_when_sparse,
+        let wants_all = effort == Effort::Exhaustive;
+        let onward = if wants_all { Budget::Steps(uncut) } else { self.settings.budget_after_solution() };
+        let mut portfolio = Portfolio::new(root, onward, self.settings);
+
+        let mut is_exhausted = match effort {
+            Effort::Bounded => portfolio.hunt(self, 1, STEPS_OF_A_BOUNDED_EFFORT, visitor)?,
+            _ => self.hunt_for_fair_share(&mut portfolio, root, 1, allowance, visitor)?,
         };
-        let mut is_exhausted = hunt(self, &mut portfolio, 1, least)?;
         if !is_exhausted && !portfolio.found.is_empty() {
-            let (wanted, least) = match (onward, effort, is_dense) {
-                (_, Effort::Exhaustive, false) => (tuning.few_solutions, least),
-                (_, Effort::Exhaustive, true) => (tuning.few_solutions, 0),
-                (Budget::Steps(steps), ..) => (2, portfolio.spent() + steps),
-                _ => (2, 0),
+            is_exhausted = match onward {
+                Budget::Steps(steps) if !wants_all => {
+                    portfolio.hunt(self, 2, portfolio.spent() + steps, visitor)?
+                }
+                _ => {
+                    let allowance = if is_dense { 0 } else { allowance };
+                    self.hunt_for_fair_share(&mut portfolio, root, tuning.few_solutions, allowance, visitor)?
+                }
             };
-            is_exhausted = hunt(self, &mut portfolio, wanted, least)?;
         }
-        if !is_exhausted {
-            let has_many = effort == Effort::Exhaustive && portfolio.found.len() >= tuning.few_solutions;
-            if has_many && Kind::of(&root.state, tuning) == Kind::Sparse {
-                self.narrow(root, portfolio.spent())?;
-            }
-            root.state.adopt(portfolio::heuristic(&root.state, &root.dense));
+        if is_exhausted {
+            return Ok(None);
         }
-        Ok((!is_exhausted).then_some(portfolio.found))
+        // With solutions to keep, narrowing cannot end in a conflict.
+        if wants_all
+            && portfolio.found.len() >= tuning.few_solutions
+            && Kind::of(&root.state, tuning) == Kind::Sparse
+        {
+            self.narrow(root, portfolio.spent())?;
+        }
+        root.state.adopt(portfolio::heuristic(&root.state, &root.dense));
+        Ok(Some(portfolio.found))
+    }
+
+    /// Hunts within an allowance, and then within a share of what walking the tree is expected to take.
+    fn hunt_for_fair_share(
+        &mut self,
+        portfolio: &mut Portfolio,
+        root: &Root,
+        wanted: usize,
+        allowance: u64,
+        visitor: Visitor,
+    ) -> Flow<bool> {
+        let is_exhausted = portfolio.hunt(self, wanted, allowance, visitor)?;
+        if is_exhausted || portfolio.found.len() >= wanted {
+            return Ok(is_exhausted);
+        }
+        let estimate = Estimate::of(&mut root.state.clone(), &mut Run::new(self.signals, None))?;
+        portfolio.hunt(
+            self,
+            wanted,
+            (estimate.steps * self.settings.tuning.share_for_hunting) as u64,
+            visitor,
+        )
     }
 
     /// Sums shape the tree, so then it is cut whatever the threads. Else there is one tree.

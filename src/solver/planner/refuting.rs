@@ -26,7 +26,7 @@ impl<'a> Refuter<'a> {
         let portfolio =
             self.portfolio.get_or_insert_with(|| Portfolio::new(root, Budget::Steps(0), settings));
         let flow = portfolio.hunt(planner, 1, steps.min(self.most), &mut |_| Err(Halt::Budget));
-        if flow == Err(Halt::Budget) {
+        if !portfolio.found.is_empty() {
             (self.portfolio, self.has_solution, planner.method) = (None, true, method);
             return Ok(false);
         }

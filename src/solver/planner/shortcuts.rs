@@ -46,6 +46,7 @@ impl Planner<'_> {
         let mut refuter = Refuter::new(is_resumed || !snapshot.count.is_zero(), longest);
         let is_dense = root.dense.suits(&root.state.trail);
         let fair_share = |survey: &Survey| (survey.steps_if(is_dense) * tuning.share_for_hunting) as u64;
+        // Each method to come may make the count short, so the portfolio gets its share by instalments.
         if refuter.refutes(self, root, fair_share(&survey).min(tuning.hunting_steps_when_dense))? {
             return Ok(Some(Count::ZERO));
         }
@@ -101,6 +102,7 @@ impl Planner<'_> {
         }
 
         let is_sparse = Kind::of(&root.state, tuning) == Kind::Sparse && !survey.favours_sweep;
+        // A sparse tree is often far larger than its estimate, and one that the cache shortens far smaller.
         let least = if is_sparse { tuning.hunting_steps_before_counting } else { 0 };
         let most = if self.method == CACHE { tuning.hunting_steps_when_sparse } else { u64::MAX };
         if refuter.refutes(self, root, fair_share(&survey).min(most).max(least))? {

@@ -2,7 +2,7 @@
 //! search would spend years.
 
 use super::super::survey::{Estimate, Survey, Trial};
-use super::Turn;
+use super::members::Turn;
 use crate::compile::{Memory, count_by_frontier};
 use crate::engine::dense::Dense;
 use crate::engine::sparse::{Heuristic, State, Status};

@@ -65,6 +65,7 @@ const fn terms(member: Member, shares: [f64; 3], patience: f64, last_part: f64, 
     Terms { member, shares, patience, last_part, passes }
 }
 
+/// Member, shares, patience, last part, passes.
 const TERMS: [Terms; 9] = [
     terms(Member::Declared, [3.0, 6.0, 1.0], 32.0, 0.35, 0),
     terms(Member::FileOrder, [16.0, 16.0, 2.0], 0.25, 0.002, 4),
