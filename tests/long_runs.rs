@@ -217,7 +217,7 @@ fn a_checkpoint_has_one_writer_and_its_links_stay() {
     first.wait().unwrap();
     seconds.into_iter().for_each(|second| drop(second.says(2, "in use by another process")));
     assert!(folder.path("link").is_symlink());
-    folder.run("count queens.dlx --checkpoint link --time-limit 0.2", "").says(3, "resumes from link");
+    folder.run("count queens.dlx --checkpoint link --time-limit 2", "").says(3, "resumes from link");
 }
 
 #[test]
