@@ -66,6 +66,57 @@ impl Count {
         (Self::normalised(&value / divisor), u64::try_from(value % divisor).unwrap_or_default())
     }
 
+    #[inline]
+    pub(crate) fn times(&self, other: &Self) -> Self {
+        let mut product = self.clone();
+        product *= other;
+        product
+    }
+
+    pub(crate) fn sum(terms: impl Iterator<Item = Self>) -> Self {
+        terms.fold(Self::ZERO, |mut sum, term| {
+            sum += &term;
+            sum
+        })
+    }
+
+    /// `other` must be no greater.
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        match (self.to_u128(), other.to_u128()) {
+            (Some(value), Some(other)) => Self::small(value - other),
+            _ => Self::normalised(self.widened() - other.widened()),
+        }
+    }
+
+    pub(crate) fn div_rem_by(&self, divisor: &Self) -> (Self, Self) {
+        if *divisor == Self::ONE {
+            return (self.clone(), Self::ZERO);
+        }
+        let quotient = self.divided_by(divisor);
+        let remainder = self.minus(&quotient.times(divisor));
+        (quotient, remainder)
+    }
+
+    /// A smaller number, each equally likely, from random words. This must not be 0.
+    pub(crate) fn drawn_below(&self, words: &mut impl Iterator<Item = u64>) -> Self {
+        let bound = self.widened();
+        let length = bound.bits().div_ceil(32);
+        loop {
+            let digits = words.by_ref().take(length as usize).map(|word| word as u32).collect();
+            let drawn = BigUint::new(digits) >> (32 * length - bound.bits());
+            if drawn < bound {
+                return Self::normalised(drawn);
+            }
+        }
+    }
+
+    /// The natural logarithm.
+    pub(crate) fn ln(&self) -> f64 {
+        let Form::Big(value) = &self.0 else { return self.to_f64().ln() };
+        let dropped = value.bits() - 64;
+        Self::normalised(&**value >> dropped).ln() + dropped as f64 * std::f64::consts::LN_2
+    }
+
     /// Rounds down.
     pub(crate) fn divided_by(&self, divisor: &Self) -> Self {
         match (self.to_u128(), divisor.to_u128()) {
@@ -131,6 +182,7 @@ impl AddAssign<&Count> for Count {
 }
 
 impl MulAssign<&Count> for Count {
+    #[inline]
     fn mul_assign(&mut self, other: &Count) {
         if *other != Self::ONE {
             let small = self.to_u128().zip(other.to_u128()).and_then(|(a, b)| a.checked_mul(b));

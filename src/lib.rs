@@ -68,10 +68,10 @@ pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
-pub use problem::{ColourId, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term};
+pub use problem::{Assumptions, ColourId, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term};
 pub use puzzle::{Puzzle, domino, packing};
 pub use render::{BoardDrawing, Explanation, MatrixDrawing, PackingDrawing};
-pub use solver::{Engine, Model, Progress, Report, Solutions, Solver, Stop};
+pub use solver::{Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop};
 pub use split::{Shard, Split};
 pub use store::{LongCount, Merge};
 
@@ -79,3 +79,8 @@ pub use store::{LongCount, Merge};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
+
+pub(crate) fn knob(n: usize, default: f64) -> f64 {
+    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| (0..40).map(|n| std::env::var(format!("K{n}")).ok().map(|v| v.parse().unwrap())).collect());
+    K[n].unwrap_or(default)
+}

@@ -12,6 +12,8 @@ pub const TERMS: usize = 500_000_000;
 pub const MULTIPLICITY: u32 = 100_000_000;
 /// The size of a sum's bounds, and of all its amounts added without their signs.
 pub const SUM: i64 = 100_000_000_000_000_000;
+/// All the costs of a problem, added without their signs.
+pub const COST: u64 = 100_000_000_000_000_000;
 /// Rows, columns or layers of a board or a piece.
 pub const SIDE: usize = 256;
 /// Pips on one end of a bone.

@@ -27,14 +27,14 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Print one solution of each puzzle, or more
+    /// Print one solution of each puzzle, or more; with costs, the cheapest
     #[command(
-        after_help = "Examples:\n  gavotte solve layout.txt --all\n  gavotte solve --magic 7 --sum 24 --output svg > square.svg"
+        after_help = "Examples:\n  gavotte solve layout.txt --all\n  gavotte solve crews.txt --input orlib --limit 5\n  gavotte solve pentominoes.toml --random --seed 1\n  gavotte solve --magic 7 --sum 24 --output svg > square.svg"
     )]
     Solve(solve::Args),
     /// Print the number of solutions of each puzzle
     #[command(
-        after_help = "Examples:\n  gavotte count --magic 4 --sum 12\n  gavotte count pentominoes.toml --distinct\n  gavotte count big.dlx --checkpoint big.checkpoint\n  gavotte count big.dlx --shard 3/8 > shard-3.json"
+        after_help = "Examples:\n  gavotte count --magic 4 --sum 12\n  gavotte count pentominoes.toml --distinct\n  gavotte count pentominoes.toml --by-option\n  gavotte count big.dlx --estimate\n  gavotte count big.dlx --checkpoint big.checkpoint\n  gavotte count big.dlx --shard 3/8 > shard-3.json"
     )]
     Count(count::Args),
     /// Run every engine on the same puzzles, one thread each, and verify that they agree

@@ -1,6 +1,7 @@
 //! The `gavotte` command: the only part that prints. It is no part of the library's interface.
 
 mod args;
+mod assumptions;
 mod batch;
 mod commands;
 mod console;

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::render::{counted, percent};
-use crate::solver::Progress;
+use crate::render::{counted, long_duration, percent};
+use crate::solver::{Magnitude, Progress};
 
 /// The steps of the bar.
 const LENGTH: u64 = 1000;
@@ -39,7 +39,7 @@ impl Bar {
     pub fn begin(&self) -> Option<&Progress> {
         let progress = self.progress.as_ref()?;
         self.clear();
-        progress.set(0.into(), None);
+        progress.reset();
         *self.search() = Some(Search { started: Instant::now(), baseline: None, line: None });
         Some(progress)
     }
@@ -67,14 +67,16 @@ impl Bar {
         if search.started.elapsed() < PATIENCE {
             return;
         }
-        let mut message = format!("{} so far", counted(progress.solutions(), "solution"));
+        let mut message = match (progress.best_cost(), progress.bound()) {
+            (Some(best), Some(bound)) => format!("the best so far costs {best}, and none less than {bound}"),
+            (None, Some(bound)) => format!("no solution so far, and none costs less than {bound}"),
+            _ => format!("{} so far", counted(progress.solutions(), "solution")),
+        };
         if let Some((share, (since, before))) = share.zip(baseline) {
-            let left =
-                Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * (1.0 - share) / (share - before))
-                    .map_or("time left unknown".to_owned(), |left| {
-                        format!("about {} left", HumanDuration(left))
-                    });
-            message = format!("{} done, {message}, {left}", percent(share));
+            let by_share = || since.elapsed().as_secs_f64() * (1.0 - share) / (share - before);
+            let left = Some(progress.seconds_left().unwrap_or_else(by_share)).filter(|&left| left > 0.0 && left.is_finite());
+            let left = left.map(|left| format!(", about {} left", long_duration(Magnitude(left.max(1.0).ln()))));
+            message = format!("{} done, {message}{}", percent(share), left.unwrap_or_default());
         }
         let line = search.line.get_or_insert_with(ProgressBar::no_length);
         let template = if share.is_some() { "{bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };

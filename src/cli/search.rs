@@ -1,9 +1,11 @@
 //! The flags that searching commands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use clap::builder::RangedU64ValueParser;
 
+use super::assumptions::AssumptionArgs;
 use super::console::Console;
 use crate::engine::Signals;
 use crate::limits;
@@ -28,6 +30,8 @@ pub struct SearchArgs {
     /// Print the engine, the symmetries, the nodes and the time on stderr
     #[arg(long)]
     pub stats: bool,
+    #[command(flatten)]
+    pub assumed: AssumptionArgs,
 }
 
 impl SearchArgs {
@@ -63,6 +67,13 @@ pub fn with_time_left<'a>(settings: &Settings<'a>, console: &Console) -> Setting
 
 pub fn signals(console: &Console) -> Signals<'_> {
     Signals::new(console.deadline(), Some(&console.interrupt))
+}
+
+/// One that differs from run to run. A note says what was `done` with it, so that it can be done again.
+pub fn fresh_seed(console: &Console, done: &str) -> u64 {
+    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+    console.note(&format!("{done} with --seed {seed}"));
+    seed
 }
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {

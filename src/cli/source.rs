@@ -74,6 +74,8 @@ enum FormatArg {
     Tatham,
     /// A puzzle file written by hand
     Toml,
+    /// OR-Library's set partitioning, with costs
+    Orlib,
 }
 
 impl From<FormatArg> for Format {
@@ -85,6 +87,7 @@ impl From<FormatArg> for Format {
             FormatArg::Pips => Self::Pips,
             FormatArg::Tatham => Self::Tatham,
             FormatArg::Toml => Self::Toml,
+            FormatArg::Orlib => Self::Orlib,
         }
     }
 }

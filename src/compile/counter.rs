@@ -3,6 +3,7 @@
 use super::cache::{Cache, Subtree};
 use super::components::{Component, ComponentFinder};
 use super::fingerprint::{Key, Keys};
+use super::semiring::{Counts, Semiring, Value};
 use crate::count::Count;
 use crate::engine::sparse::{Mark, State, Status};
 use crate::engine::tree::{Explorer, explore};
@@ -13,20 +14,21 @@ const STEPS_PER_LOOKUP: u64 = 24;
 
 /// What the counters of one search share.
 #[derive(Debug)]
-pub struct Memory {
+pub struct Memory<V = Count> {
     keys: Keys,
-    cache: Cache,
+    cache: Cache<V>,
 }
 
-impl Memory {
+impl<V: Value> Memory<V> {
     pub fn new(problem: &Problem, bytes: usize) -> Self {
         Self { keys: Keys::new(problem), cache: Cache::new(bytes) }
     }
 }
 
 /// One thread's counter.
-pub struct Counter<'a> {
-    memory: &'a Memory,
+pub struct Counter<'a, S: Semiring = Counts> {
+    pub semiring: S,
+    memory: &'a Memory<S::Value>,
     components: ComponentFinder,
     /// The nodes that a plain search would have spent on what has been counted so far.
     pub nodes_stood_for: f32,
@@ -36,27 +38,31 @@ pub struct Counter<'a> {
 #[derive(Clone, Copy)]
 struct Base {
     mark: Mark,
+    /// The options chosen until there.
+    depth: usize,
     key: Key,
     /// How many solutions of the components set aside go with each one below.
     weight: f32,
 }
 
 /// A fork whose branches are being counted.
-struct Level {
+struct Level<V> {
     base: Base,
     /// Where the total will be cached.
     label: Key,
     first_step: u64,
-    /// The solutions of the components set aside here, and the nodes spent here.
-    own: Subtree,
-    below: Subtree,
+    /// The options that led here and are no part of what is cached.
+    prefix: V,
+    /// The other options taken here with the solutions of the components set aside, and the nodes spent here.
+    own: Subtree<V>,
+    below: Subtree<V>,
 }
 
 /// The count of one component.
-struct Walk<'c, 'a> {
-    counter: &'c mut Counter<'a>,
+struct Walk<'c, 'a, S: Semiring> {
+    counter: &'c mut Counter<'a, S>,
     /// The first level stands above the root, and collects the total.
-    levels: Vec<Level>,
+    levels: Vec<Level<S::Value>>,
     /// The open items outside the component.
     outside: usize,
     /// Of the node being entered: its key if that is known before propagating, and the work until then.
@@ -65,16 +71,16 @@ struct Walk<'c, 'a> {
     first_node: u64,
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(problem: &Problem, memory: &'a Memory) -> Self {
-        Self { memory, components: ComponentFinder::new(problem), nodes_stood_for: 0.0 }
+impl<'a, S: Semiring> Counter<'a, S> {
+    pub fn new(problem: &Problem, memory: &'a Memory<S::Value>, semiring: S) -> Self {
+        Self { semiring, memory, components: ComponentFinder::new(problem), nodes_stood_for: 0.0 }
     }
 
     /// Counts the solutions below a state that has propagated as open. A halt leaves it anywhere below.
     ///
     /// An option that was ruled out by choice, here or for any counter of the same memory, must cover an
     /// item that is closed by now: a fingerprint may take the open items to imply the live options.
-    pub fn count(&mut self, state: &mut State, run: &mut Run) -> Flow<Count> {
+    pub fn count(&mut self, state: &mut State, run: &mut Run) -> Flow<S::Value> {
         let items = state.open_items();
         self.count_component(&items, 1.0, state, run)
     }
@@ -85,23 +91,23 @@ impl<'a> Counter<'a> {
         weight: f32,
         state: &mut State,
         run: &mut Run,
-    ) -> Flow<Count> {
+    ) -> Flow<S::Value> {
         let (trail, keys) = (&state.trail, &self.memory.keys);
-        let base = Base { mark: trail.mark(), key: keys.of(trail, items), weight };
+        let base = Base { mark: trail.mark(), depth: trail.chosen.len(), key: keys.of(trail, items), weight };
         let foreseen = keys.can_foresee().then_some(base.key);
         if let Some(known) = foreseen.and_then(|key| self.recall(key, weight, run)) {
-            return Ok(known.count);
+            return Ok(known.solutions);
         }
         let (first_step, first_node, outside) =
             (run.steps(), run.work.nodes, trail.open_count() - items.len());
-        let top = Level { base, label: 0, first_step, own: Subtree::default(), below: Subtree::default() };
+        let top = Level { base, label: 0, first_step, prefix: S::Value::ONE, own: nothing(), below: nothing() };
         let mut walk = Walk { counter: self, levels: vec![top], outside, foreseen, first_step, first_node };
         explore(&mut walk, state, run)?;
         state.undo(&base.mark);
-        Ok(walk.levels.swap_remove(0).below.count)
+        Ok(walk.levels.swap_remove(0).below.solutions)
     }
 
-    fn recall(&mut self, label: Key, weight: f32, run: &mut Run) -> Option<Subtree> {
+    fn recall(&mut self, label: Key, weight: f32, run: &mut Run) -> Option<Subtree<S::Value>> {
         let known = self.memory.cache.get(label)?;
         run.work.note(Technique::CacheHit);
         self.nodes_stood_for += weight * known.size;
@@ -109,7 +115,7 @@ impl<'a> Counter<'a> {
     }
 
     /// Counts and closes all the components but the largest, and returns the product of their counts.
-    fn set_components_aside(&mut self, weight: f32, state: &mut State, run: &mut Run) -> Flow<Count> {
+    fn set_components_aside(&mut self, weight: f32, state: &mut State, run: &mut Run) -> Flow<S::Value> {
         let mut counts = Vec::new();
         for Component { open, items } in self.components.all_but_largest(state, run.steps()) {
             run.work.note(Technique::Components);
@@ -118,40 +124,47 @@ impl<'a> Counter<'a> {
             let count = self.count_component(&open, weight, state, run);
             state.branching.release(&open, &mut state.trail);
             match count? {
-                count if count.is_zero() => return Ok(count),
+                count if count == S::Value::ZERO => return Ok(count),
                 count => counts.push(count),
             }
             state.set_aside(&open, &items);
         }
-        Ok(Count::product(counts))
+        Ok(self.semiring.product(counts))
     }
 }
 
-impl Walk<'_, '_> {
-    fn level(&mut self) -> &mut Level {
-        self.levels.last_mut().expect("the first level stays")
+impl<S: Semiring> Walk<'_, '_, S> {
+    fn base(&self) -> Base {
+        self.levels[self.levels.len() - 1].base
     }
 
     /// Adds a finished branch to its fork. False, since there is nothing more to explore in it.
-    fn finish(&mut self, branch: &Subtree) -> bool {
-        let below = &mut self.level().below;
-        below.count += &branch.count;
+    fn finish(&mut self, prefix: &S::Value, branch: &Subtree<S::Value>) -> bool {
+        let below = &mut self.levels.last_mut().expect("the first level stays").below;
+        self.counter.semiring.add_product(&mut below.solutions, &branch.solutions, prefix);
         below.size += branch.size;
         false
     }
+
+    fn approximate(&self, solutions: &S::Value) -> f32 {
+        self.counter.semiring.count(solutions).to_u64().unwrap_or(u64::MAX) as f32
+    }
 }
 
-impl Explorer for Walk<'_, '_> {
+impl<S: Semiring> Explorer for Walk<'_, '_, S> {
     fn meet(&mut self, status: Status, state: &mut State, run: &mut Run) -> Flow<bool> {
-        let (base, Memory { keys, cache }, first_step) =
-            (self.level().base, self.counter.memory, self.first_step);
-        let mut own = Subtree { count: Count::ONE, size: (run.work.nodes - self.first_node).max(1) as f32 };
+        let (base, Memory { keys, cache }, first_step) = (self.base(), self.counter.memory, self.first_step);
+        let mut own = Subtree { solutions: S::Value::ZERO, size: (run.work.nodes - self.first_node).max(1) as f32 };
         self.counter.nodes_stood_for += base.weight * own.size;
         if status == Status::Conflict {
-            return Ok(self.finish(&Subtree { count: Count::ZERO, ..own }));
+            return Ok(self.finish(&S::Value::ONE, &own));
         }
+        // A foreseen key is that after the branch's own option, so the forced ones belong to what is cached.
+        let taken = &state.trail.chosen[base.depth..];
+        let (leading, forced) = taken.split_at(if self.foreseen.is_some() { taken.len().min(1) } else { taken.len() });
+        let (prefix, forced) = (self.counter.semiring.all_of(leading), self.counter.semiring.all_of(forced));
         if state.trail.open_count() == self.outside {
-            return Ok(self.finish(&own));
+            return Ok(self.finish(&prefix, &Subtree { solutions: forced, ..own }));
         }
 
         let (key, mark) = (keys.updated(base.key, &state.trail, &base.mark), state.trail.mark());
@@ -159,26 +172,29 @@ impl Explorer for Walk<'_, '_> {
         if self.foreseen.is_none()
             && let Some(known) = self.counter.recall(label, base.weight, run)
         {
-            return Ok(self.finish(&known));
+            return Ok(self.finish(&prefix, &known));
         }
-        own.count = self.counter.set_components_aside(base.weight, state, run)?;
-        if own.count.is_zero() {
+        let aside = self.counter.set_components_aside(base.weight, state, run)?;
+        if aside == S::Value::ZERO {
             cache.put(label, &own, run.steps() - first_step);
-            return Ok(self.finish(&own));
+            return Ok(self.finish(&prefix, &own));
         }
+        own.solutions = if forced == S::Value::ONE { aside } else { self.counter.semiring.new_total(&aside, &forced) };
         let base = Base {
             mark: state.trail.mark(),
+            depth: state.trail.chosen.len(),
             key: keys.updated(key, &state.trail, &mark),
-            weight: base.weight * approximate(&own.count),
+            weight: base.weight * self.approximate(&own.solutions),
         };
-        self.levels.push(Level { base, label, first_step, own, below: Subtree::default() });
+        self.levels.push(Level { base, label, first_step, prefix, own, below: nothing() });
         Ok(true)
     }
 
     /// Looks a node up before going there, if the problem allows it.
     fn enters(&mut self, option: Option<OptionId>, state: &State, run: &mut Run) -> Flow<bool> {
         run.pace(STEPS_PER_LOOKUP)?;
-        let (Base { key, weight, .. }, keys) = (self.level().base, &self.counter.memory.keys);
+        self.counter.semiring.check_room()?;
+        let (Base { key, weight, .. }, keys) = (self.base(), &self.counter.memory.keys);
         self.foreseen =
             option.filter(|_| keys.can_foresee()).map(|option| keys.after(key, &state.trail, option));
         (self.first_step, self.first_node) = (run.steps(), run.work.nodes);
@@ -186,18 +202,21 @@ impl Explorer for Walk<'_, '_> {
             return Ok(true);
         };
         run.node(state.trail.chosen.len());
-        Ok(self.finish(&known))
+        let prefix = self.counter.semiring.all_of(option.as_slice());
+        Ok(self.finish(&prefix, &known))
     }
 
     fn leave(&mut self, run: &Run) {
-        let Some(Level { label, first_step, own, mut below, .. }) = self.levels.pop() else { return };
-        below.count *= &own.count;
-        below.size = own.size + approximate(&own.count) * below.size;
+        let Some(Level { label, first_step, prefix, own, mut below, .. }) = self.levels.pop() else { return };
+        if own.solutions != S::Value::ONE {
+            below.solutions = self.counter.semiring.new_total(&below.solutions, &own.solutions);
+        }
+        below.size = own.size + self.approximate(&own.solutions) * below.size;
         self.counter.memory.cache.put(label, &below, run.steps() - first_step);
-        self.finish(&below);
+        self.finish(&prefix, &below);
     }
 }
 
-fn approximate(count: &Count) -> f32 {
-    count.to_u64().unwrap_or(u64::MAX) as f32
+fn nothing<V: Value>() -> Subtree<V> {
+    Subtree { solutions: V::ZERO, size: 0.0 }
 }

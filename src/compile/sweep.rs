@@ -44,7 +44,7 @@ impl Sweep {
 
     /// Roughly how many residual problems this sweep meets below another node.
     pub fn states_below(&self, trail: &Trail) -> f64 {
-        states(trail, &self.order.iter().copied().filter(|&item| trail.room(item) > 0).collect_vec()).0
+        states(trail, &self.order).0
     }
 
     /// Selects in this order, or breaks ties by it.
@@ -101,6 +101,13 @@ struct Stretch {
 
 /// In all, and at the widest.
 fn states(trail: &Trail, order: &[ItemId]) -> (f64, f64) {
+    let tables = expected_tables(trail, order).into_iter();
+    tables.fold((0.0, 0.0), |(all, widest), table| (all + table, table.max(widest)))
+}
+
+/// Roughly how many patterns a sweep has at each open item, and at its end.
+pub(super) fn expected_tables(trail: &Trail, order: &[ItemId]) -> Vec<f64> {
+    let order = &order.iter().copied().filter(|&item| trail.room(item) > 0).collect_vec();
     let (problem, places) = (trail.index.problem, Places::new(trail, order));
     let untouched = Stretch { first: usize::MAX, last: 0, values: 1.0 };
     let (mut items, mut sums) =
@@ -138,6 +145,5 @@ fn states(trail: &Trail, order: &[ItemId]) -> (f64, f64) {
         *bits += change;
         Some(*bits)
     });
-    let tables = widths.map(|bits: f64| (bits * FRONTIER_DENSITY).exp2());
-    tables.fold((0.0, 0.0), |(all, widest), table| (all + table, table.max(widest)))
+    widths.map(|bits: f64| (bits * FRONTIER_DENSITY).exp2()).collect()
 }

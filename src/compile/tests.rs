@@ -31,7 +31,7 @@ fn the_cache_is_right_under_any_selection_and_size() {
                 assert_counts(&problem, work, |state, run| {
                     let heuristic = Sweep::best(state).heuristic(selection);
                     state.adopt(heuristic);
-                    Counter::new(&problem, &Memory::new(&problem, bytes)).count(state, run).unwrap()
+                    Counter::new(&problem, &Memory::new(&problem, bytes), Counts).count(state, run).unwrap()
                 });
             },
         );

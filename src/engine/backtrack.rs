@@ -3,6 +3,7 @@
 //! Each option is filed under its first primary item. By the time the search reaches an item, all
 //! earlier ones are settled, so only the options filed under it are worth testing.
 
+use super::costs::Cutoff;
 use super::{Flow, Run};
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem, SumId};
@@ -28,8 +29,8 @@ struct Cursor {
     next: usize,
 }
 
-/// Reports every solution.
-pub fn search(problem: &Problem, run: &mut Run) -> Flow {
+/// Reports every solution that the cutoff, if any, leaves.
+pub fn search(problem: &Problem, cutoff: Option<&Cutoff>, run: &mut Run) -> Flow {
     let mut search = Search::new(problem);
     let mut chosen: Vec<OptionId> = Vec::new();
     let mut resumes: Vec<Cursor> = Vec::new();
@@ -55,7 +56,7 @@ pub fn search(problem: &Problem, run: &mut Run) -> Flow {
                         search.choose(option);
                         chosen.push(option);
                         resumes.push(after);
-                        Some(after)
+                        Some(after).filter(|_| !cutoff.is_some_and(|cutoff| cutoff.ends(&chosen)))
                     }
                     None if covers >= bounds.low => search.arrive(place + 1),
                     None => None,

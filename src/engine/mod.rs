@@ -5,6 +5,7 @@
 //! in ascending order. That is what lets threads share a search without changing its output.
 
 pub mod backtrack;
+pub mod costs;
 pub mod dense;
 pub mod learning;
 pub mod links;

@@ -30,11 +30,17 @@ pub struct Signals<'a> {
     deadline: Option<Instant>,
     pub interrupt: Option<&'a AtomicBool>,
     cancelled: AtomicBool,
+    outer: Option<&'a Signals<'a>>,
 }
 
 impl<'a> Signals<'a> {
     pub fn new(deadline: Option<Instant>, interrupt: Option<&'a AtomicBool>) -> Self {
         Self { deadline, interrupt, ..Self::default() }
+    }
+
+    /// For a part of the search that has only so long, and can be cancelled alone.
+    pub fn within(&'a self, time: Duration) -> Self {
+        Self { outer: Some(self), ..Self::new(Instant::now().checked_add(time), self.interrupt) }
     }
 
     pub fn time_left(&self) -> Option<Duration> {
@@ -53,7 +59,7 @@ impl<'a> Signals<'a> {
         } else if self.cancelled.load(Relaxed) {
             Err(Halt::Enough)
         } else {
-            Ok(())
+            self.outer.map_or(Ok(()), Signals::check)
         }
     }
 }
@@ -107,6 +113,10 @@ impl<'a> Run<'a> {
             node_limit: u64::MAX,
             gauged: 0,
         }
+    }
+
+    pub fn signals(&self) -> &'a Signals<'a> {
+        self.signals
     }
 
     /// Sets how much more work may be done from here on.

@@ -65,6 +65,22 @@ pub enum Technique {
     Quotient,
     /// Classes were counted by the symmetries of each solution.
     Stabiliser,
+    /// A bound on the cost ended a branch.
+    CostBound,
+    /// An option was ruled in or out by its reduced cost.
+    CostFixing,
+    /// The dense search went on within a budget of cost.
+    PricedWalk,
+    /// A search near the best solution found a better one.
+    Neighbourhood,
+    /// The frontier's circuit was made again from a stored table.
+    Recompilation,
+    /// A circuit did not fit in memory, and its cubes were parted.
+    Overflow,
+    /// A draw from one cube of each class was moved by a symmetry.
+    RandomSymmetry,
+    /// A population of dives was thinned.
+    Resampling,
 }
 
 #[derive(Clone, Debug, Default)]

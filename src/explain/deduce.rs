@@ -11,7 +11,7 @@ use super::{Depth, Step};
 use crate::engine::sets::{Word, bitset};
 use crate::engine::sparse::{Index, Mark, State};
 use crate::engine::{Flow, Run};
-use crate::problem::{ItemId, OptionId, Problem};
+use crate::problem::{Assumptions, ItemId, OptionId, Problem};
 
 /// A wrong guess is shown only if the item has this few options, and it fails within this many steps.
 const WIDEST_TRIAL: usize = 3;
@@ -50,6 +50,25 @@ impl<'a> Deducer<'a> {
     #[cfg(any(feature = "cli", test))]
     pub fn open_items(&mut self) -> Vec<ItemId> {
         self.state.open_items()
+    }
+
+    /// Takes the assumptions as its first steps. False if they contradict one another.
+    pub fn assume(&mut self, assumptions: &Assumptions, mut show: impl FnMut(Step) -> Flow) -> Flow<bool> {
+        let trail = &mut self.state.trail;
+        let options = trail.index.problem.options().len();
+        for &option in assumptions.without.iter().filter(|option| option.index() < options) {
+            trail.rule_out(option);
+            show(Step::Assumed { option, is_in: false })?;
+        }
+        for &option in &assumptions.with {
+            let option = Some(option).filter(|option| option.index() < options);
+            let Some(option) = option.filter(|&option| trail.is_live(option)) else {
+                return show(Step::Unassumable { option }).map(|()| false);
+            };
+            trail.choose_thoroughly(option);
+            show(Step::Assumed { option, is_in: true })?;
+        }
+        Ok(true)
     }
 
     /// Reasons up to a solution or a contradiction. `solution` must be one if there is any:

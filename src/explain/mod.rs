@@ -13,7 +13,7 @@ pub use step::{Depth, Step};
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Flow, Run};
 use crate::problem::Proof;
-use crate::solver::Solver;
+use crate::solver::{Settings, Solver};
 
 /// How an explanation ends.
 pub enum Conclusion {
@@ -24,9 +24,9 @@ pub enum Conclusion {
 }
 
 /// Shows each step of solving as a person would.
-pub fn explain(solver: &Solver, show: impl FnMut(Step) -> Flow) -> Flow<Conclusion> {
+pub fn explain(solver: &Solver, mut show: impl FnMut(Step) -> Flow) -> Flow<Conclusion> {
     let (signals, mut solution) = (solver.settings.signals(), None);
-    let report = solver.clone().prove(true).for_each(|options| {
+    let report = Settings { wants_proof: true, heeds_costs: false, ..solver.settings }.solver(solver.puzzle).for_each(|options| {
         solution = Some(options.to_vec());
         ControlFlow::Break(())
     });
@@ -34,10 +34,13 @@ pub fn explain(solver: &Solver, show: impl FnMut(Step) -> Flow) -> Flow<Conclusi
     let (index, run) = (Index::new(solver.puzzle), &mut Run::new(&signals, None));
     // Forced moves that end in a contradiction are easier to follow than any weights.
     if let Some(proof) = report.proof()
-        && State::new(&index).propagate(run)? != Status::Conflict
+        && State::new(&Index::new(&solver.puzzle.assuming(solver.settings.assumptions))).propagate(run)? != Status::Conflict
     {
         return Ok(Conclusion::Weights(proof.clone()));
     }
-    Deducer::new(&index).explain(solution.as_deref(), run, show)?;
+    let mut deducer = Deducer::new(&index);
+    if deducer.assume(solver.settings.assumptions, &mut show)? {
+        deducer.explain(solution.as_deref(), run, show)?;
+    }
     Ok(if solution.is_some() { Conclusion::Solved } else { Conclusion::Contradiction })
 }

@@ -13,6 +13,14 @@ pub enum Depth {
 
 #[derive(Clone, Debug)]
 pub enum Step {
+    Assumed {
+        option: OptionId,
+        is_in: bool,
+    },
+    /// An option that is assumed in has been ruled out, or is none of the problem's.
+    Unassumable {
+        option: Option<OptionId>,
+    },
     /// The item needs all the options it has left; this is one of `of`.
     Forced {
         item: ItemId,
@@ -64,7 +72,7 @@ pub enum Step {
 
 impl Step {
     pub fn is_contradiction(&self) -> bool {
-        matches!(self, Self::Conflict { .. } | Self::SumFails { .. })
+        matches!(self, Self::Conflict { .. } | Self::SumFails { .. } | Self::Unassumable { .. })
     }
 
     pub fn is_final(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::format::text::{Line, lines, locate_in};
 use crate::limits;
 use crate::packing;
-use crate::problem::OptionId;
+use crate::problem::{Assumptions, OptionId};
 
 /// A bone in JSON: rows and columns from 0, pips in the order of the cells.
 #[derive(Deserialize, Serialize)]
@@ -82,17 +82,26 @@ pub enum Claim {
 
 impl Claim {
     /// Asks the puzzle's checker, which shares no code with the engines.
-    pub fn check(&self, puzzle: &Puzzle) -> Result<()> {
+    pub fn check(&self, puzzle: &Puzzle, assumptions: &Assumptions) -> Result<()> {
         match (puzzle, self) {
-            (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones),
-            (Puzzle::Packing(packing), Self::Pieces(pieces)) => packing.check(pieces),
-            (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options),
-            (Puzzle::Board(board), Self::Proof(proof)) => proof.check(board.encode().problem()),
-            (Puzzle::Packing(packing), Self::Proof(proof)) => proof.check(packing.encode().problem()),
-            (Puzzle::Matrix(problem), Self::Proof(proof)) => proof.check(problem),
-            (_, Self::Broken(error)) => Err(error.clone()),
-            _ => Err(Error::wrong_answer("it is for another kind of puzzle")),
+            (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones)?,
+            (Puzzle::Packing(packing), Self::Pieces(pieces)) => packing.check(pieces)?,
+            (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options)?,
+            (_, Self::Proof(proof)) => return puzzle.with_problem(|problem| proof.check(problem, assumptions)),
+            (_, Self::Broken(error)) => return Err(error.clone()),
+            _ => return Err(Error::wrong_answer("it is for another kind of puzzle")),
         }
+        let options = match (puzzle, self) {
+            _ if assumptions.is_empty() => return Ok(()),
+            (Puzzle::Board(board), Self::Bones(bones)) => board.encode().options_of_solution(bones),
+            (Puzzle::Packing(packing), Self::Pieces(pieces)) => {
+                let encoding = packing.encode();
+                pieces.iter().filter_map(|piece| encoding.option_of(piece)).collect()
+            }
+            (_, Self::Options(options)) => options.clone(),
+            _ => Vec::new(),
+        };
+        assumptions.check(|option| options.contains(&option))
     }
 }
 
@@ -119,7 +128,7 @@ pub fn check_answers(puzzles: &[Puzzle], text: &str) -> Result<Vec<Verdict>> {
     let numbered: Numbered = (1..).zip(puzzles).collect();
     let verdict = |(number, claim): (usize, Claim)| Verdict {
         puzzle: number - 1,
-        outcome: claim.check(numbered[&number]),
+        outcome: claim.check(numbered[&number], Assumptions::none()),
     };
     Ok(read(text, &numbered, false)?.into_iter().map(verdict).collect())
 }

@@ -7,6 +7,7 @@ mod grid;
 mod input;
 mod json;
 mod matrix;
+mod orlib;
 mod piece_map;
 pub mod pips;
 pub mod proof;
@@ -24,6 +25,8 @@ pub use answer::{Verdict, check_answers};
 pub use grid::Size;
 pub use input::Input;
 pub use pips::Level;
+#[cfg(feature = "cli")]
+pub use puzzle_file::placed_bone;
 pub use reader::{Contents, Found, Reader};
 pub use sniff::Format;
 

@@ -7,7 +7,7 @@ use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, Result, printable};
-use crate::problem::{Named, Problem, Proof};
+use crate::problem::{Assumptions, Named, Problem, Proof};
 
 #[derive(Deserialize, Serialize)]
 pub struct NamedProof {
@@ -30,12 +30,12 @@ impl NamedProof {
     }
 
     /// Asks the problem's checker. A name that the problem does not have makes the proof wrong.
-    pub fn check(&self, problem: &Problem) -> Result<()> {
+    pub fn check(&self, problem: &Problem, assumptions: &Assumptions) -> Result<()> {
         let items = problem.items().map(|item| (problem.item_name(item), Named::Item(item)));
         let sums = problem.sums().map(|sum| (problem.sum_name(sum), Named::Sum(sum)));
         let mut unweighed: FxHashMap<_, _> =
             items.chain(sums).map(|(name, named)| (name, Some(named))).collect();
-        let mut proof = Proof { modulus: self.modulus.0, items: Vec::new(), sums: Vec::new() };
+        let mut proof = Proof { modulus: self.modulus.0, items: Vec::new(), sums: Vec::new(), assumptions: assumptions.clone() };
         for &(ref name, Whole(weight)) in self.weights.0.iter().filter(|(_, weight)| weight.0 != 0) {
             let wrong = |fault| Err(Error::wrong_answer(format!("`{}` {fault}", printable(name))));
             match unweighed.get_mut(name.as_str()).map(Option::take) {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{Format, Input, Level, Puzzle, Sink, Size, dlx, grid, matrix, pips, puzzle_file, tatham};
+use super::{Format, Input, Level, Puzzle, Sink, Size, dlx, grid, matrix, orlib, pips, puzzle_file, tatham};
 use crate::error::{Error, Result};
 
 /// Reads puzzles in any [`Format`], as the `gavotte` command does.
@@ -161,7 +161,7 @@ impl Reader {
         });
         outcome.map_err(|error| match (named, format, error.position()) {
             (None, Format::Grid, Some(_)) => error.advising(
-                "if this is not a grid of pips, name the format, as with --input dlx or --input matrix",
+                "if this is not a grid of pips, name the format, as with --input dlx, --input matrix or --input orlib",
             ),
             (None, Format::Dlx, Some(_)) => {
                 error.advising("if this is not a problem in DLX format, name the format with --input")
@@ -178,6 +178,7 @@ impl Reader {
             Format::Dlx => dlx::read(input, sink),
             Format::Matrix => matrix::read(input, self.secondary, sink),
             Format::Pips => pips::read(&input.rest()?, self.level, sink),
+            Format::Orlib => orlib::read(input, sink),
             Format::Toml => puzzle_file::read(input, sink),
         }
     }

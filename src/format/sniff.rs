@@ -24,6 +24,8 @@ pub enum Format {
     Tatham,
     /// A puzzle file written by hand.
     Toml,
+    /// OR-Library's set-partitioning files. They look like grids, so they must be named.
+    Orlib,
 }
 
 /// Blank lines, comments and titles are looked past for this long.
@@ -31,8 +33,8 @@ const LINES_OF_PREAMBLE: usize = 200;
 
 impl Format {
     #[cfg(any(fuzzing, test))]
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Grid, Self::Dlx, Self::Matrix, Self::Pips, Self::Tatham, Self::Toml];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Grid, Self::Dlx, Self::Matrix, Self::Pips, Self::Tatham, Self::Toml, Self::Orlib];
 
     pub(super) fn of_extension(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -90,6 +92,7 @@ impl Format {
             Self::Pips => "a Pips level",
             Self::Tatham => "a Dominosa game ID",
             Self::Toml => "a puzzle file",
+            Self::Orlib => "a set-partitioning problem in OR-Library's format",
         }
     }
 }
@@ -109,6 +112,7 @@ fn has_options_under_items(input: &mut Input) -> Result<bool> {
     let is_name = |word: &str| {
         word.contains(char::is_alphabetic) && row::whole(word).is_none() && row::truth(word).is_none()
     };
+    let is_cost = |word: &str| word.strip_prefix('|').is_some_and(|cost| cost.parse::<f64>().is_ok());
     let (mut items, mut used) = (FxHashSet::<String>::default(), FxHashSet::default());
     let (mut options, mut named, mut short) = (0, 0, 0);
     for skipped in 0..LINES_OF_PREAMBLE {
@@ -125,13 +129,14 @@ fn has_options_under_items(input: &mut Input) -> Result<bool> {
             }
             continue;
         }
-        let names = line.split_whitespace().map(|word| word.split_once(':').map_or(word, |(name, _)| name));
+        let terms = line.split_whitespace().filter(|word| !is_cost(word));
+        let names = terms.map(|word| word.split_once(':').map_or(word, |(name, _)| name));
         if !(names.clone().all(|name| items.contains(name)) && names.clone().all_unique()) {
             return Ok(false);
         }
         options += 1;
         used.extend(names.clone().map(str::to_owned));
-        named += usize::from(names.clone().any(is_name));
+        named += usize::from(names.clone().any(is_name) || line.split_whitespace().any(is_cost));
         short += usize::from(names.count() < items.len());
         if named == CONVINCING_OPTIONS {
             return Ok(true);

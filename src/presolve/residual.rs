@@ -3,7 +3,7 @@
 use crate::engine::sparse::State;
 use crate::error::Result;
 use crate::limits;
-use crate::problem::{Problem, ProblemBuilder, Term};
+use crate::problem::{Problem, ProblemBuilder};
 
 /// The problem below a state that has just propagated as open: its live options, its unsettled sums, and all
 /// the items but the closed ones, each in their order. [`Map::of`](super::Map::of) leads back.
@@ -30,10 +30,7 @@ fn try_residual(State { trail, sums, .. }: &State) -> Result<Problem> {
         kept.push((!filter.is_settled(sum)).then(|| builder.sum("", range)).transpose()?);
     }
     for option in trail.live_options() {
-        let entries = problem.entries(option).iter().filter_map(|entry| {
-            let item = items[entry.item.index()]?;
-            Some(entry.colour().map_or(Term::from(item), |colour| item.coloured(colour)))
-        });
+        let entries = problem.entries(option).iter().filter_map(|entry| Some(entry.on(items[entry.item.index()]?)));
         let amounts = problem
             .amounts(option)
             .iter()

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::engine::sets::ones;
 use crate::error::Result;
 use crate::jagged::Jagged;
-use crate::problem::{ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
+use crate::problem::{ItemId, OptionId, Problem, ProblemBuilder, SumId};
 
 /// A sum may have so many sets of amounts for each option that adds to it, and so many combinations in all.
 const SETS_PER_MENTION: usize = 64;
@@ -115,18 +115,15 @@ fn rebuilt<'a>(problem: &Problem, tables: &'a [Option<Table>]) -> Result<Problem
     let replacements: Vec<_> =
         problem.sums().zip(tables.iter().map(Option::as_ref)).map(replacement).try_collect()?;
 
-    let mut usable = problem.usable_options().peekable();
     for option in problem.options() {
-        let amounts = if usable.next_if_eq(&option).is_some() { problem.amounts(option) } else { &[] };
+        let amounts = if problem.is_usable(option) { problem.amounts(option) } else { &[] };
         let amounts = amounts.iter().map(|amount| match &replacements[amount.sum.index()] {
             Replacement::Sum(sum) => sum.adding(amount.value),
             Replacement::Table(table, _, items) => {
                 items[table.amounts.partition_point(|&own| own < amount.value)].into()
             }
         });
-        let entries = problem.entries(option).iter();
-        let entries = entries
-            .map(|entry| entry.colour().map_or(Term::from(entry.item), |colour| entry.item.coloured(colour)));
+        let entries = problem.entries(option).iter().map(|entry| entry.on(entry.item));
         builder.option(entries.chain(amounts))?;
     }
     for replacement in &replacements {

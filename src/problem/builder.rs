@@ -55,6 +55,8 @@ pub struct ProblemBuilder {
     calls: u64,
     /// Each sum's amounts so far, added without their signs.
     magnitudes: Vec<i64>,
+    /// The same for the costs.
+    cost_magnitude: u64,
     entries: Vec<Entry>,
     amounts: Vec<Amount>,
 }
@@ -157,10 +159,18 @@ impl ProblemBuilder {
         self.calls += 1;
         self.entries.clear();
         self.amounts.clear();
+        let (mut cost, mut cost_magnitude) = (None, self.cost_magnitude);
         for term in terms {
             match term.into().0 {
                 Part::Entry(entry) => self.add_entry(entry)?,
                 Part::Amount(amount) => self.add_amount(amount)?,
+                Part::Cost(added) => {
+                    cost_magnitude += added.unsigned_abs();
+                    if cost_magnitude > limits::COST {
+                        return Err(Error::too_large("the total of the costs", limits::COST));
+                    }
+                    *cost.get_or_insert(0) += added;
+                }
             }
         }
         let problem = &mut self.problem;
@@ -170,6 +180,11 @@ impl ProblemBuilder {
         let items = self.entries.iter().map(|entry| problem.items[entry.item.index()]);
         let usable = items.clone().any(|item| item.primary) && items.into_iter().all(|item| item.high > 0);
         problem.usable.push(usable);
+        if cost.is_some() || problem.has_costs() {
+            problem.costs.resize(option.index(), 0);
+            problem.costs.push(cost.unwrap_or(0));
+            self.cost_magnitude = cost_magnitude;
+        }
         problem.entries.push(self.entries.iter().copied());
         problem.amounts.push(self.amounts.iter().copied());
         for amount in &self.amounts {

@@ -52,9 +52,17 @@ impl SumId {
     }
 }
 
-/// One part of an option: an [`ItemId`], [a coloured item](ItemId::coloured) or [an amount](SumId::adding).
+/// One part of an option: an [`ItemId`], [a coloured item](ItemId::coloured), [an amount](SumId::adding) or
+/// [a cost](Term::cost).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term(pub(crate) Part);
+
+impl Term {
+    /// What an option costs, possibly less than 0. Several costs in one option add up.
+    pub fn cost(cost: i64) -> Self {
+        Self(Part::Cost(cost))
+    }
+}
 
 impl From<ItemId> for Term {
     fn from(item: ItemId) -> Self {
@@ -66,6 +74,7 @@ impl From<ItemId> for Term {
 pub(crate) enum Part {
     Entry(Entry),
     Amount(Amount),
+    Cost(i64),
 }
 
 /// An item in an option: a 1 in the matrix.
@@ -77,6 +86,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Another item in the same colour.
+    pub fn on(self, item: ItemId) -> Term {
+        Term(Part::Entry(Self { item, ..self }))
+    }
+
     pub fn colour(self) -> Option<ColourId> {
         self.colour_code.checked_sub(1).map(ColourId)
     }

@@ -1,5 +1,6 @@
 //! The exact-cover problem: immutable, and valid because only its builder can make one.
 
+mod assumptions;
 mod builder;
 mod check;
 mod ids;
@@ -8,6 +9,7 @@ mod proof;
 
 use std::ops::RangeInclusive;
 
+pub use assumptions::Assumptions;
 pub(crate) use builder::Named;
 pub use builder::ProblemBuilder;
 pub(crate) use ids::{Amount, Entry, Part};
@@ -26,7 +28,8 @@ use crate::jagged::Jagged;
 /// - each *secondary* item is covered at most once, or any number of times in one colour;
 /// - each *sum* of the options' amounts lies within its range.
 ///
-/// An option without a primary item is never part of a solution.
+/// An option without a primary item is never part of a solution. If options have [costs](Term::cost), a solver shows
+/// the cheapest solutions first.
 ///
 /// Make one with [`Problem::builder`], or [parse](str::parse) Knuth's DLX format, which is also how a
 /// problem is displayed. Everything that was declared can be read back:
@@ -49,6 +52,8 @@ pub struct Problem {
     sums: Vec<SumRange>,
     entries: Jagged<Entry>,
     amounts: Jagged<Amount>,
+    /// By option; empty if none has a cost.
+    costs: Vec<i64>,
     usable: Vec<bool>,
     names: Names,
 }
@@ -113,6 +118,34 @@ impl Problem {
     /// If this problem has no such option.
     pub fn amounts_of(&self, option: OptionId) -> impl ExactSizeIterator<Item = (SumId, i64)> + Clone {
         self.amounts(option).iter().map(|amount| (amount.sum, amount.value))
+    }
+
+    /// Whether any option was given a cost, be it 0.
+    pub fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
+    /// What some distinct options, such as a solution, cost together. An option without a cost has the cost 0.
+    pub fn cost_of(&self, options: &[OptionId]) -> i64 {
+        options.iter().map(|&option| self.cost(option)).fold(0, i64::saturating_add)
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, option: OptionId) -> i64 {
+        self.costs.get(option.index()).copied().unwrap_or(0)
+    }
+
+    /// The same problem with its options in another order.
+    pub(crate) fn reordered(&self, options: &[OptionId]) -> Self {
+        let (mut entries, mut amounts) = (Jagged::default(), Jagged::default());
+        for &option in options {
+            entries.push(self.entries(option).iter().copied());
+            amounts.push(self.amounts(option).iter().copied());
+        }
+        let costs = options.iter().filter_map(|option| self.costs.get(option.index()).copied()).collect();
+        let usable = options.iter().map(|&option| self.is_usable(option)).collect();
+        let (items, sums, names) = (self.items.clone(), self.sums.clone(), self.names.clone());
+        Self { items, sums, entries, amounts, costs, usable, names }
     }
 
     /// The sums, in the order of declaration.
@@ -191,9 +224,13 @@ impl Problem {
         &self.amounts[option.index()]
     }
 
-    /// The options that have a primary item, and no item that must stay uncovered.
+    /// Whether this is an option that has a primary item, and no item that must stay uncovered.
+    pub(crate) fn is_usable(&self, option: OptionId) -> bool {
+        self.usable.get(option.index()) == Some(&true)
+    }
+
     pub(crate) fn usable_options(&self) -> impl Iterator<Item = OptionId> + Clone {
-        self.options().filter(|option| self.usable[option.index()])
+        self.options().filter(|&option| self.is_usable(option))
     }
 
     pub(crate) fn entry_count(&self) -> usize {

@@ -21,7 +21,7 @@ pub struct Names {
     /// By [`Kind`]. A missing name is empty, or past the end.
     given: [Vec<Box<str>>; 3],
     counts: [usize; 3],
-    /// Made at first use, since most problems without names are never shown. Nothing is added after that.
+    /// Made at first use, since most problems without names are never shown.
     labels: OnceLock<[Vec<Box<str>>; 3]>,
 }
 
@@ -41,6 +41,7 @@ impl Names {
             given.push(name);
         }
         self.counts[kind as usize] += 1;
+        self.labels.take();
     }
 
     #[inline]

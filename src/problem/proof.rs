@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, Sign};
 
-use super::{ItemId, OptionId, Problem, SumId};
+use super::{Assumptions, ItemId, OptionId, Problem, SumId};
 use crate::error::{Error, Result};
 
 /// Whole numbers on items and sums that show that a problem has no solution, as a colouring shows that
@@ -14,7 +14,9 @@ use crate::error::{Error, Result};
 ///   the modulus, and that total does not.
 /// - With the modulus 0, all the options of negative weight together still weigh more than the bounds allow.
 ///
-/// An item that some option colours has no weight, and options without a primary item do not count.
+/// An item that some option colours has no weight, and options without a primary item do not count. A proof that was
+/// found under [assumptions](Self::assumptions) holds under those: an option that is out does not count either, and the
+/// weight of one that is in is taken off the total.
 ///
 /// ```
 /// use gavotte::{Problem, Solver};
@@ -33,9 +35,22 @@ pub struct Proof {
     pub(crate) modulus: u64,
     pub(crate) items: Vec<(ItemId, i64)>,
     pub(crate) sums: Vec<(SumId, i64)>,
+    pub(crate) assumptions: Assumptions,
 }
 
 impl Proof {
+    /// What it takes for granted.
+    pub fn assumptions(&self) -> &Assumptions {
+        &self.assumptions
+    }
+
+    /// Makes a proof for the problem [under assumptions](Problem::assuming) one for the problem itself.
+    pub(crate) fn under(mut self, assumptions: &Assumptions, problem: &Problem) -> Option<Self> {
+        let may_be_in = |option: &OptionId| problem.is_usable(*option) && !assumptions.without.contains(option);
+        self.items.retain(|(item, _)| item.index() < problem.items.len());
+        assumptions.with.iter().all(may_be_in).then(|| Self { assumptions: assumptions.clone(), ..self })
+    }
+
     /// 0 if the weights themselves are compared, and not their remainders.
     pub fn modulus(&self) -> u64 {
         self.modulus
@@ -86,7 +101,7 @@ impl Problem {
         if let Some(&(item, _)) = proof.items.iter().find(|(item, _)| is_coloured[item.index()]) {
             return wrong(format!("`{}` takes colours, so it can have no weight", self.item_name(item)));
         }
-        let (most, modulus) = (self.weighed(proof).map(|name| name.most()).sum::<BigInt>(), proof.modulus);
+        let (most, modulus) = (self.most_weight(proof), proof.modulus);
         if modulus == 0 {
             let least = self.least_weight(proof);
             return match least > most {
@@ -124,6 +139,12 @@ impl Problem {
         }))
     }
 
+    /// The most that a solution can weigh, less its assumed options.
+    pub(crate) fn most_weight(&self, proof: &Proof) -> BigInt {
+        let assumed = self.weights_of(proof, |option| proof.assumptions.with.contains(&option));
+        self.weighed(proof).map(|name| name.most()).chain(assumed.map(|(_, weight)| -weight)).sum()
+    }
+
     /// What the options of negative weight weigh together.
     pub(crate) fn least_weight(&self, proof: &Proof) -> BigInt {
         self.option_weights(proof)
@@ -133,12 +154,16 @@ impl Problem {
     }
 
     fn option_weights(&self, proof: &Proof) -> impl Iterator<Item = (OptionId, BigInt)> {
+        self.weights_of(proof, |option| proof.assumptions.of(option) == [false; 2])
+    }
+
+    fn weights_of(&self, proof: &Proof, is_wanted: impl Fn(OptionId) -> bool) -> impl Iterator<Item = (OptionId, BigInt)> {
         let (mut items, mut sums) = (vec![0_i128; self.items.len()], vec![0; self.sums.len()]);
         proof.item_weights().for_each(|(item, weight)| items[item.index()] = weight.into());
         proof.sum_weights().for_each(|(sum, weight)| sums[sum.index()] = weight);
         let counted =
             self.options().filter(|&option| self.items_of(option).any(|item| self.is_primary(item)));
-        counted.map(move |option| {
+        counted.filter(move |&option| is_wanted(option)).map(move |option| {
             let of_items: i128 = self.items_of(option).map(|item| items[item.index()]).sum();
             let of_sums =
                 self.amounts_of(option).map(|(sum, amount)| BigInt::from(sums[sum.index()]) * amount);

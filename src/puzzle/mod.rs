@@ -24,3 +24,14 @@ pub enum Puzzle {
     /// Polyominoes or polycubes to pack.
     Packing(packing::Packing),
 }
+
+impl Puzzle {
+    /// Shows `visit` the problem that it is, or encodes to.
+    pub(crate) fn with_problem<T>(&self, visit: impl FnOnce(&Problem) -> T) -> T {
+        match self {
+            Self::Board(board) => visit(board.encode().problem()),
+            Self::Packing(packing) => visit(packing.encode().problem()),
+            Self::Matrix(problem) => visit(problem),
+        }
+    }
+}

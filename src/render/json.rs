@@ -2,21 +2,44 @@
 
 use serde::Serialize;
 
-use super::vocabulary::with_words;
 use crate::domino::Placement;
 use crate::format::answer::{LaidBone, LaidPiece};
 use crate::format::proof::NamedProof;
 use crate::packing::{self, Packing};
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 use crate::puzzle::Puzzle;
-use crate::solver::Report;
+use crate::solver::{Estimate, Report};
 
 #[derive(Serialize)]
 struct Solution {
     puzzle: usize,
     solution: u64,
     #[serde(flatten)]
+    price: Option<Price>,
+    #[serde(flatten)]
     content: Content,
+}
+
+#[derive(Serialize)]
+struct Price {
+    cost: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Guess {
+    solutions: String,
+    low: String,
+    high: String,
+    seconds: String,
+}
+
+impl From<&Estimate> for Guess {
+    fn from(estimate: &Estimate) -> Self {
+        let [solutions, low, high] = estimate.figures();
+        Self { solutions, low, high, seconds: estimate.seconds.to_digits(2, f64::round) }
+    }
 }
 
 #[derive(Serialize)]
@@ -36,6 +59,12 @@ struct Closing<'a> {
     symmetries: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<NamedProof>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_option: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<Guess>,
     engine: &'a str,
     nodes: u64,
     seconds: f64,
@@ -49,19 +78,22 @@ pub fn bones(puzzle: usize, solution: u64, bones: &[Placement]) -> String {
     line(&Solution {
         puzzle,
         solution,
+        price: None,
         content: Content::Bones(bones.iter().map(|&bone| bone.into()).collect()),
     })
 }
 
 pub fn pieces(puzzle: usize, solution: u64, packing: &Packing, pieces: &[packing::Placement]) -> String {
     let pieces = pieces.iter().map(|piece| LaidPiece::new(piece, packing.is_solid()));
-    line(&Solution { puzzle, solution, content: Content::Pieces(pieces.collect()) })
+    line(&Solution { puzzle, solution, price: None, content: Content::Pieces(pieces.collect()) })
 }
 
-pub fn options(puzzle: usize, solution: u64, options: &[OptionId]) -> String {
+/// `optimal` is whether it is proved to be the next cheapest, if that was asked for.
+pub fn options(puzzle: usize, solution: u64, problem: &Problem, options: &[OptionId], optimal: Option<bool>) -> String {
     line(&Solution {
         puzzle,
         solution,
+        price: problem.has_costs().then(|| Price { cost: problem.cost_of(options), optimal }),
         content: Content::Options(options.iter().map(|option| option.index() + 1).collect()),
     })
 }
@@ -76,7 +108,10 @@ pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Re
         complete,
         symmetries: report.symmetries().map(ToString::to_string),
         proof: proof
-            .map(|(proof, puzzle)| with_words(puzzle, |words| NamedProof::new(proof, words.problem()))),
+            .map(|(proof, puzzle)| puzzle.with_problem(|problem| NamedProof::new(proof, problem))),
+        bound: report.bound(),
+        by_option: report.by_option().map(|counts| counts.iter().map(ToString::to_string).collect()),
+        estimate: report.estimate.as_ref().map(Guess::from),
         engine,
         nodes: report.nodes(),
         seconds: report.elapsed().as_secs_f64(),

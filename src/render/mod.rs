@@ -9,6 +9,8 @@ mod explanation;
 #[cfg(feature = "cli")]
 pub mod files;
 #[cfg(feature = "cli")]
+pub mod frequencies;
+#[cfg(feature = "cli")]
 pub mod json;
 mod legend;
 mod matrix;
@@ -25,13 +27,13 @@ pub mod stages;
 pub mod svg;
 #[cfg(feature = "cli")]
 pub mod uva;
-mod vocabulary;
+pub mod vocabulary;
 
 pub use drawing::BoardDrawing;
 pub use explanation::Explanation;
 pub use matrix::MatrixDrawing;
 #[cfg(feature = "cli")]
-pub use numbers::{duration, percent};
+pub use numbers::{duration, long_duration, percent};
 pub use packing::PackingDrawing;
 
 /// "1 bone", "2 bones".

@@ -42,7 +42,7 @@ impl<'a> Narrator<'a> {
             _ => writeln!(text, "{:4}. {}", self.steps, self.sentence(step)),
         };
         match *step {
-            Step::Forced { option, .. } => self.chosen.push(option),
+            Step::Forced { option, .. } | Step::Assumed { option, is_in: true } => self.chosen.push(option),
             Step::Guess { option, .. } => {
                 (self.before_guess, self.guesses) = (self.chosen.len(), self.guesses + 1);
                 self.chosen.extend(option);
@@ -65,6 +65,11 @@ impl<'a> Narrator<'a> {
     fn sentence(&self, step: &Step) -> String {
         let words = self.words;
         match step {
+            &Step::Assumed { option, is_in } => format!("Given: {}{}.", if is_in { "" } else { "not " }, words.option(option)),
+            &Step::Unassumable { option: Some(option) } => {
+                format!("Contradiction: {} is given too, and does not fit.", words.option(option))
+            }
+            Step::Unassumable { option: None } => "Contradiction: something is given that fits nowhere.".to_owned(),
             &Step::Forced { item, option, of } => {
                 format!("{}: {}.", self.why_forced(item, of), words.option(option))
             }

@@ -27,7 +27,8 @@ pub fn tell(proof: &Proof, words: &dyn Vocabulary) -> Telling {
     let (on_cells, others): (Vec<_>, _) =
         proof.item_weights().partition(|&(item, _)| words.place(item).is_some());
     if on_cells.is_empty() || cells.len() > MOST_CELLS {
-        let sentence = if proof.modulus() == 0 { needs(problem, proof) } else { remainders(problem, proof) };
+        let sentence = match proof.modulus() == 0 && proof.assumptions.is_empty() {
+ true => needs(problem, proof), false => weights(problem, proof) };
         return Telling { sentence, picture: String::new() };
     }
     cells.extend(on_cells.into_iter().filter_map(|(item, weight)| Some((words.place(item)?, weight))));
@@ -40,14 +41,16 @@ pub fn tell(proof: &Proof, words: &dyn Vocabulary) -> Telling {
     Telling { sentence, picture: picture(&cells) }
 }
 
-fn remainders(problem: &Problem, proof: &Proof) -> String {
+fn weights(problem: &Problem, proof: &Proof) -> String {
     let names = problem.weighed(proof).collect_vec();
     format!("weigh {}. Then {}", weighing(problem, &names), verdict(problem, proof, "option"))
 }
 
 /// What each option weighs, against what a solution would.
 fn verdict(problem: &Problem, proof: &Proof, option: &str) -> String {
-    let most: BigInt = problem.weighed(proof).map(|name| name.most()).sum();
+    let most = problem.most_weight(proof);
+    let option = if proof.assumptions.is_empty() { option } else { &format!("remaining {option}") };
+    let solution = if proof.assumptions.with.is_empty() { "a solution" } else { "the rest of a solution" };
     let exactly = if problem.weighed(proof).all(|name| name.low == name.high) { "" } else { "at most " };
     let options = match (proof.modulus(), problem.least_weight(proof)) {
         (0, least) if least == BigInt::ZERO => format!("no {option} weighs less than 0"),
@@ -55,7 +58,7 @@ fn verdict(problem: &Problem, proof: &Proof, option: &str) -> String {
         (2, _) => format!("every {option} weighs an even number"),
         (modulus, _) => format!("every {option} weighs a multiple of {modulus}"),
     };
-    format!("{options}, but a solution would weigh {exactly}{most}")
+    format!("{options}, but {solution} would weigh {exactly}{most}")
 }
 
 /// The names of negative weight are in need, and those of positive weight set a limit.

@@ -2,12 +2,12 @@
 
 use super::proof::{self, Telling};
 use super::vocabulary::with_words;
-use super::{counted, counted_as, duration, percent};
+use super::{counted, counted_as, duration, long_duration, percent};
 use crate::count::Count;
 use crate::error::printable;
 use crate::problem::{OptionId, Problem, Proof};
 use crate::puzzle::Puzzle;
-use crate::solver::{Report, Stop};
+use crate::solver::{Estimate, Report, Stop};
 
 pub fn caption(puzzle: usize, solution: u64) -> String {
     format!("Puzzle {puzzle}, solution {solution}")
@@ -17,9 +17,35 @@ pub fn caption_of_unsolvable(puzzle: usize) -> String {
     format!("Puzzle {puzzle}: no solution")
 }
 
+/// What a caption adds for a solution with a cost.
+pub fn price(cost: i64, is_unproved: bool) -> String {
+    format!(", cost {cost}{}", if is_unproved { " (the best so far)" } else { "" })
+}
+
 /// A solution under its caption, set apart from the one before.
-pub fn captioned(puzzle: usize, solution: u64, body: &str) -> String {
-    format!("{}{}\n{body}", if (puzzle, solution) == (1, 1) { "" } else { "\n" }, caption(puzzle, solution))
+pub fn captioned(caption: &str, is_first: bool, body: &str) -> String {
+    format!("{}{caption}\n{body}", if is_first { "" } else { "\n" })
+}
+
+/// What is known when the cheapest solutions have been printed, and the search has not shown that they are all.
+pub fn closing_with_costs(report: &Report) -> String {
+    match (report.bound(), report.found().to_u64()) {
+        (Some(bound), Some(0)) => format!("No solution costs less than {bound}.\n"),
+        (Some(bound), Some(proved)) => format!("After the first {proved}, no solution costs less than {bound}.\n"),
+        (None, Some(1)) => "No solution is cheaper.\n".to_owned(),
+        (None, Some(2..)) => "No other solution is cheaper than any of these.\n".to_owned(),
+        _ => String::new(),
+    }
+}
+
+pub fn closing_of_sample(total: &Count) -> String {
+    format!("Drawn at random from {}.\n", found(total, false))
+}
+
+/// The number of solutions, in words that cannot be taken for a count's.
+pub fn estimate(estimate: &Estimate) -> String {
+    let verb = if estimate.exact().is_some() { "took" } else { "would take roughly" };
+    format!("Solutions: {estimate}. Counting them {verb} {}.\n", long_duration(estimate.seconds))
 }
 
 /// The options chosen, one a line with its number.
@@ -91,6 +117,10 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
         Some(stop @ Stop::SymmetryLimit) => {
             Some(format!("puzzle {number}: {stop}, so the classes are unknown; leave out --distinct"))
         }
+        Some(stop) if report.bound().is_some() => {
+            let lack = if report.best_so_far().len() == 0 { "a solution was found" } else { "the cheapest was proved" };
+            Some(format!("puzzle {number}: {stop} before {lack}"))
+        }
         Some(stop) => {
             let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
             let found = found(report.found(), report.symmetries().is_some());
@@ -102,7 +132,8 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
         None if !report.found().is_zero() => None,
         None => {
             let reason = why_unsolvable(puzzle).or_else(|| Some(told(report.proof()?, puzzle)))?;
-            Some(format!("puzzle {number} has no solution: {reason}"))
+            let is_assumed = report.proof().is_some_and(|proof| !proof.assumptions().is_empty());
+            Some(format!("puzzle {number} has no solution{}: {reason}", if is_assumed { " under the assumptions" } else { "" }))
         }
     }
 }

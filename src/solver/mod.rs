@@ -1,5 +1,6 @@
 //! The public [`Solver`], and the planner that answers its questions.
 
+mod estimate;
 pub(crate) mod model;
 pub(crate) mod planner;
 mod progress;
@@ -15,6 +16,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use estimate::Estimate;
+#[cfg(feature = "cli")]
+pub(crate) use estimate::Magnitude;
 pub use model::Model;
 pub use progress::Progress;
 pub use report::{Report, Stop};
@@ -23,7 +27,7 @@ pub use solutions::Solutions;
 pub(crate) use tuning::Tuning;
 
 use crate::engine::Halt;
-use crate::problem::Problem;
+use crate::problem::{Assumptions, Problem};
 use crate::split::threads;
 
 /// A way of searching. All engines find the same solutions, each in its own order.
@@ -157,6 +161,20 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
         self
     }
 
+    /// Answers every question for the solutions that keep these assumptions. The symmetries of a
+    /// [distinct](Self::distinct) search are then those that keep them too.
+    pub fn assuming(mut self, assumptions: &'a Assumptions) -> Self {
+        self.settings.assumptions = assumptions;
+        self
+    }
+
+    /// Varies the order of the solutions, the same way for the same seed, and decides the draws of a
+    /// [sample](Self::sample). Only those are uniform.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Some(seed);
+        self
+    }
+
     /// Keeps `progress` up to date during each search.
     pub fn progress(mut self, progress: &'a Progress) -> Self {
         self.settings.progress = Some(progress);
@@ -168,7 +186,8 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// Shows `visitor` each solution until it breaks: a problem's options in ascending order, or a
     /// puzzle's bones or pieces in reading order.
     ///
-    /// The visitor runs on the calling thread.
+    /// The visitor runs on the calling thread. If the options have costs, the cheapest solution comes first, and
+    /// each is shown only once that is proved; if time runs out, the report has the [best so far](Report::best_so_far).
     pub fn for_each(&self, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {
         let mut visitor = |parts: &[Puzzle::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
         planner::answer(self.puzzle, Some(&mut visitor), &self.settings)
@@ -217,7 +236,7 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
         Solutions::new(self.clone())
     }
 
-    /// One solution, `None` if there is none, or what stopped the search before it knew.
+    /// One solution (with costs, the cheapest), `None` if there is none, or what stopped the search before it knew.
     pub fn first(&self) -> Result<Option<Vec<Puzzle::Part>>, Stop> {
         match self.try_for_each(|parts| Err(parts.to_vec())) {
             Err(first) => Ok(Some(first)),
@@ -228,5 +247,57 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// Counts the solutions.
     pub fn count(&self) -> Report {
         planner::answer(self.puzzle, None, &self.settings)
+    }
+
+    /// Counts all the solutions, and [those that have each option](Report::by_option) of the puzzle's matrix. It takes
+    /// as long as a few counts, and ignores [`Self::distinct`].
+    ///
+    /// ```
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let problem: Problem = "A B \n A \n B \n B \n A B".parse()?;
+    /// let report = Solver::new(&problem).count_by_option();
+    /// assert_eq!(report.by_option(), Some(&[2, 1, 1, 1].map(Into::into)[..]));
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn count_by_option(&self) -> Report {
+        planner::frequencies(self.puzzle, &self.settings)
+    }
+
+    /// Shows `visitor` so many independent draws, in each of which every solution is equally likely. The report's total
+    /// is the number that they are drawn from. It takes as long as a few counts, and ignores costs and [`Self::distinct`].
+    ///
+    /// The draws are the same each time, unless the [seed](Self::seed) differs.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let (problem, mut single): (Problem, _) = ("A B \n A \n B \n B \n A B".parse()?, 0);
+    /// let report = Solver::new(&problem).seed(7).sample(3000, |options| {
+    ///     single += usize::from(options.len() == 1);
+    ///     ControlFlow::Continue(())
+    /// });
+    /// assert!(report.total() == Some(&3.into()) && (900..1100).contains(&single));
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn sample(&self, draws: u64, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {
+        let mut visitor = |parts: &[Puzzle::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
+        planner::sample(self.puzzle, draws, &mut visitor, &self.settings)
+    }
+
+    /// Estimates the number of all the solutions, and the time that counting them would take. It takes about a second,
+    /// or else the [time limit](Self::time_limit), and counts them if that is enough. It goes by the clock, so it varies.
+    ///
+    /// ```
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let problem: Problem = "A B \n A \n B \n B \n A B".parse()?;
+    /// assert!(Solver::new(&problem).estimate()?.interval().contains(&3.0));
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn estimate(&self) -> Result<Estimate, Stop> {
+        let report = planner::estimate(self.puzzle, &self.settings);
+        report.estimate.ok_or(report.stop.unwrap_or(Stop::TimeLimit))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use crate::count::Count;
 use crate::split::Backlog;
@@ -22,8 +23,39 @@ use crate::split::threads::lock;
 pub struct Progress {
     /// Solutions reached one by one.
     pub(crate) visited: AtomicU64,
-    /// Solutions counted in bulk, and the share done.
-    standing: Mutex<(Count, Option<f64>)>,
+    standing: Mutex<Standing>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Standing {
+    /// Solutions counted in bulk.
+    counted: Count,
+    share: Option<f64>,
+    forecast: Option<Forecast>,
+    best_cost: Option<i64>,
+    bound: Option<i64>,
+}
+
+/// When the work is expected to end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Forecast {
+    /// When it began, and the share that was done before.
+    pub start: Instant,
+    pub share_before: f64,
+    pub seconds: f64,
+}
+
+impl Forecast {
+    /// One that is overdue is off by some part of its time, not by nothing.
+    fn seconds_left(self) -> f64 {
+        let elapsed = self.start.elapsed().as_secs_f64();
+        (self.seconds - elapsed).max(elapsed / 50.0)
+    }
+
+    fn share(self) -> f64 {
+        let elapsed = self.start.elapsed().as_secs_f64();
+        self.share_before + (1.0 - self.share_before) * elapsed / (elapsed + self.seconds_left()).max(f64::MIN_POSITIVE)
+    }
 }
 
 impl Progress {
@@ -34,28 +66,65 @@ impl Progress {
 
     /// Roughly how much of the search is done, from 0 to 1; `None` while there is no telling.
     pub fn share_done(&self) -> Option<f64> {
-        lock(&self.standing).1
+        let standing = lock(&self.standing);
+        standing.forecast.map(Forecast::share).or(standing.share)
+    }
+
+    /// How much longer a count is expected to take, once it has gone on for a second or so. Possibly infinite.
+    pub fn seconds_left(&self) -> Option<f64> {
+        lock(&self.standing).forecast.map(Forecast::seconds_left)
     }
 
     /// The solutions so far.
     pub fn solutions(&self) -> Count {
         let mut solutions = Count::from(self.visited.load(Relaxed));
-        solutions += &lock(&self.standing).0;
+        solutions += &lock(&self.standing).counted;
         solutions
     }
 
-    pub(crate) fn set(&self, solutions: Count, share: Option<f64>) {
+    /// With costs: that of the cheapest solution that has been met and not yet shown.
+    pub fn best_cost(&self) -> Option<i64> {
+        lock(&self.standing).best_cost
+    }
+
+    /// With costs: the least that a solution not yet shown can cost.
+    pub fn bound(&self) -> Option<i64> {
+        lock(&self.standing).bound
+    }
+
+    pub(crate) fn reset(&self) {
         self.visited.store(0, Relaxed);
-        *lock(&self.standing) = (solutions, share);
+        *lock(&self.standing) = Standing::default();
+    }
+
+    pub(crate) fn copy(&self, other: &Self) {
+        self.visited.store(other.visited.load(Relaxed), Relaxed);
+        let standing = lock(&other.standing).clone();
+        *lock(&self.standing) = standing;
+    }
+
+    pub(crate) fn set(&self, counted: Count, share: Option<f64>) {
+        self.visited.store(0, Relaxed);
+        *lock(&self.standing) = Standing { counted, share, ..Standing::default() };
+    }
+
+    pub(crate) fn set_costs(&self, best_cost: Option<i64>, bound: i64) {
+        let standing = &mut lock(&self.standing);
+        (standing.best_cost, standing.bound) = (best_cost, Some(best_cost.map_or(bound, |best| best.min(bound))));
+    }
+
+    pub(crate) fn set_forecast(&self, forecast: Forecast) {
+        lock(&self.standing).forecast = Some(forecast);
     }
 
     pub(crate) fn follow(&self, backlog: &Backlog) {
-        let (count, done) = backlog.standing();
-        self.set(count, Some(done));
+        let ((counted, done), standing) = (backlog.standing(), &mut lock(&self.standing));
+        self.visited.store(0, Relaxed);
+        (standing.counted, standing.share) = (counted, Some(done));
     }
 
     pub(crate) fn advance(&self, share: f64) {
-        let done = &mut lock(&self.standing).1;
+        let done = &mut lock(&self.standing).share;
         *done = Some((done.unwrap_or(0.0) + share).min(1.0));
     }
 }

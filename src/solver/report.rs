@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::Engine;
+use super::{Engine, Estimate};
 use crate::count::Count;
 use crate::engine::{Halt, Work};
 use crate::error::Error;
-use crate::problem::Proof;
+use crate::problem::{OptionId, Proof};
 use crate::split::Backlog;
 
 /// Why a search ended before it was exhausted.
@@ -66,6 +66,10 @@ pub struct Report {
     pub(super) found: Count,
     pub(super) symmetries: Option<Count>,
     pub(super) proof: Option<Proof>,
+    pub(super) unproved: Vec<Vec<OptionId>>,
+    pub(super) bound: Option<i64>,
+    pub(super) by_option: Option<Vec<Count>>,
+    pub(crate) estimate: Option<Estimate>,
     pub(super) stop: Option<Stop>,
     pub(super) share_done: Option<f64>,
     pub(super) method: &'static str,
@@ -81,6 +85,10 @@ impl Report {
             found,
             symmetries: None,
             proof: None,
+            unproved: Vec::new(),
+            bound: None,
+            by_option: None,
+            estimate: None,
             stop: Some(stop),
             share_done: Some(done),
             method,
@@ -109,6 +117,23 @@ impl Report {
     /// Those of a board or a packing are on the items and sums of the problem that it encodes to.
     pub fn proof(&self) -> Option<&Proof> {
         self.proof.as_ref()
+    }
+
+    /// If the time limit or an interrupt stopped a visit of a problem with costs: the cheapest solutions that it had
+    /// met and not yet shown, cheapest first. There may be cheaper ones.
+    pub fn best_so_far(&self) -> impl ExactSizeIterator<Item = &[OptionId]> + Clone {
+        self.unproved.iter().map(Vec::as_slice)
+    }
+
+    /// In that case, it is proved that no solution but those shown costs less than this.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound
+    }
+
+    /// For a finished [`Solver::count_by_option`](crate::Solver::count_by_option): by each option's
+    /// [index](OptionId::index), the solutions that have it.
+    pub fn by_option(&self) -> Option<&[Count]> {
+        self.by_option.as_deref()
     }
 
     /// Why the search ended early, if it did.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Engine, Progress, Solver, Tuning};
 use crate::engine::{Budget, Signals};
+use crate::problem::Assumptions;
 use crate::split::threads;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,12 @@ pub struct Settings<'a> {
     pub is_distinct: bool,
     /// Whether to look for a proof once there is known to be no solution.
     pub wants_proof: bool,
+    pub assumptions: &'a Assumptions,
+    /// Varies the order of the solutions, and decides the draws of a sample.
+    pub seed: Option<u64>,
+    /// Whether costs decide the order of a visit, and how many of the cheapest to look for at first.
+    pub heeds_costs: bool,
+    pub wanted: u64,
     pub tuning: &'a Tuning,
 }
 
@@ -55,6 +62,10 @@ impl<'a> Settings<'a> {
             effort: Effort::Exhaustive,
             is_distinct: false,
             wants_proof: false,
+            assumptions: Assumptions::none(),
+            seed: None,
+            heeds_costs: true,
+            wanted: 1,
             tuning: &Tuning::DEFAULT,
         }
     }
@@ -63,6 +74,13 @@ impl<'a> Settings<'a> {
     #[cfg(any(feature = "cli", test))]
     pub fn within(signals: &Signals<'a>, engine: Engine) -> Self {
         Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
+    }
+
+    /// The same, with other things to borrow.
+    pub fn lending<'b>(&self, assumptions: &'b Assumptions, tuning: &'b Tuning) -> Settings<'b> {
+        let Self { engine, threads, time_limit, memory, effort, is_distinct, wants_proof, seed, heeds_costs, wanted, .. } = *self;
+        let (interrupt, progress) = (None, None);
+        Settings { engine, threads, time_limit, memory, interrupt, progress, effort, is_distinct, wants_proof, assumptions, seed, heeds_costs, wanted, tuning }
     }
 
     pub fn solver<Puzzle>(self, puzzle: &'a Puzzle) -> Solver<'a, Puzzle> {

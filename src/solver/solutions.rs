@@ -8,8 +8,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::{Model, Progress, Settings, Solver, Stop};
-use crate::problem::Problem;
+use super::{Model, Progress, Settings, Solver, Stop, Tuning};
+use crate::problem::{Assumptions, Problem};
 
 const SOLUTIONS_AHEAD: usize = 256;
 /// How often a waiting iterator passes the interrupt flag and the progress on.
@@ -44,24 +44,15 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
     }
 
     fn start(&self) -> std::io::Result<Stage<Puzzle::Part>> {
-        let Settings { engine, threads, time_limit, memory, effort, is_distinct, progress, tuning, .. } =
-            self.solver.settings;
-        let (puzzle, relay, tuning) = (self.solver.puzzle.clone(), self.relay.clone(), tuning.clone());
+        let Settings { assumptions, progress, tuning, .. } = self.solver.settings;
+        let settings = self.solver.settings.lending(Assumptions::none(), &Tuning::DEFAULT);
+        let (puzzle, relay) = (self.solver.puzzle.clone(), self.relay.clone());
+        let (assumptions, tuning) = (assumptions.clone(), tuning.clone());
         let ((sender, solutions), has_progress) = (sync_channel(SOLUTIONS_AHEAD), progress.is_some());
         let search = thread::Builder::new().spawn(move || {
             let (interrupt, progress) = (Some(&relay.interrupt), has_progress.then_some(&relay.progress));
-            let settings = Settings {
-                engine,
-                threads,
-                time_limit,
-                memory,
-                effort,
-                is_distinct,
-                wants_proof: false,
-                interrupt,
-                progress,
-                tuning: &tuning,
-            };
+            let settings =
+                Settings { interrupt, progress, wants_proof: false, ..settings.lending(&assumptions, &tuning) };
             let send = |parts: &[_]| {
                 sender.send(parts.to_vec()).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             };
@@ -75,7 +66,7 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
         if interrupt.is_some_and(|flag| flag.load(Relaxed)) {
             relay.interrupt.store(true, Relaxed);
         }
-        progress.inspect(|progress| progress.set(relay.progress.solutions(), relay.progress.share_done()));
+        progress.inspect(|progress| progress.copy(&relay.progress));
     }
 
     /// Ends the search, and says what had stopped it.

@@ -66,6 +66,16 @@ pub struct Tuning {
     pub steps_before_cutting: u64,
     pub steps_before_cutting_when_sparse: u64,
 
+    /// A search for the cheapest tries the dense search on up to so many options at first, and has no scouts beside it
+    /// for so long.
+    pub priced_options: usize,
+    pub steps_before_scouting: u64,
+
+    /// Samples are drawn in batches that fit in memory, of which they assume at least this much.
+    pub least_bytes_for_draws: usize,
+    /// A dive of an estimate ends in a count if that takes no longer than this, at the least.
+    pub steps_to_end_a_dive: u64,
+
     /// About how many cubes a listing is cut into.
     pub listing_cubes: usize,
     /// The work that a cube of a count should take, and so much more for each entry of the matrix.
@@ -110,6 +120,10 @@ impl Tuning {
         few_solutions: 64,
         steps_before_cutting: 1 << 20,
         steps_before_cutting_when_sparse: 1 << 22,
+        priced_options: 300,
+        steps_before_scouting: 1 << 24,
+        least_bytes_for_draws: 1 << 26,
+        steps_to_end_a_dive: 1 << 15,
         listing_cubes: 512,
         cube_steps: 1 << 24,
         cube_steps_per_entry: 64,

@@ -72,6 +72,13 @@ impl Backlog {
         snapshot
     }
 
+    /// The cubes that are left, with those of `pieces` that have not been drawn, and the solutions of the rest.
+    pub fn remainder(&self, mut pieces: Pieces) -> (Vec<Cube>, Count) {
+        let snapshot = self.snapshot();
+        let undrawn = std::iter::from_fn(|| pieces.next(|number| !snapshot.has_finished(number)));
+        (snapshot.cubes.iter().cloned().chain(undrawn.map(|(_, cube)| cube)).collect(), snapshot.count.clone())
+    }
+
     /// The solutions counted, and the share done.
     pub fn standing(&self) -> (Count, f64) {
         let snapshot = &lock(&self.shared).snapshot;

@@ -8,6 +8,7 @@ mod backlog;
 mod counting;
 mod cube;
 mod cursor;
+pub mod dives;
 mod grain;
 mod listing;
 pub mod orbits;

@@ -8,6 +8,7 @@ use super::Stored;
 use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::format::records::{Job, Record, ShardResult};
+use crate::problem::Assumptions;
 use crate::solver::Model;
 use crate::split::{Shard, Split};
 
@@ -36,14 +37,19 @@ impl Merge {
 
     /// Refuses records of any other puzzle, such as those from before its file was edited.
     pub fn check(&self, puzzle: &impl Model) -> Result<()> {
+        self.check_assuming(puzzle, Assumptions::none())
+    }
+
+    /// The same for a count under assumptions, which are part of what a record names.
+    pub fn check_assuming(&self, puzzle: &impl Model, assumptions: &Assumptions) -> Result<()> {
         let splits = self.records.iter().map(|(_, record)| record.job.split()).unique();
-        let hashes: Vec<(Split, _)> = splits.map(|split| (split, Stored::of(puzzle, split).hash())).collect();
+        let hashes: Vec<(Split, _)> = splits.map(|split| (split, Stored::of(puzzle, assumptions, split).hash())).collect();
         let is_foreign =
             |job: &Job| !hashes.iter().any(|(split, hash)| (*split, hash) == (job.split(), &job.problem));
         match self.records.iter().find(|(_, record)| is_foreign(&record.job)) {
             Some((source, record)) => Err(Error::invalid(
                 format!("{source}: shard {} is of another problem", record.job.shard()),
-                "if the problem has changed, delete the old records and count every shard again",
+                "give the assumptions that it was counted with; if the problem has changed, delete the old records and count every shard again",
             )),
             None => Ok(()),
         }

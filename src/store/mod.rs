@@ -16,7 +16,7 @@ pub use merge::Merge;
 
 use crate::error::{Error, Result};
 use crate::format::records::{Checkpoint, Job, Record, ShardRecord};
-use crate::problem::Problem;
+use crate::problem::{Assumptions, Problem};
 use crate::solver::model::OwnCount;
 use crate::solver::planner::{self, Assignment, Subject};
 use crate::solver::{Model, Report, Settings, Solver};
@@ -88,18 +88,18 @@ impl LongCount {
             return Err(Error::invalid("classes cannot be counted in shards or with a checkpoint", remedy));
         }
         let start = Instant::now();
-        let opened = self.open(solver.puzzle)?;
+        let opened = self.open(solver.puzzle, solver.settings.assumptions)?;
         let report = opened.count(&solver.settings.after(start.elapsed()))?;
         Ok((report, opened.journal.record()))
     }
 
     /// Takes hold of the checkpoint. From then on there is a record to give, however the count ends.
-    pub(crate) fn open<'a>(&self, puzzle: &'a impl Model) -> Result<Opened<'a>> {
+    pub(crate) fn open<'a>(&self, puzzle: &'a impl Model, assumptions: &Assumptions) -> Result<Opened<'a>> {
         let (file, checkpoint) = self.checkpoint.as_deref().map(journal::open).transpose()?.unzip();
         let checkpoint = checkpoint.flatten();
         let split =
             self.split.or(checkpoint.as_ref().map(|checkpoint| checkpoint.job.split())).unwrap_or_default();
-        let stored = Stored::of(puzzle, split);
+        let stored = Stored::of(puzzle, assumptions, split);
         let job = Job::new(stored.hash(), split, self.shard);
         let start = checkpoint.map(|checkpoint| resumed(checkpoint, &job, &stored)).transpose()?;
         let is_new = start.is_none();
@@ -119,9 +119,12 @@ enum Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
-    fn of(puzzle: &'a impl Model, split: Split) -> Self {
-        let own = puzzle.own_count().filter(|_| split != Split::V1);
-        own.map_or_else(|| Self::Matrix(puzzle.stored_matrix()), Self::Own)
+    fn of(puzzle: &'a impl Model, assumptions: &Assumptions, split: Split) -> Self {
+        match puzzle.own_count().filter(|_| split != Split::V1) {
+            _ if !assumptions.is_empty() => Self::Matrix(Cow::Owned(puzzle.stored_matrix().assuming(assumptions).into_owned())),
+            Some(own) => Self::Own(own),
+            None => Self::Matrix(puzzle.stored_matrix()),
+        }
     }
 
     fn hash(&self) -> String {

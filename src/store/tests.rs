@@ -58,7 +58,7 @@ fn count_in_turns(
 }
 
 fn total_of_shards(puzzle: &impl Model, split: Split, shards: &[Vec<Turn>], work: &mut Work) -> Count {
-    let (stored, mut total) = (Stored::of(puzzle, split), Count::ZERO);
+    let (stored, mut total) = (Stored::of(puzzle, Assumptions::none(), split), Count::ZERO);
     for (turns, number) in shards.iter().zip(1..) {
         let job = Job::new(stored.hash(), split, Shard::new(number, shards.len() as u64).unwrap());
         total += &count_in_turns(&stored, &job, Snapshot::default(), turns, work);
@@ -111,7 +111,7 @@ fn a_cube_counts_as_often_as_it_weighs() {
         |(Drawn(problem), mut turns), work| {
             let Some(wanted) = oracle(&problem) else { return };
             // A shard of two, so that no shortcut recounts the whole problem instead of the stored cube.
-            let stored = Stored::of(&problem, Split::V1);
+            let stored = Stored::of(&problem, Assumptions::none(), Split::V1);
             let job = Job::new(stored.hash(), Split::V1, Shard::new(1, 2).unwrap());
             turns.iter_mut().filter(|turn| turn.0 == Engine::Auto).for_each(|turn| turn.0 = Engine::Bits);
             let pieces = Pieces::new(&problem, Split::V1, job.shard(), &Signals::default()).unwrap();

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::cli::assumptions::AssumptionArgs;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
@@ -15,6 +16,8 @@ use crate::format::{Input, answer};
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
+    #[command(flatten)]
+    assumed: AssumptionArgs,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
@@ -25,9 +28,10 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
             "write `gavotte check SOURCE ANSWER`, with `-` for standard input",
         ));
     };
-    let mut puzzles = BTreeMap::new();
-    source.try_for_each(console, |(number, puzzle)| {
-        puzzles.insert(number, puzzle);
+    let (mut puzzles, mut assumptions) = (BTreeMap::new(), BTreeMap::new());
+    source.try_for_each(console, |numbered| {
+        assumptions.insert(numbered.0, args.assumed.of_only(&numbered, console)?);
+        puzzles.insert(numbered.0, numbered.1);
         Ok(())
     })?;
     let claims = Input::open(&path)
@@ -43,7 +47,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         } else {
             format!("Puzzle {number}")
         };
-        match claim.check(&puzzles[number]) {
+        match claim.check(&puzzles[number], &assumptions[number]) {
             Ok(()) if matches!(claim, Claim::Proof(_)) => {
                 console.print(&format!("{subject}: right: the weights show that there is no solution.\n"))?
             }

@@ -25,7 +25,7 @@ use crate::solver::{Engine, Report, Settings, Stop};
     mut_arg("stats", |flag| flag.hide(true))
 )]
 pub struct Args {
-    /// Compare the time to one solution, not to all
+    /// Compare the time to one solution (with costs, the cheapest), not to all
     #[arg(long)]
     first: bool,
     /// How to print the results
@@ -63,10 +63,11 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let settings =
         Settings { threads: 1, time_limit: args.search.time_limit, ..args.search.settings(console) };
     let (mut contests, mut status) = (Vec::new(), Status::Done);
-    let outcome = args.source.try_for_each(console, |(number, puzzle)| {
+    let outcome = args.source.try_for_each(console, |numbered| {
+        let (assumptions, (number, puzzle)) = (&args.search.assumed.of_only(&numbered, console)?, numbered);
         let laps: Vec<_> = Engine::ALL
             .iter()
-            .map(|&engine| fastest_lap(&puzzle, Settings { engine, ..settings }, args.first))
+            .map(|&engine| fastest_lap(&puzzle, Settings { engine, assumptions, heeds_costs: args.first, ..settings }, args.first))
             .try_collect()?;
         let agree = agree(&laps, args.first);
         let size = kinds::size(&puzzle);
@@ -126,12 +127,12 @@ fn fastest_lap(puzzle: &Puzzle, settings: Settings, is_first: bool) -> Result<La
 
 fn lap(puzzle: &Puzzle, settings: Settings, is_first: bool) -> Lap {
     let (mut digest, mut first) = (0_u64, None);
-    let report = for_each_solution(puzzle, settings, |solution| {
+    let report = for_each_solution(puzzle, settings, None, |solution| {
         digest = digest.wrapping_add(scramble(solution.digest()));
         first.get_or_insert_with(|| solution.to_claim());
         if is_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    Lap { report, digest, is_sound: first.is_none_or(|first| first.check(puzzle).is_ok()) }
+    Lap { report, digest, is_sound: first.is_none_or(|first| first.check(puzzle, settings.assumptions).is_ok()) }
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! `gavotte count`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::kinds::with_model;
+use super::kinds::{add_unsolved, with_model};
 use crate::cli::batch::{self, Output};
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
@@ -12,23 +12,33 @@ use crate::cli::search::{SearchArgs, seconds, with_time_left};
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::error::printable;
 use crate::format::{Input, Puzzle};
-use crate::render::json;
-use crate::render::solution::{remark, statistics};
+use crate::render::frequencies::{self, HeatMap};
+use crate::render::solution::{caption_of_unsolvable, estimate, remark, statistics};
+use crate::render::svg::sheet::Sheet;
+use crate::render::vocabulary::with_words;
+use crate::render::{counted, json};
 use crate::solver::{Report, Settings, planner};
+use crate::split::threads::lock;
 use crate::split::{Backlog, Shard, Split};
 use crate::store::{Journal, LongCount};
 
 const LONG: &str = "Long counts";
 
 #[derive(Debug, clap::Args)]
-#[command(group(clap::ArgGroup::new("stored").multiple(true)))]
+#[command(group(clap::ArgGroup::new("stored").multiple(true)), group(clap::ArgGroup::new("question").conflicts_with("stored")))]
 pub struct Args {
     /// How to print the counts
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "text", ignore_case = true)]
     output: Style,
     /// Count solutions that are alike under the puzzle's symmetries as one
-    #[arg(long, conflicts_with = "stored")]
+    #[arg(long, group = "question")]
     distinct: bool,
+    /// Also count the solutions that have each option; a board or a packing gets a heat map
+    #[arg(long, group = "question")]
+    by_option: bool,
+    /// Only estimate the count and its time, in about a second or else in the time limit
+    #[arg(long, group = "question")]
+    estimate: bool,
     /// Count only share I of N, and print a record for `merge`
     #[arg(long, value_name = "I/N", value_parser = shard, group = "stored", help_heading = LONG)]
     shard: Option<Shard>,
@@ -61,13 +71,17 @@ enum Style {
     Text,
     /// A line for each puzzle, also if the count is stopped
     Json,
+    /// With --by-option: the heat maps as one sheet
+    Svg,
 }
 
 impl Style {
     fn result(self, number: usize, puzzle: Option<&Puzzle>, report: &Report) -> String {
-        match self {
-            Self::Text => report.total().map(|total| format!("{total}\n")).unwrap_or_default(),
-            Self::Json => json::closing(number, puzzle, report.method(), report),
+        match (self, &report.estimate) {
+            (Self::Text, Some(guess)) => estimate(guess),
+            (Self::Text, None) => report.total().map(|total| format!("{total}\n")).unwrap_or_default(),
+            (Self::Json, _) => json::closing(number, puzzle, report.method(), report),
+            (Self::Svg, _) => String::new(),
         }
     }
 }
@@ -82,31 +96,62 @@ fn split(text: &str) -> Result<Split, &'static str> {
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let settings = Settings { is_distinct: args.distinct, ..args.search.start(console) };
+    if args.output == Style::Svg && !args.by_option {
+        return Err(Failure::usage("a count has no picture", "add --by-option for a heat map"));
+    }
     if args.shard.is_some() || args.checkpoint.is_some() {
         return args.count_long(settings, console);
     }
     if args.split.is_some() {
         console.note("warning: --split does nothing without --shard or --checkpoint");
     }
-    batch::run(&args.source, settings, console, &|numbered @ (number, puzzle), settings, out| {
-        if let (Output::Direct(console), Style::Json) = (&out, args.output) {
-            let (number, engine, start) = (*number, settings.engine, Instant::now());
-            console.set_last_words(move |stop| {
-                Style::Json.result(
-                    number,
-                    None,
-                    &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()),
-                )
-            });
-        }
-        let report = with_model!(puzzle, |model| settings.solver(model).count());
-        console.clear_last_words();
-        out.print(&args.output.result(*number, Some(puzzle), &report))?;
-        Ok(args.conclude(numbered, &report, &settings, out))
-    })
+    let sheet = Mutex::new(Sheet::default());
+    let job = args.search.assumed.applied_to(|numbered, settings, out| args.count(numbered, settings, out, console, &sheet));
+    // An estimate needs its time, and a job that is run twice would add its picture twice.
+    let status = match args.estimate || args.output == Style::Svg {
+        true => batch::run_in_turn(&args.source, settings, console, &job),
+        false => batch::run(&args.source, settings, console, &job),
+    };
+    let sheet = std::mem::take(&mut *lock(&sheet));
+    if sheet.len() > 0 {
+        console.wait_for_saving();
+        console.print(&sheet.finish())?;
+    }
+    status
 }
 
 impl Args {
+    fn count(&self, numbered @ (number, puzzle): &Numbered, settings: Settings, out: &mut Output, console: &Console, sheet: &Mutex<Sheet>) -> Result<Status, Failure> {
+        if self.output == Style::Svg && matches!(puzzle, Puzzle::Matrix(_)) {
+            return Err(Failure::usage("a matrix has no cells for a heat map", "use --output text or json"));
+        }
+        if let (Output::Direct(console), Style::Json) = (&out, self.output) {
+            let (number, engine, start) = (*number, settings.engine, Instant::now());
+            console.set_last_words(move |stop| {
+                Style::Json.result(number, None, &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()))
+            });
+        }
+        let report = with_model!(puzzle, |model| match () {
+            () if self.estimate => planner::estimate(model, &settings),
+            () if self.by_option => settings.solver(model).count_by_option(),
+            () => settings.solver(model).count(),
+        });
+        console.clear_last_words();
+        out.print(&self.output.result(*number, Some(puzzle), &report))?;
+        match (self.output, report.total().zip(report.by_option())) {
+            (Style::Text, Some((total, counts))) => {
+                out.print(&with_words(puzzle, |words| frequencies::text(words, total, counts, console.has_colour)))?
+            }
+            (Style::Svg, Some((total, _))) if total.is_zero() => add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number)),
+            (Style::Svg, Some((total, counts))) => {
+                let caption = format!("Puzzle {number}: {}", counted(total, "solution"));
+                with_words(puzzle, |words| HeatMap::new(words, total, counts)).inspect(|map| lock(sheet).add_heat_map(&caption, map));
+            }
+            _ => {}
+        }
+        Ok(self.conclude(numbered, &report, &settings, out))
+    }
+
     fn conclude(
         &self,
         (number, puzzle): &Numbered,
@@ -130,7 +175,8 @@ impl Args {
     fn count_long(&self, settings: Settings, console: &'static Console) -> Result<Status, Failure> {
         let numbered = self.source.only(console, "counting with --shard or --checkpoint")?;
         let name = printable(&self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default());
-        let opened = with_model!(&numbered.1, |model| self.long_count().open(model));
+        let assumptions = &self.search.assumed.of_only(&numbered, console)?;
+        let (opened, settings) = (with_model!(&numbered.1, |model| self.long_count().open(model, assumptions)), Settings { assumptions, ..settings });
         let opened = opened.map_err(Failure::in_file(&name))?;
         let (number, style, is_shard) = (numbered.0, self.output, self.shard.is_some());
         let result = move |journal: &Journal, report: &Report| match is_shard {

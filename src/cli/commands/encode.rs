@@ -53,7 +53,7 @@ fn shown(problem: &Problem, mut drawing: MatrixDrawing, style: Style) -> String 
     if style == Style::Dlx {
         return files::dlx(problem);
     }
-    let solution = Settings { effort: Effort::Bounded, ..Settings::on_threads(1) }
+    let solution = Settings { effort: Effort::Bounded, heeds_costs: false, ..Settings::on_threads(1) }
         .solver(problem)
         .first()
         .ok()

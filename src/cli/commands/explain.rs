@@ -5,6 +5,7 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, with_time_left};
 use crate::cli::source::SourceArgs;
+use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("memory", |flag| flag.hide(true)), mut_arg("stats", |flag| flag.hide(true)))]
@@ -17,9 +18,10 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (settings, mut gap) = (args.search.start(console), "");
-    args.source.try_for_each(console, |(number, puzzle)| {
+    args.source.try_for_each(console, |numbered| {
+        let (assumptions, (number, puzzle)) = (&args.search.assumed.of_only(&numbered, console)?, numbered);
         console.print(&format!("{}Puzzle {number}\n", std::mem::replace(&mut gap, "\n")))?;
-        let explanation = kinds::explanation(&puzzle, with_time_left(&settings, console));
+        let explanation = kinds::explanation(&puzzle, Settings { assumptions, ..with_time_left(&settings, console) });
         explanation.colour(console.has_colour).try_for_each(|text| Ok(console.print(text)?))
     })?;
     Ok(Status::Done)

@@ -1,6 +1,5 @@
 //! `gavotte generate`.
 
-use std::hash::BuildHasher;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -9,7 +8,7 @@ use itertools::Itertools;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::parallel;
-use crate::cli::search::{seconds, signals, thread_count};
+use crate::cli::search::{fresh_seed, seconds, signals, thread_count};
 use crate::domino::generate::{layout, pips_board, random};
 use crate::explain::Depth;
 use crate::format::pips;
@@ -77,11 +76,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         }
         _ => console.limit_time(args.time_limit),
     }
-    let seed = args.seed.unwrap_or_else(|| {
-        let seed = std::hash::RandomState::new().hash_one(()) % 1_000_000_000;
-        console.note(&format!("made with --seed {seed}"));
-        seed
-    });
+    let seed = args.seed.unwrap_or_else(|| fresh_seed(console, "made"));
     let threads = args.threads.map_or_else(Settings::default, Settings::on_threads).threads;
     for batch in &(0..args.count).chunks(8 * threads) {
         let made = parallel::map(threads, &batch.collect_vec(), |&index| make(args, seed, index, console));

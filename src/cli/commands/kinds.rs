@@ -12,7 +12,7 @@ use crate::packing::{self, Packing};
 use crate::problem::{OptionId, Problem};
 use crate::render::svg::sheet::Sheet;
 use crate::render::{BoardDrawing, Explanation, MatrixDrawing, PackingDrawing, json, solution};
-use crate::solver::{Report, Settings};
+use crate::solver::{Model, Report, Settings, Solver};
 
 /// Evaluates an expression for the [`Model`](crate::Model) in a `&Puzzle`. A closure could not be generic.
 macro_rules! with_model {
@@ -54,12 +54,20 @@ impl Solution<'_> {
         }
     }
 
-    pub fn to_json(self, puzzle: usize, number: u64) -> String {
+    pub fn to_json(self, puzzle: usize, number: u64, optimal: Option<bool>) -> String {
         match self {
             Self::Bones(_, bones) => json::bones(puzzle, number, bones),
             Self::Pieces(packing, pieces) => json::pieces(puzzle, number, packing, pieces),
-            Self::Options(_, options) => json::options(puzzle, number, options),
+            Self::Options(problem, options) => json::options(puzzle, number, problem, options, optimal),
         }
+    }
+
+    pub fn caption(self, puzzle: usize, number: u64, optimal: Option<bool>) -> String {
+        solution::caption(puzzle, number)
+            + &match self {
+                Self::Options(problem, options) if problem.has_costs() => solution::price(problem.cost_of(options), optimal == Some(false)),
+                _ => String::new(),
+            }
     }
 
     pub fn to_text(self, has_colour: bool) -> String {
@@ -87,19 +95,23 @@ impl Solution<'_> {
     }
 }
 
+/// Visits the solutions in their order, or else so many that are drawn at random.
 pub fn for_each_solution(
     puzzle: &Puzzle,
     settings: Settings,
+    draws: Option<u64>,
     mut visit: impl FnMut(Solution) -> ControlFlow<()>,
 ) -> Report {
+    fn run<M: Model>(solver: Solver<M>, draws: Option<u64>, visit: impl FnMut(&[M::Part]) -> ControlFlow<()>) -> Report {
+        match draws {
+            Some(draws) => solver.sample(draws, visit),
+            None => solver.for_each(visit),
+        }
+    }
     match puzzle {
-        Puzzle::Board(board) => settings.solver(board).for_each(|bones| visit(Solution::Bones(board, bones))),
-        Puzzle::Packing(packing) => {
-            settings.solver(packing).for_each(|pieces| visit(Solution::Pieces(packing, pieces)))
-        }
-        Puzzle::Matrix(problem) => {
-            settings.solver(&**problem).for_each(|options| visit(Solution::Options(problem, options)))
-        }
+        Puzzle::Board(board) => run(settings.solver(board), draws, |bones| visit(Solution::Bones(board, bones))),
+        Puzzle::Packing(packing) => run(settings.solver(packing), draws, |pieces| visit(Solution::Pieces(packing, pieces))),
+        Puzzle::Matrix(problem) => run(settings.solver(&**problem), draws, |options| visit(Solution::Options(problem, options))),
     }
 }
 

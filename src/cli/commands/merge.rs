@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::kinds::with_model;
+use crate::cli::assumptions::AssumptionArgs;
 use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::SourceArgs;
@@ -23,6 +24,8 @@ pub struct Args {
     missing: Option<u64>,
     #[command(flatten)]
     source: SourceArgs,
+    #[command(flatten)]
+    assumed: AssumptionArgs,
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
@@ -36,10 +39,12 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         }
     }
     if !args.source.files.is_empty() || args.source.magic.is_some() {
-        with_model!(&args.source.only(console, "--of")?.1, |model| merge.check(model))?;
-    } else if args.source.has_input_flags() {
+        let numbered = args.source.only(console, "--of")?;
+        let assumptions = args.assumed.of_only(&numbered, console)?;
+        with_model!(&numbered.1, |model| merge.check_assuming(model, &assumptions))?;
+    } else if args.source.has_input_flags() || !args.assumed.is_empty() {
         return Err(Failure::usage(
-            "the flags for input say how to read the problem",
+            "the flags for input and assumptions say what the problem is",
             "name its file with --of",
         ));
     }

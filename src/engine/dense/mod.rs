@@ -8,6 +8,7 @@ mod frame;
 mod kernel;
 mod knapsacks;
 mod method;
+mod priced;
 mod sieve;
 mod source;
 mod walk;
@@ -19,6 +20,7 @@ pub use kernel::lists::ListProcessor;
 use kernel::{Kernel, with_kernel};
 use knapsacks::Knapsacks;
 use method::Chooser;
+pub use priced::Priced;
 
 use super::sparse::{State, Trail};
 use super::{Flow, Run, Technique};

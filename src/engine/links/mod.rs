@@ -10,6 +10,7 @@ use dlx::{Int, OptOrder, Solve, Uint, c, m, mc, x};
 use filter::LinkedFilter;
 use watched::Watched;
 
+use super::costs::Cutoff;
 use super::sparse::Index;
 use super::sums::Filter;
 use super::{Flow, Run};
@@ -25,6 +26,7 @@ pub struct Links<'a> {
     numbers: Vec<Uint>,
     /// The option that each of the crate's nodes belongs to; `None` for the items' own nodes.
     owners: Vec<Option<OptionId>>,
+    pub cutoff: Option<&'a Cutoff<'a>>,
 }
 
 impl<'a> Links<'a> {
@@ -46,7 +48,7 @@ impl<'a> Links<'a> {
             owners.extend(std::iter::repeat_n(Some(option), problem.entries(option).len() + 1));
         }
         let index = problem.has_sums().then(|| Index::new(problem));
-        Self { problem, index, bounds: bounds.collect(), secondary: secondary as Uint, numbers, owners }
+        Self { problem, index, bounds: bounds.collect(), secondary: secondary as Uint, numbers, owners, cutoff: None }
     }
 
     /// Reports every solution. With sums, `seed` varies the order of the options, or `None` leaves it alone.
@@ -84,6 +86,6 @@ impl<'a> Links<'a> {
         let filter = self.index.as_ref().and_then(|index| Filter::new(self.problem, &index.sums));
         let sums =
             filter.map(|filter| LinkedFilter::new(filter, &self.owners, self.problem.options().len(), seed));
-        Watched::new(links, &self.owners, sums, run).solve()
+        Watched::new(links, &self.owners, sums, self.cutoff, run).solve()
     }
 }

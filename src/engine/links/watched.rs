@@ -4,6 +4,7 @@ use dlx::choose::{Choose, mrv_chooser, no_tiebreak, prefer_any};
 use dlx::{Dance, Int, Solve, Uint};
 
 use super::filter::LinkedFilter;
+use crate::engine::costs::Cutoff;
 use crate::engine::{Flow, Run};
 use crate::problem::OptionId;
 
@@ -11,9 +12,10 @@ pub struct Watched<'a, 'r, P> {
     links: P,
     owners: &'a [Option<OptionId>],
     sums: Option<LinkedFilter<'a>>,
+    cutoff: Option<&'a Cutoff<'a>>,
     run: &'a mut Run<'r>,
     chosen: Vec<OptionId>,
-    /// A sum cannot hold at the current node, so no item has a branch.
+    /// A sum cannot hold at the current node, or it costs too much, so no item has a branch.
     is_dead: bool,
     /// Once this is an error, every step is refused and the solver unwinds.
     flow: Flow,
@@ -39,9 +41,10 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         links: P,
         owners: &'a [Option<OptionId>],
         sums: Option<LinkedFilter<'a>>,
+        cutoff: Option<&'a Cutoff<'a>>,
         run: &'a mut Run<'r>,
     ) -> Self {
-        Self { links, owners, sums, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
+        Self { links, owners, sums, cutoff, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
     }
 
     pub fn solve(mut self) -> Flow {
@@ -63,8 +66,9 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         // Choosing an item looks at every open one, which the crate does not count as updates.
         let mut steps =
             std::mem::take(self.links.updates()) as u64 + u64::from(dlx::Items::primary(self.links.items()));
+        self.is_dead = self.cutoff.is_some_and(|cutoff| cutoff.ends(&self.chosen));
         if let Some(sums) = &mut self.sums {
-            self.is_dead = !sums.prune(&mut self.links, option);
+            self.is_dead |= !sums.prune(&mut self.links, option);
             steps += sums.take_steps();
         }
         self.flow = self.run.pace(steps);

@@ -136,9 +136,14 @@ impl Parser {
                 amount.unwrap_or(word),
                 &format!("write what the option adds, as in `{name}:6`"),
             )?)),
-            (None, _) if word.starts_with('|') => Err(Error::invalid(
-                format!("cost marks such as `{word}` are not supported"),
-                "remove it; a comment needs a line of its own",
+            (None, _) if word.starts_with('|') => {
+                let remedy = "write a cost as `|17`, in whole units; a comment needs a line of its own";
+                let bare = || Error::invalid("this `|` has no cost right after it", remedy);
+                Ok(Term::cost(number(Some(&word[1..]).filter(|cost| !cost.is_empty()).ok_or_else(bare)?, remedy)?))
+            }
+            (None, _) if word.contains('|') => Err(Error::invalid(
+                format!("unknown item `{name}`"),
+                "put a space before a cost, as in `A B |17`",
             )),
             (None, _) => check_decoded(name).and(Err(Error::invalid(
                 format!("unknown item `{name}`"),

@@ -22,7 +22,7 @@ impl fmt::Display for Problem {
         head.extend(self.sums().map(|sum| self.sum_declaration(sum)));
         writeln!(out, "{}", head.join(" "))?;
         self.options().try_for_each(|option| match filler.as_ref().filter(|_| is_blank(option)) {
-            Some(name) => writeln!(out, "{name}"),
+            Some(name) => writeln!(out, "{}", format!("{name} {}", self.describe(option)).trim_end()),
             None => writeln!(out, "{}", self.describe(option)),
         })
     }
@@ -44,6 +44,7 @@ impl Problem {
                     .iter()
                     .map(|amount| format!("{}:{}", self.sum_name(amount.sum), amount.value)),
             )
+            .chain(self.has_costs().then(|| format!("|{}", self.cost(option))))
             .join(" ")
     }
 

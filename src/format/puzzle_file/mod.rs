@@ -116,7 +116,7 @@ fn board(text: &str) -> Reading<Board> {
         builder = builder.tiling(tiling(name.get_ref()).map_err(at(name))?);
     }
     for placed in &file.placed {
-        builder = placement(placed.get_ref())
+        builder = placed_bone(placed.get_ref())
             .and_then(|bone| builder.placed(bone).checked())
             .map_err(at(placed))?;
     }
@@ -156,7 +156,7 @@ fn cell(word: &str) -> Option<Cell> {
 }
 
 /// `3-5 on r1c1 r1c2`, the first pips on the first cell.
-fn placement(text: &str) -> Result<Placement> {
+pub fn placed_bone(text: &str) -> Result<Placement> {
     let words =
         text.split([' ', '\t', ',']).filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("on"));
     let parts = words.collect_tuple().and_then(|(bone, one, other)| Some((bone, [cell(one)?, cell(other)?])));

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::chain::Chain;
 use super::search::Path;
 use super::{Graph, Group, Partition, Vertex, automorphisms};
 use crate::count::Count;
@@ -51,6 +52,23 @@ impl<'a> WholeGroup<'a> {
             permutation
         };
         Some(all.into_iter().map(permutation).collect())
+    }
+
+    pub fn chain(&self) -> Chain<'_> {
+        Chain::new(self.partition.graph, &self.group)
+    }
+
+    /// Gives each option the mean of the numbers in its orbit, which must be whole.
+    pub fn level_out(&mut self, by_option: &mut [Count]) {
+        let (graph, orbits) = (self.partition.graph, &mut self.group.orbits);
+        let mut totals = vec![Count::ZERO; graph.option_vertices().len()];
+        for vertex in graph.option_vertices() {
+            totals[orbits.least(vertex) as usize] += &by_option[graph.option(vertex).index()];
+        }
+        for vertex in graph.option_vertices() {
+            let size = u64::from(orbits.size(vertex)).into();
+            by_option[graph.option(vertex).index()] = totals[orbits.least(vertex) as usize].divided_by(&size);
+        }
     }
 
     /// How many symmetries map a solution to itself.

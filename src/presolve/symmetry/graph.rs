@@ -10,14 +10,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::jagged::Jagged;
-use crate::problem::{ItemId, OptionId, Problem};
+use crate::problem::{Assumptions, ItemId, OptionId, Problem};
 
 pub type Vertex = u32;
 
 /// What a symmetry must keep. No two vertices of one label are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Label {
-    Option,
+    /// With its cost where that counts, and whether it is assumed in or out.
+    Option(i64, [bool; 2]),
     /// So many equal columns.
     Columns(Column, usize),
     Colour,
@@ -50,6 +51,14 @@ impl Graph {
         Self::residual(problem, problem.options().filter(counts).collect(), &[])
     }
 
+    /// For the symmetries that also keep some assumptions, and each option's cost.
+    pub fn keeping(mut self, assumptions: &Assumptions, cost: impl Fn(OptionId) -> i64) -> Self {
+        for (label, &option) in self.labels.iter_mut().zip(&self.options) {
+            *label = Label::Option(cost(option), assumptions.of(option));
+        }
+        self
+    }
+
     /// Of what is left once some options are taken, and only the ascending `options` can join them.
     pub fn residual(problem: &Problem, options: Vec<OptionId>, taken: &[OptionId]) -> Self {
         let (columns, uses) = (columns(problem, taken), uses(problem, &options));
@@ -60,7 +69,7 @@ impl Graph {
             distinct[place].1 += 1;
         }
 
-        let mut labels = vec![Label::Option; options.len()];
+        let mut labels = vec![Label::Option(0, [false; 2]); options.len()];
         labels.extend(distinct.iter().map(|&(number, copies)| Label::Columns(columns[number], copies)));
         let (mut edges, mut values) = (Vec::new(), FxHashMap::default());
         for (column, &(number, _)) in (options.len() as Vertex..).zip(&distinct) {

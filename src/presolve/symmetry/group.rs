@@ -44,11 +44,13 @@ pub struct Group {
     /// Each is the vertices that it moves, with their images.
     generators: Vec<Vec<(Vertex, Vertex)>>,
     pub(super) moves: usize,
+    /// Vertices, each with the number of the first generators that make the stabiliser of all the later ones.
+    pub(super) base: Vec<(Vertex, usize)>,
 }
 
 impl Group {
     pub(super) fn trivial(vertices: usize) -> Self {
-        Self { order: Count::ONE, orbits: Orbits::new(vertices), generators: Vec::new(), moves: 0 }
+        Self { order: Count::ONE, orbits: Orbits::new(vertices), generators: Vec::new(), moves: 0, base: Vec::new() }
     }
 
     pub(super) fn add_generator(&mut self, images: &[Vertex]) {
@@ -57,6 +59,11 @@ impl Group {
         moves.iter().for_each(|&(vertex, image)| self.orbits.join(vertex, image));
         self.moves += moves.len();
         self.generators.push(moves);
+    }
+
+    pub(super) fn image(&self, generator: usize, vertex: Vertex) -> Vertex {
+        let moves = &self.generators[generator];
+        moves.binary_search_by_key(&vertex, |own| own.0).map_or(vertex, |place| moves[place].1)
     }
 
     pub fn generator_count(&self) -> usize {

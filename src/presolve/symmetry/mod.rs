@@ -3,6 +3,7 @@
 //! Split 2 cuts by them, so `graph`, `partition`, `search` and `group` are **frozen** with it: the
 //! generators that they find, and the steps that they count, must not change.
 
+mod chain;
 mod classes;
 mod graph;
 mod group;

@@ -47,7 +47,7 @@ pub fn quotient(problem: &Problem, permutation: &Permutation) -> Result<Option<P
     }
     for Cycle { entries, amounts } in cycles {
         let term = |&(times, entry): &(u32, Entry)| match columns[entry.item.index()] {
-            Column::Item(item) => entry.colour().map_or(Term::from(item), |colour| item.coloured(colour)),
+            Column::Item(item) => entry.on(item),
             Column::Sum(sum) => sum.adding(times.into()),
         };
         let stays_primary = |(_, entry): &(u32, Entry)| {

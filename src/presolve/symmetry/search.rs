@@ -54,6 +54,7 @@ pub fn automorphisms(partition: &mut Partition, run: &mut Run) -> Flow<Group> {
             partition.undo(mark);
         }
         group.order *= &u64::from(group.orbits.size(vertex)).into();
+        group.base.push((vertex, group.generator_count()));
     }
     Ok(group)
 }

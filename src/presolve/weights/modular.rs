@@ -168,7 +168,7 @@ impl<'a> Table<'a> {
         }
         // The weight with the fewest factors of the prime divides all the others.
         let modulus = self.modulus.value;
-        let divisors = self.weighed.iter().map(|&weight| common_divisor(weight, modulus)).enumerate();
+        let divisors = self.weighed.iter().map(|&weight| num_integer::gcd(weight, modulus)).enumerate();
         let (pivot, divisor) = divisors.min_by_key(|&(_, divisor)| divisor).expect("some weight is not 0");
         let unit = self.weighed[pivot] / divisor;
         let minus_inverse =
@@ -229,8 +229,4 @@ impl<'a> Table<'a> {
         }
         Some(best)
     }
-}
-
-fn common_divisor(one: u16, other: u16) -> u16 {
-    if one == 0 { other } else { common_divisor(other % one, one) }
 }

@@ -1,7 +1,7 @@
 //! A problem as linear constraints: one for each item and sum that can have weight.
 
 use crate::jagged::Jagged;
-use crate::problem::{ItemId, Problem, Proof, SumId};
+use crate::problem::{Assumptions, ItemId, Problem, Proof, SumId};
 
 pub struct System {
     /// The bounds of each constraint: the items, then the sums.
@@ -68,6 +68,7 @@ impl System {
             modulus,
             items: listed(items).map(|(item, weight)| (ItemId::new(item), weight)).collect(),
             sums: listed(sums).map(|(sum, weight)| (SumId::new(sum), weight)).collect(),
+            assumptions: Assumptions::new(),
         }
     }
 }

@@ -50,6 +50,27 @@ impl Encoding {
         options.iter().filter_map(|&option| self.placement(option)).sorted_unstable().collect()
     }
 
+    /// The option that lays a bone; `None` if it breaks a rule by itself, or is not for this board.
+    pub fn option_of(&self, bone: Placement) -> Option<OptionId> {
+        let first = self.placements.partition_point(|other| other.cells()[0] < bone.cells()[0]);
+        let place = self.placements[first..].iter().position(|&other| other == bone)?;
+        Some(OptionId::new(first + place))
+    }
+
+    /// Those that lay the bones of a solution, and those that name the sums which they share.
+    pub(crate) fn options_of_solution(&self, bones: &[Placement]) -> Vec<OptionId> {
+        let (mut options, mut totals) =
+            (bones.iter().filter_map(|&bone| self.option_of(bone)).collect_vec(), vec![0; self.sums.len()]);
+        for (sum, amount) in options.iter().flat_map(|&option| self.problem.amounts_of(option)) {
+            totals[sum.index()] += amount;
+        }
+        let is_shared = |&option: &OptionId| {
+            self.problem.amounts_of(option).next().is_some_and(|(sum, amount)| totals[sum.index()] + amount == 0)
+        };
+        options.extend(self.problem.options().skip(self.placements.len()).filter(is_shared));
+        options
+    }
+
     pub(crate) fn placement(&self, option: OptionId) -> Option<Placement> {
         self.placements.get(option.index()).copied()
     }

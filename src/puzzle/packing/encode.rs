@@ -47,6 +47,14 @@ impl Encoding {
         options.iter().map(|&option| self.placement(option)).sorted_unstable().collect()
     }
 
+    /// The option that lays a piece; `None` if it does not fit there, or is not for this packing.
+    pub fn option_of(&self, piece: &Placement) -> Option<OptionId> {
+        let first = Meaning::Cell(*piece.cells().first()?);
+        let item = ItemId::new(self.items.iter().position(|&meaning| meaning == first)?);
+        let mut covering = self.problem.options().filter(|&option| self.problem.items_of(option).contains(&item));
+        covering.find(|&option| self.placement(option) == *piece)
+    }
+
     pub(crate) fn packing(&self) -> &Packing {
         &self.packing
     }

@@ -13,7 +13,7 @@ impl Packing {
     fn wrong_area(&self) -> Option<String> {
         let (cells, fixed) = (self.cells().count() as u64, self.fixed_area());
         let free = self.pieces.iter().filter(|piece| piece.copies.is_none());
-        let Some(step) = free.map(|piece| piece.cells.len() as u64).reduce(greatest_common_divisor) else {
+        let Some(step) = free.map(|piece| piece.cells.len() as u64).reduce(num_integer::gcd) else {
             return (fixed != cells)
                 .then(|| format!("the pieces have an area of {fixed}, but the board has {cells}"));
         };
@@ -41,8 +41,4 @@ impl Packing {
         let cell = self.cells().find(|&cell| self.index(cell).is_some_and(|index| !is_settled[index]))?;
         Some(format!("no piece fits on {}", self.cell_name(cell)))
     }
-}
-
-fn greatest_common_divisor(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }

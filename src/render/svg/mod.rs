@@ -3,6 +3,8 @@
 pub(super) mod board;
 #[cfg(feature = "cli")]
 pub mod chart;
+#[cfg(feature = "cli")]
+mod heat_map;
 pub(super) mod matrix;
 mod outline;
 pub(super) mod packing;

@@ -5,6 +5,7 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::Figure;
+use crate::render::frequencies::HeatMap;
 use crate::render::{BoardDrawing, MatrixDrawing, PackingDrawing};
 
 /// Pictures waiting to be laid out.
@@ -26,6 +27,10 @@ impl Sheet {
 
     pub fn add_matrix(&mut self, drawing: &MatrixDrawing) {
         self.0.push(super::matrix::figure(drawing));
+    }
+
+    pub fn add_heat_map(&mut self, caption: &str, map: &HeatMap) {
+        self.0.push(super::heat_map::figure(caption, map));
     }
 
     pub fn finish(self) -> String {

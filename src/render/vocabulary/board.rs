@@ -38,6 +38,14 @@ impl Vocabulary for BoardWords<'_> {
         Some(Place { layer: 0, row: cell.row(), column: cell.column() })
     }
 
+    /// The pips, and where the other half is.
+    #[cfg(feature = "cli")]
+    fn mark(&self, option: OptionId, cell: ItemId) -> String {
+        let Some(bone) = self.encoding.placement(option) else { return String::new() };
+        let end = usize::from(self.encoding.item_meaning(cell) != Meaning::Cell(bone.cells()[0]));
+        format!("{}{}", bone.pips()[end], [['→', '←'], ['↓', '↑']][usize::from(bone.is_upright())][end])
+    }
+
     fn item(&self, item: ItemId) -> String {
         match self.encoding.item_meaning(item) {
             Meaning::SharedSum => "the shared sum".to_owned(),

@@ -50,6 +50,12 @@ pub trait Vocabulary {
         None
     }
 
+    /// What an option puts on one of its cells, in a few characters.
+    #[cfg(feature = "cli")]
+    fn mark(&self, _option: OptionId, _cell: ItemId) -> String {
+        String::new()
+    }
+
     /// Whether options are known by their numbers, for want of pictures.
     fn is_numbered(&self) -> bool {
         false

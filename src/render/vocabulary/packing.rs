@@ -35,6 +35,11 @@ impl Vocabulary for Encoding {
         Some(Place { layer: cell.layer(), row: cell.row(), column: cell.column() })
     }
 
+    #[cfg(feature = "cli")]
+    fn mark(&self, option: OptionId, _: ItemId) -> String {
+        self.placement(option).name().to_owned()
+    }
+
     fn item(&self, item: ItemId) -> String {
         match self.item_meaning(item) {
             Meaning::Cell(cell) => self.packing().cell_name(cell),

@@ -13,7 +13,7 @@ use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow, Halt, Run, Technique, Visitor};
 use crate::presolve::symmetry::{Classes, Graph, Partition, Permutation, WholeGroup, quotient};
 use crate::presolve::{self, Map};
-use crate::problem::{OptionId, Problem};
+use crate::problem::{Assumptions, OptionId, Problem};
 use crate::solver::model::Matrix;
 use crate::solver::{Effort, Engine, Model, Report, Settings, Tuning};
 use crate::split::v1::tree::Tree;
@@ -72,7 +72,7 @@ pub fn unused_group(puzzle: &impl Model, report: &Report, settings: &Settings) -
     let is_unused = report.symmetries.is_none() && report.work.symmetries.is_none();
     (is_unused && report.stop.is_none() && settings.engine == Engine::Auto).then_some(())?;
     let (matrix, signals) = (puzzle.matrix(), settings.after(report.elapsed).signals());
-    let graph = Graph::whole(matrix.problem());
+    let graph = Graph::whole(matrix.problem()).keeping(settings.assumptions, |_| 0);
     let group =
         Run::new(&signals, None).within(Budget::Steps(STEPS_FOR_A_LOOK), |run| WholeGroup::of(&graph, run));
     group.ok()?.map(|group| group.order().clone())
@@ -87,9 +87,15 @@ impl Planner<'_> {
     ) -> Flow {
         let (matrix, tuning, run) =
             (puzzle.matrix(), self.settings.tuning, &mut Run::new(self.signals, None));
-        let (problem, own) =
-            (matrix.problem(), matrix.motions().map(|own| own.into_iter().unique().collect()));
-        let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(problem));
+        let (stated, assumptions) = (matrix.problem(), self.settings.assumptions);
+        let (problem, heeds_costs) = (&*stated.assuming(assumptions), visitor.is_some() && self.heeds_costs(stated));
+        let keeps_assumptions = |images: &Permutation| {
+            let mut moves = stated.options().zip(images).filter_map(|(option, &image)| Some((option, image?)));
+            assumptions.is_empty() || moves.all(|(option, image)| assumptions.of(option) == assumptions.of(image))
+        };
+        let own = matrix.motions().map(|own| own.into_iter().filter(keeps_assumptions).unique().collect());
+        let cost = |option| if heeds_costs { stated.cost(option) } else { 0 };
+        let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(stated).keeping(assumptions, cost));
         let steps = if own.is_some() { STEPS_FOR_A_LOOK } else { tuning.steps_for_whole_group };
         let group =
             graph.as_ref().map(|graph| run.within(Budget::Steps(steps), |run| WholeGroup::of(graph, run)));
@@ -121,6 +127,7 @@ impl Planner<'_> {
             wants_proof: false,
             time_limit: self.signals.time_left(),
             progress: None,
+            assumptions: Assumptions::none(),
             ..*self.settings
         }
     }
@@ -128,7 +135,7 @@ impl Planner<'_> {
     /// Takes up the work of a report. Returns what it found, and how it ended.
     fn absorb(&mut self, report: Report) -> (Count, Flow) {
         self.work.absorb(&report.work);
-        self.method = report.method;
+        (self.method, self.bound, self.unproved) = (report.method, report.bound, report.unproved);
         (report.found, report.stop.map_or(Ok(()), |stop| Err(stop.into())))
     }
 
@@ -193,14 +200,18 @@ impl Planner<'_> {
             if is_new { visitor(solution) } else { Ok(()) }
         };
         // The search of the whole finds a first solution soonest, since one cube may have none and be hard.
-        let (mut rest, cuts) = (None, partition.filter(|_| is_exhaustive));
+        let (mut rest, cuts) = (None, partition.filter(|_| is_exhaustive && !self.heeds_costs(problem)));
         let mut until_cut = |solution: &[OptionId]| {
             show_if_new(solution)?;
             rest = cuts.as_ref();
             if rest.is_some() { Err(Halt::Enough) } else { Ok(()) }
         };
-        let (_, flow) = self.absorb(answer(problem, Some(&mut until_cut), &self.aside()));
-        let Some(partition) = rest else { return flow };
+        let (shown, flow) = self.absorb(answer(problem, Some(&mut until_cut), &self.aside()));
+        let Some(partition) = rest else {
+            // Telling the classes of the best so far apart could take long, and time is up.
+            self.unproved.truncate(usize::from(shown.is_zero()));
+            return flow;
+        };
         self.list_cubes(problem, partition.clone(), &mut |solution, _| show_if_new(solution))
     }
 

@@ -1,7 +1,7 @@
 //! Counts the cubes of a matrix with the engine, or the cache, that the plan names.
 
 use super::search_in_own_order;
-use crate::compile::{Counter, Memory};
+use crate::compile::{Counter, Counts, Memory};
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
@@ -35,7 +35,7 @@ impl Divisible for Plan<'_> {
             status: Status::Open,
             dense: self.dense.clone(),
             engine: self.engine,
-            caching: self.memory.as_ref().map(|memory| Counter::new(problem, memory)),
+            caching: self.memory.as_ref().map(|memory| Counter::new(problem, memory, Counts)),
         })
     }
 }
@@ -59,7 +59,7 @@ impl CubeCounter for MatrixCounter<'_> {
             (Status::Solved, ..) => return Ok(Count::ONE),
             (_, Some(caching), _) => return caching.count(state, run),
             (_, _, Engine::Auto | Engine::Bits) => search(state, &mut self.dense, run)?,
-            (_, _, engine) => search_in_own_order(&residual(state), engine, run)?,
+            (_, _, engine) => search_in_own_order(&residual(state), engine, None, run)?,
         }
         Ok((run.found - before).into())
     }

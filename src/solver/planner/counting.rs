@@ -1,7 +1,7 @@
 //! Plans a count: what no shortcut settles goes to the threads as cubes.
 
 use super::counters::Plan;
-use super::survey::Estimate;
+use super::survey::Extent;
 use super::{Planner, Question, Root, Subject};
 use crate::count::Count;
 use crate::engine::sparse::Status;
@@ -69,12 +69,12 @@ impl Planner<'_> {
 
     pub(super) fn count_presolved(&mut self, mut root: Root, assignment: Assignment) -> Flow {
         let Settings { engine, tuning, .. } = *self.settings;
-        let (mut estimate, mut memory) = (Estimate::default(), None);
+        let (mut estimate, mut memory) = (Extent::default(), None);
         let total = self.with_run(|planner, run| {
             if root.status != Status::Open {
                 return Ok((root.status == Status::Conflict).then_some(Count::ZERO));
             }
-            estimate = Estimate::of(&mut root.state, run)?;
+            estimate = Extent::of(&mut root.state, run)?;
             if engine != Engine::Auto {
                 return Ok(None);
             }
@@ -113,13 +113,18 @@ impl Planner<'_> {
     }
 
     fn count_cubes(&mut self, divisible: &dyn Divisible, assignment: Assignment, grain: Grain) -> Flow {
-        let (Assignment { pieces, backlog, save }, progress) = (assignment, self.progress);
+        if let Some(glance) = self.glance {
+            return self.estimate_cubes(glance, divisible, assignment, grain);
+        }
+        let (backlog, save, progress) = (assignment.backlog, assignment.save, self.progress);
         let on_progress = &|| {
             progress.follow(backlog);
             save.map_or(Ok(()), |save| save())
         };
         let counting =
             Counting { backlog, threads: self.settings.threads, signals: self.signals, on_progress };
-        counting.run(divisible, pieces, grain, &mut self.work)
+        self.forecasting(divisible, &assignment, |planner| {
+            counting.run(divisible, assignment.pieces.clone(), grain, &mut planner.work)
+        })
     }
 }

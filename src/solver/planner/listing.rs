@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::portfolio::{self, Kind, Portfolio};
 use super::restarts::{Attempts, Style, restart_for_sums};
-use super::survey::Estimate;
+use super::survey::Extent;
 use super::{Planner, Root};
 use crate::engine::links::Links;
 use crate::engine::sparse::{Heuristic, Status};
@@ -41,7 +41,7 @@ impl Planner<'_> {
         let budgets = [self.settings.budget_after_solution(), Budget::Unlimited];
         self.list_on_one_thread(visitor, |run| {
             if engine != Engine::Links {
-                return backtrack::search(problem, run);
+                return backtrack::search(problem, None, run);
             }
             let links = Links::new(problem);
             restart_for_sums(problem, budgets, tuning, run, |seed, run| links.search(Some(seed), run))
@@ -130,7 +130,7 @@ impl Planner<'_> {
         if is_exhausted || portfolio.found.len() >= wanted {
             return Ok(is_exhausted);
         }
-        let estimate = Estimate::of(&mut root.state.clone(), &mut Run::new(self.signals, None))?;
+        let estimate = Extent::of(&mut root.state.clone(), &mut Run::new(self.signals, None))?;
         portfolio.hunt(
             self,
             wanted,

@@ -1,48 +1,52 @@
 //! The one planner. Every question takes this way, with or without threads, shards or a checkpoint:
 //!
-//! 1. A search of the puzzle's own, if it has one that suits; else its matrix.
+//! 1. A search of the puzzle's own, if it has one that suits; else its matrix, under the assumptions: see [`questions`].
 //! 2. For a count, a quick try, which is all that most puzzles need.
 //! 3. Presolve.
-//! 4. Plan and run: see [`counting`] and [`listing`].
+//! 4. Plan and run: see [`counting`], [`listing`], [`cheapest`] and [`sampling`].
 //!
 //! Classes under symmetry take several such questions: see [`classes`].
 //!
 //! It decides by counted work and never by the clock, so its output is repeatable.
 
+mod cheapest;
 mod classes;
 mod counters;
 mod counting;
+mod forecast;
 mod listing;
 mod narrowing;
 mod portfolio;
+mod questions;
+mod reading;
 mod refuting;
 mod restarts;
+mod sampling;
+mod scouts;
 mod shortcuts;
 mod survey;
 
 use std::cell::LazyCell;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 #[cfg(feature = "cli")]
 pub use classes::unused_group;
 pub use counting::Assignment;
+use forecast::Glance;
+pub use questions::{answer, count, estimate, frequencies, sample};
 
-use super::model::{Backtracker, Decode, Matrix, OwnCount};
-use super::{Engine, Model, Progress, Report, Settings};
+use super::model::OwnCount;
+use super::{Engine, Estimate, Progress, Report, Settings};
 use crate::count::Count;
+use crate::engine::costs::Cutoff;
 use crate::engine::dense::Dense;
 use crate::engine::links::Links;
 use crate::engine::search::search;
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow, Run, Signals, Technique, Visitor, Work, backtrack};
-use crate::presolve::{self, Map, Prover};
+use crate::presolve::{self, Map};
 use crate::problem::{OptionId, Problem, Proof};
-use crate::split::{Backlog, Shard};
-
-/// A look for a proof after the fact gets the first, and the second for each entry of the matrix.
-const STEPS_FOR_A_PROOF: (u64, u64) = (1 << 24, 2000);
-const MOST_STEPS_FOR_A_PROOF: u64 = 1 << 28;
+use crate::split::Shard;
 
 pub type PartVisitor<'a, Part> = &'a mut dyn FnMut(&[Part]) -> Flow;
 
@@ -59,6 +63,9 @@ pub enum Subject<'a> {
 enum Question<'a, 'v> {
     Solutions(Visitor<'v>),
     Count(Assignment<'a>),
+    Frequencies,
+    /// So many draws.
+    Sample(u64, Visitor<'v>),
 }
 
 /// A presolved problem, at the root of its tree.
@@ -83,27 +90,14 @@ struct Planner<'a> {
     /// The order of the group that classes are under.
     symmetries: Option<Count>,
     proof: Option<Proof>,
+    /// If a search for the cheapest is stopped: the best so far, and the least that any not yet shown can cost.
+    unproved: Vec<Vec<OptionId>>,
+    bound: Option<i64>,
+    by_option: Option<Vec<Count>>,
+    /// For a count that may make do with an estimate, and that estimate.
+    glance: Option<Glance>,
+    estimate: Option<Estimate>,
     work: Work,
-}
-
-/// Shows `visitor` a puzzle's solutions, or counts them if there is none.
-pub fn answer<M: Model>(puzzle: &M, visitor: Option<PartVisitor<M::Part>>, settings: &Settings) -> Report {
-    Planner::report(settings, |planner| {
-        match settings.is_distinct {
-            true => planner.answer_for_classes(puzzle, visitor)?,
-            false => planner.answer_for_all(puzzle, visitor)?,
-        }
-        if settings.wants_proof && planner.found.is_zero() && planner.proof.is_none() {
-            planner.look_for_proof(puzzle);
-        }
-        Ok(())
-    })
-}
-
-/// Goes on with a stored count.
-pub fn count(subject: Subject, assignment: Assignment, settings: &Settings) -> Report {
-    // A stored matrix need not be the one whose names a proof is told in.
-    Report { proof: None, ..Planner::report(settings, |planner| planner.count(subject, assignment)) }
 }
 
 impl Planner<'_> {
@@ -111,7 +105,7 @@ impl Planner<'_> {
     fn report(settings: &Settings, search: impl FnOnce(&mut Planner) -> Flow) -> Report {
         let (start, signals, unwatched) = (Instant::now(), &settings.signals(), Progress::new());
         let progress = settings.progress.unwrap_or(&unwatched);
-        progress.set(Count::ZERO, None);
+        progress.reset();
         let method = settings.engine.name();
         let mut planner = Planner {
             settings,
@@ -121,54 +115,31 @@ impl Planner<'_> {
             found: Count::ZERO,
             symmetries: None,
             proof: None,
+            unproved: Vec::new(),
+            bound: None,
+            by_option: None,
+            glance: None,
+            estimate: None,
             work: Work::default(),
         };
         let flow = search(&mut planner);
-        let Planner { method, found, symmetries, proof, work, .. } = planner;
+        let Planner { method, found, symmetries, proof, mut unproved, bound, by_option, estimate, work, .. } = planner;
         let share_done = if flow.is_ok() { Some(1.0) } else { progress.share_done() };
         progress.set(found.clone(), share_done);
+        unproved.iter_mut().for_each(|solution| solution.sort_unstable());
         Report {
             found,
             symmetries,
             proof,
+            unproved,
+            bound,
+            by_option,
+            estimate,
             stop: flow.err().map(Into::into),
             share_done,
             method,
             work,
             elapsed: start.elapsed(),
-        }
-    }
-
-    fn answer_for_all<M: Model>(&mut self, puzzle: &M, visitor: Option<PartVisitor<M::Part>>) -> Flow {
-        let (engine, backlog) = (self.settings.engine, Backlog::default());
-        if puzzle.is_refuted() {
-            return Ok(());
-        }
-        if let Some(own) = puzzle.own_count().filter(|_| engine == Engine::Auto && visitor.is_none()) {
-            return self.count(Subject::Own(own, Shard::WHOLE), Assignment::whole(&backlog));
-        }
-        let backtracks = engine == Engine::Backtrack || (engine == Engine::Auto && puzzle.is_tiny());
-        if let Some(backtracker) = backtracks.then(|| puzzle.backtracker()).flatten() {
-            return self.backtrack(&*backtracker, visitor);
-        }
-        let matrix = puzzle.matrix();
-        match visitor {
-            Some(visitor) => self.show(&matrix, visitor, |planner, visitor| {
-                planner.search_matrix(matrix.problem(), Question::Solutions(visitor))
-            }),
-            None => self.count(Subject::Matrix(matrix.problem()), Assignment::whole(&backlog)),
-        }
-    }
-
-    /// For a puzzle that is known to have no solution. Whatever stops the look, that stands.
-    fn look_for_proof(&mut self, puzzle: &impl Model) {
-        if puzzle.is_cheap_to_encode() {
-            let matrix = puzzle.matrix();
-            let steps = STEPS_FOR_A_PROOF.0 + STEPS_FOR_A_PROOF.1 * matrix.problem().entry_count() as u64;
-            let look = |_: &mut Self, run: &mut Run| {
-                Prover::new(matrix.problem()).look(steps.min(MOST_STEPS_FOR_A_PROOF), run)
-            };
-            self.proof = self.with_run(look).unwrap_or_default();
         }
     }
 
@@ -178,38 +149,6 @@ impl Planner<'_> {
         let flow = work(self, &mut run);
         self.work.absorb(&run.work);
         flow
-    }
-
-    /// Lets `search` visit lists of options, which `visitor` sees as solutions of the puzzle.
-    fn show<Part>(
-        &mut self,
-        decoder: &(impl Decode<Part> + ?Sized),
-        visitor: PartVisitor<Part>,
-        search: impl FnOnce(&mut Self, Visitor) -> Flow,
-    ) -> Flow {
-        let (mut parts, mut shown, progress) = (Vec::new(), 0, self.settings.progress);
-        let flow = search(self, &mut |options: &[OptionId]| {
-            shown += 1;
-            progress.inspect(|progress| progress.visited.store(shown, Relaxed));
-            decoder.decode_into(options, &mut parts);
-            visitor(&parts)
-        });
-        self.found = shown.into();
-        flow
-    }
-
-    fn backtrack<Part>(
-        &mut self,
-        backtracker: &dyn Backtracker<Part>,
-        visitor: Option<PartVisitor<Part>>,
-    ) -> Flow {
-        self.method = Engine::Backtrack.name();
-        match visitor {
-            Some(visitor) => self.show(backtracker, visitor, |planner, visitor| {
-                planner.list_on_one_thread(visitor, |run| backtracker.search(run))
-            }),
-            None => self.count_on_one_thread(Budget::Unlimited, |run| backtracker.search(run)).map(drop),
-        }
     }
 
     fn search_matrix(&mut self, stated: &Problem, question: Question) -> Flow {
@@ -222,13 +161,15 @@ impl Planner<'_> {
             return self.search_as(stated, stated, question);
         };
         self.work.note(Technique::Tabulation);
-        let Question::Solutions(visitor) = question else {
-            return self.search_as(&tabulated, stated, question);
+        let own = |options: &[OptionId]| {
+            options.iter().copied().filter(|option| option.index() < stated.options().len()).collect::<Vec<_>>()
         };
-        let is_own = |option: &&OptionId| option.index() < stated.options().len();
-        let mut visitor =
-            |options: &[OptionId]| visitor(&options.iter().filter(is_own).copied().collect::<Vec<_>>());
-        self.search_as(&tabulated, stated, Question::Solutions(&mut visitor))
+        let mut search = |question: Question| self.search_as(&tabulated, stated, question);
+        match question {
+            Question::Solutions(visitor) => search(Question::Solutions(&mut |options| visitor(&own(options)))),
+            Question::Sample(draws, visitor) => search(Question::Sample(draws, &mut |options| visitor(&own(options)))),
+            question => search(question),
+        }
     }
 
     fn search_as(&mut self, problem: &Problem, stated: &Problem, question: Question) -> Flow {
@@ -238,6 +179,9 @@ impl Planner<'_> {
         let index = LazyCell::new(|| Index::new(problem));
         let (mut state, mut dense) = (is_on_bitsets.then(|| State::new(&index)), self.dense(problem));
         match question {
+            Question::Solutions(visitor) if !is_on_bitsets && self.heeds_costs(stated) => {
+                return self.cheapest_by_cutoff(problem, visitor);
+            }
             Question::Solutions(visitor) if !is_on_bitsets => {
                 return self.list_in_own_order(problem, visitor);
             }
@@ -247,6 +191,7 @@ impl Planner<'_> {
                 let is_planned = is_on_bitsets
                     || self.settings.wants_cubes()
                     || assignment.save.is_some()
+                    || self.glance.is_some()
                     || self.settings.time_limit.is_some();
                 let budget = if is_planned { Budget::Steps(steps) } else { Budget::Unlimited };
                 let is_done = self.count_on_one_thread(budget, |run| match &mut state {
@@ -254,7 +199,7 @@ impl Planner<'_> {
                         let root = state.trail.mark();
                         search(state, &mut dense, run).inspect_err(|_| state.undo(&root))
                     }
-                    None => search_in_own_order(problem, engine, run),
+                    None => search_in_own_order(problem, engine, None, run),
                 })?;
                 if is_done {
                     assignment.backlog.conclude(self.found.clone());
@@ -269,6 +214,10 @@ impl Planner<'_> {
         self.presolve(state.unwrap_or_else(|| State::new(&index)), dense, stated, question)
     }
 
+    fn heeds_costs(&self, problem: &Problem) -> bool {
+        problem.has_costs() && self.settings.heeds_costs
+    }
+
     fn dense(&self, problem: &Problem) -> Dense {
         let mut dense = Dense::new(problem);
         dense.cap(self.settings.tuning.dense_items);
@@ -279,7 +228,7 @@ impl Planner<'_> {
     fn presolve(&mut self, mut state: State, dense: Dense, stated: &Problem, question: Question) -> Flow {
         let (problem, tuning) = (state.trail.index.problem, self.settings.tuning);
         let (is_auto, is_count) =
-            (self.settings.engine == Engine::Auto, matches!(question, Question::Count(_)));
+            (self.settings.engine == Engine::Auto, !matches!(question, Question::Solutions(_)));
         let status = self.with_run(|_, run| {
             run.keeps_profile = !is_count;
             match state.propagate(run)? {
@@ -295,7 +244,9 @@ impl Planner<'_> {
         let is_halved = 2 * state.trail.live_count() < problem.options().len();
         let has_settled_sums =
             state.sums.as_ref().is_some_and(|sums| sums.unsettled_count() < problem.sums().len());
-        let shrinks = is_auto && status == Status::Open && (is_halved || (is_count && has_settled_sums));
+        // Symmetries of the rest alone show only in a problem of its own.
+        let needs_own = matches!(question, Question::Frequencies | Question::Sample(..));
+        let shrinks = is_auto && status == Status::Open && (is_halved || needs_own || (is_count && has_settled_sums));
         if !shrinks || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
             return self.plan_and_run(
                 Root { state, status, dense, map: &Map::UNREDUCED, given: problem, stated },
@@ -319,20 +270,30 @@ impl Planner<'_> {
     }
 
     fn plan_and_run(&mut self, root: Root, question: Question) -> Flow {
+        let (map, mut buffer) = (root.map, Vec::new());
         match question {
             Question::Count(assignment) => self.count_presolved(root, assignment),
+            Question::Frequencies => self.frequencies_presolved(root),
+            Question::Sample(draws, visitor) => {
+                self.sample_presolved(root, draws, &mut |options| visitor(map.original_solution(options, &mut buffer)))
+            }
             Question::Solutions(visitor) => {
-                let (map, mut buffer) = (root.map, Vec::new());
-                self.list_presolved(root, &mut |options| visitor(map.original_solution(options, &mut buffer)))
+                let visitor = &mut |options: &[OptionId]| visitor(map.original_solution(options, &mut buffer));
+                match self.heeds_costs(root.stated) {
+                    true => self.cheapest_presolved(root, visitor),
+                    false => self.list_presolved(root, visitor),
+                }
             }
         }
     }
 }
 
 /// The search of the reference or of the baseline.
-fn search_in_own_order(problem: &Problem, engine: Engine, run: &mut Run) -> Flow {
-    match engine {
-        Engine::Links => Links::new(problem).search(None, run),
-        _ => backtrack::search(problem, run),
+fn search_in_own_order(problem: &Problem, engine: Engine, cutoff: Option<&Cutoff>, run: &mut Run) -> Flow {
+    if engine != Engine::Links {
+        return backtrack::search(problem, cutoff, run);
     }
+    let mut links = Links::new(problem);
+    links.cutoff = cutoff;
+    links.search(None, run)
 }

@@ -1,9 +1,11 @@
 //! What `auto` tries before it counts cubes: a cut by symmetry, the frontier and the cache, and in between
 //! the portfolio, in case there is no solution. Any of them may settle the count.
 
+use std::time::Instant;
+
 use super::portfolio::Kind;
 use super::refuting::Refuter;
-use super::survey::{Estimate, Survey, Trial};
+use super::survey::{Extent, Survey, Trial};
 use super::{Assignment, Planner, Root};
 use crate::compile::{Memory, count_by_frontier};
 use crate::count::Count;
@@ -11,7 +13,7 @@ use crate::engine::sparse::Status;
 use crate::engine::{Budget, Flow, Run, Technique};
 use crate::split::{Backlog, Cube, Cursor, orbits};
 
-const FRONTIER: &str = "fronts";
+pub(super) const FRONTIER: &str = "fronts";
 const CACHE: &str = "cache";
 
 /// The frontier is about this many times as fast as the cache, but does each cube from scratch.
@@ -32,7 +34,7 @@ impl Planner<'_> {
     pub(super) fn take_shortcuts(
         &mut self,
         root: &mut Root,
-        estimate: &mut Estimate,
+        estimate: &mut Extent,
         assignment: &Assignment,
         memory: &mut Option<Memory>,
         run: &mut Run,
@@ -42,7 +44,7 @@ impl Planner<'_> {
         let is_resumed = !snapshot.cubes.is_empty();
         let mut survey = Survey::of(&mut root.state, *estimate, tuning);
         self.method = if survey.suits_frontier() { FRONTIER } else { plain };
-        let longest = if assignment.save.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
+        let longest = if assignment.save.is_some() || self.glance.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
         let mut refuter = Refuter::new(is_resumed || !snapshot.count.is_zero(), longest);
         let is_dense = root.dense.suits(&root.state.trail);
         let fair_share = |survey: &Survey| (survey.steps_if(is_dense) * tuning.share_for_hunting) as u64;
@@ -68,16 +70,21 @@ impl Planner<'_> {
             let must_get_on = (is_resumed && !is_ample) || (is_doubtful && assignment.save.is_some());
             let (budget, bytes) = match must_get_on {
                 true => (Budget::Steps(STEPS_FOR_A_GLANCE), self.settings.memory.min(BYTES_FOR_A_GLANCE)),
-                false => (Budget::Unlimited, self.settings.memory),
+                false => (self.glance.map_or(Budget::Unlimited, |glance| glance.budget(self.signals)), self.settings.memory),
             };
+            let began = Instant::now();
             let total = run.within(budget, |run| {
                 self.count_by_frontier(&cubes, root, &survey, bytes, &snapshot.count, run)
             })?;
-            if let Some(total) = total.flatten() {
+            if let Some(total) = total.clone().flatten() {
                 if cubes.iter().any(|cube| cube.weight != Count::ONE) {
                     run.work.note(Technique::SymmetricSweep);
                 }
                 return Ok(Some(total));
+            }
+            if let Some(glance) = self.glance.as_mut().filter(|_| total.is_none() && !is_doubtful) {
+                glance.seconds = self.progress.share_done().map(|share| began.elapsed().as_secs_f64() / share);
+                return Ok(None);
             }
             self.progress.set(snapshot.count.clone(), Some(snapshot.done));
             // The cache could not hold such a sweep either.

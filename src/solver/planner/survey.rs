@@ -1,6 +1,6 @@
 //! The shape of a search, from random dives and the best sweep, and what a trial of the cache says.
 
-use crate::compile::{Counter, Memory, Sweep, estimate_nodes, takes_frontier};
+use crate::compile::{Counter, Counts, Memory, Sweep, estimate_nodes, takes_frontier};
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::sparse::{Selection, State};
@@ -18,12 +18,12 @@ const LEAST_GAIN_WITH_SUMS: f32 = 8.0;
 
 /// What a plain search is expected to take. Possibly infinite.
 #[derive(Clone, Copy, Default)]
-pub struct Estimate {
+pub struct Extent {
     pub nodes: f64,
     pub steps: f64,
 }
 
-impl Estimate {
+impl Extent {
     /// The state must have propagated as open.
     pub fn of(state: &mut State, run: &mut Run) -> Flow<Self> {
         let (first_node, first_step) = (run.work.nodes, run.steps());
@@ -37,7 +37,7 @@ impl Estimate {
 pub struct Survey {
     pub sweep: Sweep,
     pub favours_sweep: bool,
-    pub estimate: Estimate,
+    pub estimate: Extent,
     takes_frontier: bool,
     /// The nodes of a plain search that would take as long as the sweep.
     break_even: f64,
@@ -50,7 +50,7 @@ pub enum Trial {
 }
 
 impl Survey {
-    pub fn of(state: &mut State, estimate: Estimate, tuning: &Tuning) -> Self {
+    pub fn of(state: &mut State, estimate: Extent, tuning: &Tuning) -> Self {
         let sweep = Sweep::best(state);
         let is_thin = sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
         let break_even = if is_thin { f64::NEG_INFINITY } else { sweep.states * tuning.sweep_lead };
@@ -88,7 +88,7 @@ impl Survey {
 
     /// For a plain search that takes this many times less work.
     pub fn shortened(self, gain: f64) -> Self {
-        let estimate = Estimate { nodes: self.estimate.nodes / gain, steps: self.estimate.steps / gain };
+        let estimate = Extent { nodes: self.estimate.nodes / gain, steps: self.estimate.steps / gain };
         Self { favours_sweep: self.beats(estimate.nodes), estimate, ..self }
     }
 
@@ -118,7 +118,7 @@ impl Survey {
         steps: u64,
         run: &mut Run,
     ) -> Flow<Trial> {
-        let mut counter = Counter::new(state.trail.index.problem, memory);
+        let mut counter = Counter::new(state.trail.index.problem, memory, Counts);
         let (root, first_node, first_step) = (state.trail.mark(), run.work.nodes, run.steps());
         let total = run.within(Budget::Steps(steps), |run| counter.count(state, run))?;
         state.undo(&root);

@@ -146,7 +146,7 @@ impl<'a> Knapsacks<'a> {
     ) {
         let distinct = weights.iter().map(|&(_, weight)| weight).dedup();
         let (unit, heaviest) =
-            distinct.fold((0, 0), |(unit, top), weight| (common_divisor(unit, weight), weight.max(top)));
+            distinct.fold((0, 0), |(unit, top), weight| (num_integer::gcd(unit, weight), weight.max(top)));
         if heaviest * MOST_ITEMS as i128 <= room {
             return;
         }
@@ -192,8 +192,4 @@ fn columns(items_of_options: &[u64], items: usize) -> Vec<Vec<Word>> {
 /// The fewest words that the walk is compiled for and that hold so many options.
 fn width(options: usize) -> Option<usize> {
     WIDTHS.into_iter().find(|words| 64 * words >= options)
-}
-
-fn common_divisor(one: i128, other: i128) -> i128 {
-    if other == 0 { one } else { common_divisor(other, one % other) }
 }

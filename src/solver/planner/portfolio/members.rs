@@ -115,7 +115,7 @@ impl<'a> Members<'a> {
                 .search(steps, run)
                 .map(exhausted),
             Member::FileOrder => {
-                let flow = backtrack::search(problem, run);
+                let flow = backtrack::search(problem, None, run);
                 (run.found > 0).then(|| run.work.note(Technique::FileOrder));
                 flow.map(exhausted)
             }

@@ -1,7 +1,7 @@
 //! The member that counts along a narrow frontier. It settles in moments some problems without a solution on which a
 //! search would spend years.
 
-use super::super::survey::{Estimate, Survey, Trial};
+use super::super::survey::{Extent, Survey, Trial};
 use super::members::Turn;
 use crate::compile::{Memory, count_by_frontier};
 use crate::engine::dense::Dense;
@@ -32,7 +32,7 @@ fn count(mut state: State, dense: &Dense, steps: u64, settings: &Settings, run: 
     if state.propagate(run)? != Status::Open {
         return Ok(Turn::Retired);
     }
-    let estimate = Estimate::of(&mut state, run)?;
+    let estimate = Extent::of(&mut state, run)?;
     let survey = Survey::of(&mut state, estimate, settings.tuning);
     if !survey.favours_sweep {
         return Ok(Turn::Retired);

@@ -1,0 +1,91 @@
+//! The flags that narrow a question to the solutions with some options, or without.
+
+use std::num::NonZeroU32;
+
+use super::batch::Output;
+use super::console::Console;
+use super::failure::{Failure, Status};
+use super::source::Numbered;
+use crate::domino::Placement;
+use crate::format::{Puzzle, placed_bone};
+use crate::problem::{Assumptions, OptionId};
+use crate::solver::Settings;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Assumptions (each can be repeated)")]
+pub struct AssumptionArgs {
+    /// Only solutions that have option N, as `encode` numbers them
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    with: Vec<NonZeroU32>,
+    /// Only solutions that lack option N
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    without: Vec<NonZeroU32>,
+    /// Only solutions with this bone, such as "3-5 on r1c1 r1c2"
+    #[arg(long, value_name = "BONE", value_parser = bone)]
+    placed: Vec<Placement>,
+}
+
+fn bone(text: &str) -> Result<Placement, String> {
+    let bone = placed_bone(text).map_err(|error| error.remedy().unwrap_or_default().to_owned())?;
+    let [one, other] = bone.cells();
+    if one.touches(other) { Ok(bone) } else { Err(format!("{one} and {other} are not neighbours")) }
+}
+
+impl AssumptionArgs {
+    pub fn is_empty(&self) -> bool {
+        self.with.is_empty() && self.without.is_empty() && self.placed.is_empty()
+    }
+
+    /// Does a job under each puzzle's assumptions.
+    pub fn applied_to(
+        &self,
+        job: impl Fn(&Numbered, Settings, &mut Output) -> Result<Status, Failure> + Sync,
+    ) -> impl Fn(&Numbered, Settings, &mut Output) -> Result<Status, Failure> + Sync {
+        move |numbered, settings, out| {
+            let (assumptions, warning) = self.of(numbered)?;
+            out.note(warning);
+            job(numbered, Settings { assumptions: &assumptions, ..settings }, out)
+        }
+    }
+
+    /// Those of one puzzle, with any warning printed.
+    pub fn of_only(&self, numbered: &Numbered, console: &Console) -> Result<Assumptions, Failure> {
+        let (assumptions, warning) = self.of(numbered)?;
+        warning.inspect(|warning| console.note(warning));
+        Ok(assumptions)
+    }
+
+    /// Those of one puzzle, and a warning if a placed bone is wrong by itself.
+    fn of(&self, (number, puzzle): &Numbered) -> Result<(Assumptions, Option<String>), Failure> {
+        if self.is_empty() {
+            return Ok((Assumptions::new(), None));
+        }
+        let options = puzzle.with_problem(|problem| problem.options().len());
+        if let Some(option) = self.with.iter().chain(&self.without).find(|option| option.get() as usize > options) {
+            let remedy = format!("give a number from 1 to {options}; `encode --output table` lists them");
+            return Err(Failure::usage(format!("puzzle {number} has no option {option}"), remedy));
+        }
+        let option = |number: &NonZeroU32| OptionId::new(number.get() as usize - 1);
+        let assumptions = self.with.iter().map(option).fold(Assumptions::new(), Assumptions::with);
+        let (mut assumptions, mut warning) = (self.without.iter().map(option).fold(assumptions, Assumptions::without), None);
+        let board = match puzzle {
+            _ if self.placed.is_empty() => return Ok((assumptions, None)),
+            Puzzle::Board(board) => board,
+            _ => return Err(Failure::usage(format!("puzzle {number} has no bones to place"), "name an option with --with")),
+        };
+        let encoding = board.encode();
+        for &bone in &self.placed {
+            if let Some(cell) = bone.cells().into_iter().find(|&cell| !board.has(cell)) {
+                return Err(Failure::usage(format!("{cell} is not on the board of puzzle {number}"), "count rows and columns from 1"));
+            }
+            let option = encoding.option_of(bone);
+            if option.is_none() {
+                let is_there = board.bones().any(|own| own == bone.bone());
+                let fault = if is_there { "breaks a rule by itself" } else { "is not one of its bones" };
+                warning.get_or_insert(format!("warning: puzzle {number}: {bone} {fault}"));
+            }
+            assumptions = assumptions.with(option.unwrap_or(OptionId::new(options)));
+        }
+        Ok((assumptions, warning))
+    }
+}

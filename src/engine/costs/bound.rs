@@ -1,0 +1,48 @@
+//! The bound that some prices give, worked out exactly.
+
+use super::relaxation::Relaxation;
+
+/// Costs count in so many binary places here. With the limits on costs, terms and prices, no total passes 2¹²².
+pub const PLACES: u32 = 32;
+const HIGHEST_PRICE: f64 = (1_u128 << 92) as f64;
+
+pub struct Bound {
+    /// No way to finish the solution costs less.
+    pub least: i128,
+    /// By place in the relaxation. Taking an option adds at least this much, and leaving it out at least the negative.
+    pub reduced_costs: Vec<i128>,
+    pub prices: Vec<i128>,
+}
+
+pub fn exact(cost: i64) -> i128 {
+    i128::from(cost) << PLACES
+}
+
+impl Bound {
+    /// The prices, by item and then sum, may be any numbers at all.
+    pub fn new(relaxation: &Relaxation, prices: &[f64]) -> Self {
+        let Relaxation { costs, constraints, covers, amounts, .. } = relaxation;
+        let prices = constraints.iter().map(|own| {
+            let price = (prices[own.number] * (1_u64 << PLACES) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
+            let price = if own.unit == 1 { price as i128 } else { price as i128 / i128::from(own.unit) };
+            if own.low == 0 && own.high == 1 { price.min(0) } else { price }
+        });
+        let mut prices: Vec<_> = prices.collect();
+        let reduced = |place: usize, prices: &[i128]| {
+            let left = covers[place].iter().fold(exact(costs[place]), |left, &at| left - prices[at as usize]);
+            amounts[place].iter().fold(left, |left, &(at, amount)| left - prices[at as usize] * i128::from(amount))
+        };
+        // Lowering the price of an item with room for one loses no more than it gains, and may help other options too.
+        for place in 0..costs.len() {
+            let lack = reduced(place, &prices).min(0);
+            let single = covers[place].iter().filter(|_| lack < 0).find(|&&at| constraints[at as usize].high == 1);
+            if let Some(price) = single.map(|&at| &mut prices[at as usize]) {
+                *price = (*price + lack).max(-(HIGHEST_PRICE as i128));
+            }
+        }
+        let reduced_costs: Vec<_> = (0..costs.len()).map(|place| reduced(place, &prices)).collect();
+        let priced = constraints.iter().zip(&prices).map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
+        let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum();
+        Self { least, reduced_costs, prices }
+    }
+}

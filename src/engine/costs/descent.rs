@@ -1,0 +1,208 @@
+//! Looks for the prices that give the best bound, and for the cheapest fractions with them.
+//!
+//! The method is the primal-dual hybrid gradient, anchored as Halpern's iteration and restarted, as in the solver
+//! cuPDLPx. A round is one pass over the matrix, it can start anywhere, and whatever prices it has give a bound.
+
+use super::relaxation::Relaxation;
+use crate::engine::{Flow, Run};
+
+/// The rounds between two looks at how things stand.
+const BLOCK: u32 = 8;
+/// It restarts when its moves have shrunk to the first share; or to the second, and grow again; or when the third
+/// share of all its rounds has gone by.
+const RESTART_SHARES: (f64, f64, f64) = (0.2, 0.8, 0.36);
+
+/// Where a descent starts, and what it leaves for the next.
+#[derive(Clone)]
+pub struct Point {
+    /// By item and then sum.
+    pub prices: Vec<f64>,
+    /// By option.
+    pub fractions: Vec<f64>,
+    /// How far prices move, against fractions.
+    pub balance: f64,
+}
+
+impl Point {
+    /// Gives each item that needs covering the least share that any option's cost has for it.
+    pub fn begin(&mut self, Relaxation { costs, constraints, covers, .. }: &Relaxation) {
+        let mut shares = vec![f64::INFINITY; constraints.len()];
+        for (&cost, covers) in costs.iter().zip(covers.rows()) {
+            let needy = || covers.iter().map(|&at| at as usize).filter(|&at| constraints[at].low > 0);
+            let share = cost as f64 / needy().count() as f64;
+            needy().for_each(|at| shares[at] = shares[at].min(share));
+        }
+        let priced = constraints.iter().zip(shares).filter(|(_, share)| share.is_finite());
+        priced.for_each(|(own, share)| self.prices[own.number] = share);
+        let total: f64 = costs.iter().map(|cost| cost.abs() as f64).sum();
+        self.balance = (crate::knob(17, 0.3) * total / covers.values().len() as f64).max(0.01);
+    }
+
+    /// By place in a relaxation.
+    pub fn reduced_costs(&self, Relaxation { costs, constraints, covers, amounts, .. }: &Relaxation) -> Vec<f64> {
+        let prices: Vec<_> = constraints.iter().map(|own| self.prices[own.number] / own.unit as f64).collect();
+        let reduced = |place: usize| {
+            let left = covers[place].iter().fold(costs[place] as f64, |left, &at| left - prices[at as usize]);
+            amounts[place].iter().fold(left, |left, &(at, amount)| left - prices[at as usize] * amount as f64)
+        };
+        (0..costs.len()).map(reduced).collect()
+    }
+}
+
+/// A fraction or a price.
+#[derive(Clone, Copy)]
+struct Variable {
+    anchor: f64,
+    /// After the last plain step, which the next reflects and draws towards the anchor.
+    stepped: f64,
+    /// How much the variable is involved in, and the inverse.
+    bulk: f64,
+    stride: f64,
+}
+
+pub struct Descent<'a> {
+    relaxation: &'a Relaxation,
+    costs: Vec<f64>,
+    /// In units.
+    ranges: Vec<(f64, f64)>,
+    amounts: Vec<f64>,
+    fractions: Vec<f64>,
+    prices: Vec<f64>,
+    options: Vec<Variable>,
+    constraints: Vec<Variable>,
+    totals: Vec<f64>,
+    balance: f64,
+    pub rounds: u32,
+    since_restart: u32,
+    first_move: f64,
+    last_move: f64,
+    /// The best so far, and its prices.
+    pub bound: f64,
+    best_prices: Vec<f64>,
+    /// About how far the best bound there is may lie above it.
+    pub doubt: f64,
+}
+
+impl<'a> Descent<'a> {
+    pub fn new(relaxation: &'a Relaxation, start: &Point) -> Self {
+        let Relaxation { options, costs, constraints, covers, amounts } = relaxation;
+        let in_units = |&(place, amount): &(u32, i64)| amount as f64 / constraints[place as usize].unit as f64;
+        let mut bulks = vec![0.0; constraints.len()];
+        covers.values().iter().for_each(|&place| bulks[place as usize] += 1.0);
+        amounts.values().iter().for_each(|term| bulks[term.0 as usize] += in_units(term).abs());
+        let variable = |(&value, bulk): (&f64, f64)| {
+            Variable { anchor: value, stepped: value, bulk, stride: 0.998 / f64::max(bulk, 1e-9) }
+        };
+        let width = |place| covers[place].len() as f64 + amounts[place].iter().map(|term| in_units(term).abs()).sum::<f64>();
+        let fractions: Vec<_> = options.iter().map(|option| start.fractions[option.index()]).collect();
+        let prices: Vec<_> = constraints.iter().map(|constraint| start.prices[constraint.number]).collect();
+        Self {
+            relaxation,
+            costs: costs.iter().map(|&cost| cost as f64).collect(),
+            ranges: constraints.iter().map(|own| (own.low as f64 / own.unit as f64, own.high as f64 / own.unit as f64)).collect(),
+            amounts: amounts.values().iter().map(in_units).collect(),
+            options: fractions.iter().zip((0..options.len()).map(width)).map(variable).collect(),
+            constraints: prices.iter().zip(bulks).map(variable).collect(),
+            totals: vec![0.0; prices.len()],
+            best_prices: prices.clone(),
+            fractions,
+            prices,
+            balance: start.balance,
+            rounds: 0,
+            since_restart: 0,
+            first_move: f64::INFINITY,
+            last_move: f64::INFINITY,
+            bound: f64::NEG_INFINITY,
+            doubt: f64::INFINITY,
+        }
+    }
+
+    /// Goes on for so many more rounds, unless the bound reaches `enough`.
+    pub fn advance(&mut self, rounds: u32, enough: f64, run: &mut Run) -> Flow {
+        let last_round = self.rounds + rounds;
+        while self.rounds < last_round && self.bound < enough {
+            run.pace(self.relaxation.size())?;
+            let moved = if self.amounts.is_empty() { self.round::<false>() } else { self.round::<true>() };
+            if self.since_restart == 0 {
+                self.first_move = moved;
+            }
+            (self.rounds, self.since_restart) = (self.rounds + 1, self.since_restart + 1);
+            if self.rounds.is_multiple_of(BLOCK) {
+                let (enough, some, long) = RESTART_SHARES;
+                let is_growing = moved > std::mem::replace(&mut self.last_move, moved);
+                if moved <= self.first_move * if is_growing { some } else { enough }
+                    || (self.since_restart >= crate::knob(0, 32.0) as u32 && f64::from(self.since_restart) >= long * f64::from(self.rounds))
+                {
+                    self.restart();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how far it moved.
+    fn round<const HAS_SUMS: bool>(&mut self) -> f64 {
+        let Self { relaxation, prices, totals, balance, .. } = self;
+        let (pull, inverse) = (1.0 / f64::from(self.since_restart + 2), 1.0 / *balance);
+        let (mut bound, mut cost, mut moves) = (0.0, 0.0, [0.0; 2]);
+        let options = self.fractions.iter_mut().zip(&mut self.options).zip(&self.costs);
+        for (place, (((fraction, variable), &own), covers)) in options.zip(relaxation.covers.rows()).enumerate() {
+            let span = if HAS_SUMS { relaxation.amounts.span(place) } else { 0..0 };
+            let amounts = relaxation.amounts.values()[span.clone()].iter().zip(&self.amounts[span]);
+            let reduced = covers.iter().fold(own, |left, &at| left - prices[at as usize]);
+            let reduced = amounts.clone().fold(reduced, |left, (term, amount)| left - prices[term.0 as usize] * amount);
+            if reduced >= 0.0 && *fraction <= 0.0 && variable.anchor == 0.0 && *fraction == 0.0 {
+                variable.stepped = 0.0;
+                continue;
+            }
+            let stepped = (*fraction - reduced * variable.stride * inverse).clamp(0.0, 1.0);
+            let (change, reflected) = (stepped - *fraction, 2.0 * stepped - *fraction);
+            covers.iter().for_each(|&at| totals[at as usize] += reflected);
+            amounts.for_each(|(term, amount)| totals[term.0 as usize] += reflected * amount);
+            let drawn = reflected + pull * (variable.anchor - reflected);
+            (*fraction, variable.stepped) = (if drawn.abs() < 1e-4 && stepped == 0.0 { 0.0 } else { drawn }, stepped);
+            (bound, cost) = (bound + reduced.min(0.0), cost + own * stepped);
+            moves[0] += change * change * variable.bulk;
+        }
+        bound += prices.iter().zip(&self.ranges).map(|(price, (low, high))| (price * low).min(price * high)).sum::<f64>();
+        if bound > self.bound {
+            self.bound = bound;
+            self.best_prices.copy_from_slice(prices);
+        }
+        let constraints = prices.iter_mut().zip(&mut self.constraints).zip(totals.iter_mut());
+        for (((price, variable), total), &(low, high)) in constraints.zip(&self.ranges) {
+            let stride = variable.stride * *balance;
+            let without = *price - stride * std::mem::take(total);
+            let stepped = (without + stride * low).max(0.0) + (without + stride * high).min(0.0);
+            let (change, reflected) = (stepped - *price, 2.0 * stepped - *price);
+            (*price, variable.stepped) = (reflected + pull * (variable.anchor - reflected), stepped);
+            moves[1] += change * change * variable.bulk;
+        }
+        self.doubt = (cost - self.bound).abs() + (moves[0] * *balance + moves[1] * inverse);
+        (moves[0] * *balance + moves[1] * inverse).sqrt()
+    }
+
+    fn restart(&mut self) {
+        let restart = |values: &mut [f64], variables: &mut [Variable]| {
+            let distances = values.iter_mut().zip(variables).map(|(value, variable)| {
+                *value = variable.stepped;
+                let way = *value - std::mem::replace(&mut variable.anchor, *value);
+                way * way * variable.bulk
+            });
+            distances.sum::<f64>().sqrt()
+        };
+        let ways = [restart(&mut self.fractions, &mut self.options), restart(&mut self.prices, &mut self.constraints)];
+        if ways.iter().all(|&way| way > 1e-9) {
+            self.balance *= (ways[1] / ways[0] / self.balance).powf(crate::knob(21, 0.2)).clamp(0.25, 4.0);
+        }
+        (self.since_restart, self.last_move) = (0, f64::INFINITY);
+    }
+
+    /// Leaves the best prices and the latest fractions.
+    pub fn store(&self, point: &mut Point) {
+        let Relaxation { options, constraints, .. } = self.relaxation;
+        options.iter().zip(&self.options).for_each(|(option, own)| point.fractions[option.index()] = own.stepped);
+        constraints.iter().zip(&self.best_prices).for_each(|(own, &price)| point.prices[own.number] = price);
+        point.balance = self.balance;
+    }
+}
