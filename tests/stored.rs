@@ -58,3 +58,9 @@ fn split_2_cuts_by_the_same_symmetries() {
     assert_shards(&folder, "queens.dlx", 2, "queens.shards", "2680");
     assert_shards(&folder, "triples.dlx", 2, "triples.shards", "1197504000");
 }
+
+#[test]
+fn shards_under_assumptions_still_merge() {
+    let folder = Folder::new().with_files_of("tests/fixtures/v1").with_files_of("tests/fixtures/v2");
+    assert_shards(&folder, "mixed.dlx --with 3 --without 1", 2, "assumed.shards", "469");
+}

@@ -18,7 +18,7 @@ mod totals;
 
 pub use circuit::Circuit;
 pub use counter::{Counter, Memory};
-pub use estimate::estimate_nodes;
+pub use estimate::{entropy, estimate_nodes};
 pub use frontier::count_by_frontier;
 pub use layers::takes_frontier;
 pub use readers::{Draws, Frequencies, Reader};

@@ -58,15 +58,14 @@ impl Estimate {
         let margin = quantile * (squares.sum::<f64>() / (degrees * total)).sqrt();
 
         // If rounds differ by whole factors, most of the mean is in ones too rare to have been met. Their logarithms
-        // are about normal, which says how much that may be (Cox).
-        let met = rounds.iter().map(|round| round.solutions).filter(|solutions| solutions.is_finite()).collect_vec();
-        let (number, centre) = (met.len() as f64, met.iter().sum::<f64>() / met.len() as f64);
-        let variance = met.iter().map(|solutions| (solutions - centre).powi(2)).sum::<f64>() / (number - 1.0);
-        let skewed = centre + (number / rounds.len() as f64).ln() + variance / 2.0
-            + quantile * (variance / number + variance * variance / (2.0 * number - 2.0)).sqrt();
-        let (low, high) = match met.len() {
+        // are about normal, so the spread of the upper half says how much that may be (Cox).
+        let logarithms = rounds.iter().map(|round| round.solutions).sorted_by(f64::total_cmp).collect_vec();
+        let upper = &logarithms[(rounds.len() - 1) / 2..];
+        let variance = upper.iter().map(|own| (own - upper[0]).powi(2)).sum::<f64>() / (upper.len() - 1) as f64;
+        let skewed = upper[0] + variance / 2.0 + quantile * ((variance + variance * variance / 2.0) / degrees).sqrt();
+        let (low, high) = match logarithms.iter().filter(|own| own.is_finite()).count() {
             0 | 1 => (f64::NEG_INFINITY, f64::INFINITY),
-            _ if variance > 1.0 => (middle - margin * variance.sqrt(), skewed.max(middle + margin)),
+            _ if variance > 1.0 && variance.is_finite() => (middle - margin * variance.sqrt(), skewed.max(middle + margin)),
             _ => (middle - margin, middle + margin),
         };
         let [solutions, low, high] = [middle, low, high].map(|left| Magnitude(log_sum(counted.ln(), left - (scale as f64).ln())));
@@ -128,4 +127,19 @@ fn magnitudes_round_as_asked_at_any_size() {
     assert_eq!(shown(0.02341_f64.ln()), ["0.0234", "0.0234", "0.0235"]);
     assert_eq!(shown(1000.5 * LN_10)[1], "3.16e1000");
     assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(|log| shown(log)[1].clone()), ["0", "inf"]);
+}
+
+#[test]
+fn intervals_hold_the_mean_about_as_often_as_they_say() {
+    use crate::scramble::noise;
+
+    for spread in [0.2, 1.0, 3.0_f64] {
+        let holds = |trial: &u64| {
+            let normal = |round: usize| (0..12).map(|term| (noise(*trial, 12 * round + term) % 1000) as f64 / 999.0).sum::<f64>() - 6.0;
+            let round = |round| Round { population: 1, solutions: spread * normal(round) - spread * spread / 2.0, nodes: 0.0 };
+            Estimate::of_rounds(&(0..14).map(round).collect_vec(), 1, &Count::ZERO, Magnitude(0.0)).interval().contains(&1.0)
+        };
+        let held = (0..1000).filter(holds).count();
+        assert!((880..1000).contains(&held), "{held} of 1000 at {spread}");
+    }
 }

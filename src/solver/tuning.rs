@@ -123,7 +123,7 @@ impl Tuning {
         priced_options: 300,
         steps_before_scouting: 1 << 24,
         least_bytes_for_draws: 1 << 26,
-        steps_to_end_a_dive: 1 << 15,
+        steps_to_end_a_dive: 1 << 14,
         listing_cubes: 512,
         cube_steps: 1 << 24,
         cube_steps_per_entry: 64,

@@ -25,6 +25,11 @@ pub trait CubeCounter {
     fn count(&mut self, run: &mut Run) -> Flow<Count>;
     /// Cubes that hold each of its solutions once. Shares below `grain` are smaller than need be.
     fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube>;
+
+    /// A rough guess at the logarithm of its solutions, if there is one. It only steers dives.
+    fn promise(&self) -> Option<f64> {
+        None
+    }
 }
 
 /// A count that can be divided into cubes.

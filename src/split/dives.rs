@@ -3,6 +3,8 @@
 //! One dive alone nearly always dies where solutions are rare. Here each level's survivors branch, and the children are
 //! thinned to a fixed number, each of those kept standing for those dropped. A cube that is small is counted whole.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::{Cube, CubeCounter, Shape};
@@ -11,8 +13,12 @@ use crate::scramble::noise;
 
 /// Of a wide fork, so many children at most are in the draw.
 const MOST_CHILDREN: usize = 6;
+/// A promise may be far off, so no dive's claim to stay is less than this part of the greatest.
+const LEAST_CLAIM: f64 = 1e-4;
+const STEPS_PER_MOVE: u64 = 500;
 /// A count may take as long as so many moves to a cube.
-const MOVES_FOR_A_COUNT: f64 = 64.0;
+const MOVES_FOR_A_COUNT: f64 = 8.0;
+const MOST_OVER_LEAST: u64 = 64;
 
 /// What one population found. The figures may pass any float, so they are natural logarithms.
 #[derive(Clone, Copy, Debug)]
@@ -23,10 +29,12 @@ pub struct Round {
     pub nodes: f64,
 }
 
-struct Dive {
-    cube: Cube,
+struct Dive<'a> {
+    cube: Cow<'a, Cube>,
     /// The logarithm of the number of cubes that it stands for.
     multiplicity: f64,
+    /// A guess at the logarithm of its solutions.
+    promise: f64,
 }
 
 /// The logarithm of the sum of two numbers, from theirs.
@@ -38,20 +46,20 @@ pub fn log_sum(one: f64, other: f64) -> f64 {
 /// Dives below some cubes. Counts of fewer than `least_steps` are always worth trying.
 pub fn dive(counter: &mut dyn CubeCounter, cubes: &[Cube], population: usize, least_steps: u64, seed: u64, run: &mut Run) -> Flow<Round> {
     let mut round = Round { population, solutions: f64::NEG_INFINITY, nodes: f64::NEG_INFINITY };
-    let mut dives = cubes.iter().map(|cube| Dive { cube: cube.clone(), multiplicity: 0.0 }).collect_vec();
+    let mut dives = cubes.iter().map(|cube| Dive { cube: Cow::Borrowed(cube), multiplicity: 0.0, promise: cube.share.max(f64::MIN_POSITIVE).ln() }).collect_vec();
     let mut chances = (0..).map(|index| (noise(seed, index) >> 11) as f64 / (1_u64 << 53) as f64);
-    let (mut moves, mut move_steps, mut tries) = (0.0, 0.0, 0);
+    let (mut moves, mut move_steps, mut wasted_steps, mut tries) = (0.0, 0.0, 0.0, 0);
     while !dives.is_empty() {
         let mut children = Vec::new();
         // Each count that fails uses up a try, and each that succeeds earns some.
-        tries = tries.clamp(1, 8);
-        for Dive { cube, multiplicity } in thinned(dives, population, chances.next().unwrap_or(0.0), run) {
+        tries = tries.clamp(i32::from(4.0 * wasted_steps <= move_steps), 8);
+        for Dive { cube, multiplicity, .. } in thinned(dives, population, chances.next().unwrap_or(0.0), run) {
             let first_step = run.steps();
             let shape = counter.enter(&cube, run)?;
-            run.pace(64 * cube.decisions.len() as u64)?;
+            run.pace(STEPS_PER_MOVE)?;
             (moves, move_steps) = (moves + 1.0, move_steps + (run.steps() - first_step) as f64);
             let (first_node, is_tried) = (run.work.nodes, shape == Shape::Tree && tries > 0);
-            let steps = least_steps.max((crate::knob(22, MOVES_FOR_A_COUNT) * move_steps / moves) as u64 * least_steps.min(1));
+            let steps = least_steps.max((MOVES_FOR_A_COUNT * move_steps / moves) as u64).min(MOST_OVER_LEAST * least_steps);
             let count = match shape {
                 Shape::Leaf => Some(counter.count(run)?),
                 _ if is_tried => run.within(Budget::Steps(steps), |run| counter.count(run))?,
@@ -65,10 +73,12 @@ pub fn dive(counter: &mut dyn CubeCounter, cubes: &[Cube], population: usize, le
                 continue;
             }
             if is_tried {
-                tries -= 1;
+                (tries, wasted_steps) = (tries - 1, wasted_steps + steps as f64);
                 counter.enter(&cube, run)?;
             }
-            let parts = counter.split(&cube, 0.0, run).into_iter().map(|cube| Dive { cube, multiplicity });
+            let (promise, parts) = (counter.promise(), counter.split(&cube, 0.0, run));
+            let promise = promise.map_or(0.0, |promise| promise - (parts.len() as f64).ln());
+            let parts = parts.into_iter().map(|cube| Dive { cube: Cow::Owned(cube), multiplicity, promise });
             children.extend(thinned(parts.collect(), MOST_CHILDREN, chances.next().unwrap_or(0.0), run));
         }
         dives = children;
@@ -76,16 +86,16 @@ pub fn dive(counter: &mut dyn CubeCounter, cubes: &[Cube], population: usize, le
     Ok(round)
 }
 
-/// Keeps so many, each by a chance that follows the solutions it stands for, and evenly spread over their order
+/// Keeps so many, each by a chance that follows the solutions it promises, and evenly spread over their order
 /// (Fearnhead and Clifford). `start` is from 0 to 1.
-fn thinned(mut dives: Vec<Dive>, wanted: usize, start: f64, run: &mut Run) -> Vec<Dive> {
+fn thinned<'a>(mut dives: Vec<Dive<'a>>, wanted: usize, start: f64, run: &mut Run) -> Vec<Dive<'a>> {
     if dives.len() <= wanted {
         return dives;
     }
     run.work.note(Technique::Resampling);
-    let claims = dives.iter().map(|dive| dive.multiplicity + dive.cube.weight.ln()).collect_vec();
+    let claims = dives.iter().map(|dive| dive.multiplicity + dive.promise + dive.cube.weight.ln()).collect_vec();
     let greatest = claims.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let claims = claims.iter().map(|claim| (claim - greatest).exp().max(1e-9)).collect_vec();
+    let claims = claims.iter().map(|claim| (claim - greatest).exp().max(LEAST_CLAIM)).collect_vec();
     // Those above the threshold are sure to stay, and the others share the places that are left.
     let (mut rest, mut places) = (claims.iter().sum::<f64>(), wanted as f64);
     for claim in claims.iter().copied().k_largest_by(wanted - 1, f64::total_cmp) {
@@ -97,11 +107,56 @@ fn thinned(mut dives: Vec<Dive>, wanted: usize, start: f64, run: &mut Run) -> Ve
     let (mut chances, mut credit) = (claims.iter().map(|claim| (claim * places / rest).min(1.0)), start);
     dives.retain_mut(|dive| {
         let chance = chances.next().unwrap_or(1.0);
-        dive.multiplicity -= chance.ln();
         credit += chance;
         let is_kept = credit >= 1.0;
-        credit -= f64::from(u8::from(is_kept));
+        if is_kept {
+            (credit, dive.multiplicity) = (credit - 1.0, dive.multiplicity - chance.ln());
+        }
         is_kept
     });
     dives
+}
+
+#[test]
+fn dives_are_right_on_average() {
+    use crate::engine::Signals;
+    use crate::engine::sparse::{Index, State, Status};
+    use crate::presolve::Map;
+    use crate::split::Cursor;
+    use crate::testing::{Drawn, for_all, oracle, problems};
+
+    /// Counts nothing but leaves, and makes promises at random.
+    struct Leaves<'a>(Cursor<'a>, Status);
+
+    impl CubeCounter for Leaves<'_> {
+        fn enter(&mut self, cube: &Cube, run: &mut Run) -> Flow<Shape> {
+            self.1 = self.0.assume(cube, run)?;
+            Ok(if self.1 == Status::Open { Shape::Fork } else { Shape::Leaf })
+        }
+
+        fn count(&mut self, _: &mut Run) -> Flow<crate::Count> {
+            Ok(u64::from(self.1 == Status::Solved).into())
+        }
+
+        fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube> {
+            self.0.split(cube, grain, run)
+        }
+
+        fn promise(&self) -> Option<f64> {
+            Some((noise(0, self.0.state.trail.live_count()) % 3) as f64 / 2.0)
+        }
+    }
+
+    for_all(100, problems(6..14, 16..36, 3), &[Technique::Resampling], |Drawn(problem), work| {
+        let (index, signals, map) = (Index::new(&problem), Signals::default(), Map::UNREDUCED);
+        let (mut state, mut run) = (State::new(&index), Run::new(&signals, None));
+        let (Ok(Status::Open), Some(solutions)) = (state.propagate(&mut run), oracle(&problem)) else { return };
+        let (mut counter, cubes) = (Leaves(Cursor::new(state, &map, 1024), Status::Open), [Cube { weight: 3.into(), ..Cube::ROOT }]);
+        let mut round = |seed| dive(&mut counter, &cubes, 4, 0, seed, &mut run).unwrap().solutions.exp() / 3.0;
+        let (rounds, wanted) = ((0..400).map(&mut round).collect_vec(), solutions.len() as f64);
+        let mean = rounds.iter().sum::<f64>() / 400.0;
+        let error = rounds.iter().map(|round| (round - mean).powi(2)).sum::<f64>().sqrt() / 400.0;
+        assert!((mean - wanted).abs() <= 5.0 * error + 1e-6 * wanted, "{mean} ± {error} for {wanted}");
+        work.absorb(&run.work);
+    });
 }

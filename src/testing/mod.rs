@@ -16,7 +16,7 @@ pub use symmetric::symmetric_problems;
 
 use crate::engine::{Technique, Work};
 use crate::problem::{OptionId, Problem, Term};
-use crate::solver::{Engine, Solver, Tuning};
+use crate::solver::{Engine, Settings, Solver, Tuning};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -190,6 +190,14 @@ pub fn cages() -> impl Strategy<Value = Drawn> {
     })
 }
 
+/// The problem with these costs on its options, over and over.
+pub fn priced(problem: &Problem, costs: &[i64]) -> Problem {
+    let (text, mut costs) = (problem.to_string(), costs.iter().cycle());
+    let (head, options) = text.split_once('\n').unwrap();
+    let options = options.lines().map(|line| format!("{line} |{}", costs.next().unwrap())).join("\n");
+    format!("{head}\n{options}").parse().unwrap()
+}
+
 pub fn tunings() -> impl Strategy<Value = Tuning> {
     let steps = || select(vec![0, 40, 400, 4000]);
     let presolve = (
@@ -268,7 +276,8 @@ pub fn listed(solver: &Solver, work: &mut Work) -> Option<Vec<Vec<OptionId>>> {
 /// The solutions, sorted, by the plain backtracker: it shares no code with the engines that reason, and
 /// is itself tested against brute force.
 pub fn oracle(problem: &Problem) -> Option<Vec<Vec<OptionId>>> {
-    let solutions = listed(&Solver::new(problem).engine(Engine::Backtrack), &mut Work::default())?;
+    let settings = Settings { engine: Engine::Backtrack, heeds_costs: false, ..Settings::default() };
+    let solutions = listed(&settings.solver(problem), &mut Work::default())?;
     assert!(solutions.iter().all(|solution| problem.check(solution).is_ok()));
     Some(solutions.into_iter().sorted().collect())
 }

@@ -3,7 +3,7 @@
 use super::relaxation::Relaxation;
 
 /// Costs count in so many binary places here. With the limits on costs, terms and prices, no total passes 2¹²².
-pub const PLACES: u32 = 32;
+const PLACES: u32 = 32;
 const HIGHEST_PRICE: f64 = (1_u128 << 92) as f64;
 
 pub struct Bound {
@@ -16,6 +16,10 @@ pub struct Bound {
 
 pub fn exact(cost: i64) -> i128 {
     i128::from(cost) << PLACES
+}
+
+pub fn roughly(exact: i128) -> f64 {
+    exact as f64 / (1_u64 << PLACES) as f64
 }
 
 impl Bound {
@@ -44,5 +48,14 @@ impl Bound {
         let priced = constraints.iter().zip(&prices).map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
         let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum();
         Self { least, reduced_costs, prices }
+    }
+
+    pub fn roughly(&self) -> f64 {
+        roughly(self.least)
+    }
+
+    /// The least whole cost, or near enough if it is beyond all costs.
+    pub fn rounded_up(&self) -> i64 {
+        (-(-self.least >> PLACES)).clamp(-1 << 62, 1 << 62) as i64
     }
 }

@@ -1,68 +1,82 @@
-//! Where to part the solutions so that the cheapest fractions are in neither half, and which half to search first.
+//! Which option to fork on: the one whose two branches raise the bound most, as far as short descents have told.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::descent::Point;
+use super::descent::{Descent, Point};
 use super::relaxation::Relaxation;
-use crate::engine::sparse::Trail;
-use crate::problem::{ItemId, OptionId};
+use crate::engine::sparse::State;
+use crate::engine::{Flow, Run};
+use crate::problem::OptionId;
 
 /// Smaller fractions are taken for none.
 const NEGLIGIBLE: f64 = 0.02;
-/// The pairs of a longer option are too many to weigh.
-const MOST_PAIRED: usize = 16;
+const MOST_CANDIDATES: usize = 64;
+/// At each fork, so many options that have not been tried before are.
+const TRIALS: usize = 4;
+/// A gain is taken to be within these multiples of what would end the node.
+const GAINS: (f64, f64) = (0.001, 3.0);
 
-/// Something that a solution does or does not do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Choice {
-    Takes(OptionId),
-    /// One option covers both these items, which each need just one (Ryan and Foster).
-    Joins(ItemId, ItemId),
+/// For each option that has been tried: what the bound gained for each unit that its fraction fell, and rose.
+#[derive(Clone, Default)]
+pub struct Gains(FxHashMap<OptionId, [f64; 2]>);
+
+/// A node that has propagated as open, with the bound that its point gives, and how far that is from ending it.
+pub struct Node<'a> {
+    pub relaxation: &'a Relaxation,
+    pub point: &'a Point,
+    pub bound: f64,
+    pub gap: f64,
 }
 
-impl Choice {
-    pub fn impose(self, holds: bool, trail: &mut Trail) {
-        match self {
-            Self::Takes(option) if holds => trail.choose(option),
-            Self::Takes(option) => trail.rule_out(option),
-            Self::Joins(one, other) => {
-                let sides = trail.options(one).merge_join_by(trail.options(other), OptionId::cmp);
-                let barred = sides.filter(|side| side.is_both() != holds).map(|side| side.into_left());
-                barred.collect_vec().into_iter().for_each(|option| trail.rule_out(option));
+impl Gains {
+    /// An option, and whether to take it first. `reduced_costs` decide if the fractions are whole.
+    pub fn fork(&mut self, node: &Node, reduced_costs: &[f64], state: &mut State, run: &mut Run) -> Flow<(OptionId, bool)> {
+        let (fraction, mut trials) = (|option: OptionId| node.point.fractions[option.index()], crate::knob(10, TRIALS as f64) as usize);
+        let mut best = None;
+        for option in node.candidates() {
+            let moves = [fraction(option), 1.0 - fraction(option)];
+            if trials > 0 && !self.0.contains_key(&option) {
+                trials -= 1;
+                let gains = [node.gain(option, false, state, run)?, node.gain(option, true, state, run)?];
+                self.0.insert(option, [gains[0] / moves[0], gains[1] / moves[1]]);
+            }
+            let Some([out, taken]) = self.0.get(&option).map(|gains| [gains[0] * moves[0], gains[1] * moves[1]]) else { continue };
+            if best.is_none_or(|(score, _)| out * taken > score) {
+                best = Some((out * taken, (option, taken <= out || moves[0] > 0.5)));
             }
         }
+        let cheapest = || {
+            let rank = |&&option: &&OptionId| (fraction(option) < 0.5, reduced_costs[option.index()] as i64);
+            (*node.relaxation.options.iter().min_by_key(rank).expect("an open state has an option"), true)
+        };
+        Ok(best.map_or_else(cheapest, |best| best.1))
     }
 }
 
-/// The most promising choices first, each with the fraction by which it holds. There is at least one.
-pub fn candidates(relaxation: &Relaxation, point: &Point, reduced_costs: &[f64], most: usize) -> Vec<(Choice, f64)> {
-    let Relaxation { options, constraints, covers, .. } = relaxation;
-    let fraction = |place: usize| point.fractions[options[place].index()];
-    let is_partial = |fraction: f64| (NEGLIGIBLE..1.0 - NEGLIGIBLE).contains(&fraction);
-    let mut shares = FxHashMap::<Choice, (f64, f64)>::default();
-    let mut lengths = vec![0_u32; constraints.len()];
-    covers.values().iter().for_each(|&at| lengths[at as usize] += 1);
-    for place in (0..options.len()).filter(|&place| is_partial(fraction(place))) {
-        let singles = covers[place].iter().map(|&at| at as usize).filter(|&at| (constraints[at].low, constraints[at].high) == (1, 1));
-        let singles = singles.take(MOST_PAIRED).sorted_unstable();
-        if singles.len() <= crate::knob(1, 2.0) as usize {
-            let reach: u32 = covers[place].iter().map(|&at| lengths[at as usize]).sum();
-            shares.insert(Choice::Takes(options[place]), (fraction(place), f64::from(reach)));
-            continue;
-        }
-        for [one, other] in singles.array_combinations() {
-            let choice = Choice::Joins(ItemId::new(constraints[one].number), ItemId::new(constraints[other].number));
-            shares.entry(choice).or_insert((0.0, f64::from(lengths[one] + lengths[other]))).0 += fraction(place);
-        }
+impl Node<'_> {
+    /// The options that are most undecided, and in the way of most others.
+    fn candidates(&self) -> Vec<OptionId> {
+        let Relaxation { options, constraints, covers, .. } = self.relaxation;
+        let mut lengths = vec![0_u32; constraints.len()];
+        covers.values().iter().for_each(|&at| lengths[at as usize] += 1);
+        let scored = options.iter().zip(covers.rows()).filter_map(|(&option, covers)| {
+            let fraction = self.point.fractions[option.index()];
+            let reach = || covers.iter().map(|&at| f64::from(lengths[at as usize])).sum::<f64>();
+            (NEGLIGIBLE..1.0 - NEGLIGIBLE).contains(&fraction).then(|| (fraction * (1.0 - fraction) * reach(), option))
+        });
+        scored.k_largest_by(MOST_CANDIDATES, |one, other| one.0.total_cmp(&other.0)).map(|best| best.1).collect()
     }
-    let score = |&(_, (share, reach)): &(Choice, (f64, f64))| share * (1.0 - share) * reach.powf(crate::knob(2, 1.0));
-    let partial = shares.into_iter().filter(|(_, (share, _))| is_partial(*share));
-    let best = partial.k_largest_by(most, |one, other| score(one).total_cmp(&score(other)));
-    let mut best = best.map(|(choice, (share, _))| (choice, share)).collect_vec();
-    if best.is_empty() {
-        let cheapest = (0..options.len()).min_by_key(|&place| (fraction(place) < 0.5, reduced_costs[options[place].index()] as i64));
-        best.extend(cheapest.map(|place| (Choice::Takes(options[place]), 1.0)));
+
+    fn gain(&self, option: OptionId, is_taken: bool, state: &mut State, run: &mut Run) -> Flow<f64> {
+        let (mark, trail) = (state.trail.mark(), &mut state.trail);
+        if is_taken { trail.choose_thoroughly(option) } else { trail.rule_out(option) }
+        let is_left = |&other: &OptionId| trail.is_live(other) || (is_taken && other == option);
+        let branch = self.relaxation.restricted(self.relaxation.options.iter().positions(is_left));
+        state.undo(&mark);
+        run.pace(6 * self.relaxation.size())?;
+        let mut descent = Descent::new(&branch, self.point);
+        descent.advance((f64::from(branch.rounds()) * crate::knob(12, 0.4)) as u32, self.bound + GAINS.1 * self.gap, run)?;
+        Ok((descent.bound - self.bound).clamp(GAINS.0 * self.gap, GAINS.1 * self.gap))
     }
-    best
 }

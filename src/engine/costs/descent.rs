@@ -5,12 +5,16 @@
 
 use super::relaxation::Relaxation;
 use crate::engine::{Flow, Run};
+use crate::problem::Problem;
 
 /// The rounds between two looks at how things stand.
 const BLOCK: u32 = 8;
 /// It restarts when its moves have shrunk to the first share; or to the second, and grow again; or when the third
 /// share of all its rounds has gone by.
 const RESTART_SHARES: (f64, f64, f64) = (0.2, 0.8, 0.36);
+const SHORTEST_RUN: u32 = 32;
+/// A restart takes the balance this far towards the ratio of the two ways gone, in logarithms.
+const REBALANCING: f64 = 0.2;
 
 /// Where a descent starts, and what it leaves for the next.
 #[derive(Clone)]
@@ -24,6 +28,11 @@ pub struct Point {
 }
 
 impl Point {
+    pub fn origin(problem: &Problem) -> Self {
+        let prices = vec![0.0; problem.items().len() + problem.sums().len()];
+        Self { prices, fractions: vec![0.0; problem.options().len()], balance: 1.0 }
+    }
+
     /// Gives each item that needs covering the least share that any option's cost has for it.
     pub fn begin(&mut self, Relaxation { costs, constraints, covers, .. }: &Relaxation) {
         let mut shares = vec![f64::INFINITY; constraints.len()];
@@ -35,7 +44,7 @@ impl Point {
         let priced = constraints.iter().zip(shares).filter(|(_, share)| share.is_finite());
         priced.for_each(|(own, share)| self.prices[own.number] = share);
         let total: f64 = costs.iter().map(|cost| cost.abs() as f64).sum();
-        self.balance = (crate::knob(17, 0.3) * total / covers.values().len() as f64).max(0.01);
+        self.balance = (0.3 * total / covers.values().len().max(1) as f64).max(0.01);
     }
 
     /// By place in a relaxation.
@@ -79,8 +88,6 @@ pub struct Descent<'a> {
     /// The best so far, and its prices.
     pub bound: f64,
     best_prices: Vec<f64>,
-    /// About how far the best bound there is may lie above it.
-    pub doubt: f64,
 }
 
 impl<'a> Descent<'a> {
@@ -113,7 +120,6 @@ impl<'a> Descent<'a> {
             first_move: f64::INFINITY,
             last_move: f64::INFINITY,
             bound: f64::NEG_INFINITY,
-            doubt: f64::INFINITY,
         }
     }
 
@@ -131,7 +137,7 @@ impl<'a> Descent<'a> {
                 let (enough, some, long) = RESTART_SHARES;
                 let is_growing = moved > std::mem::replace(&mut self.last_move, moved);
                 if moved <= self.first_move * if is_growing { some } else { enough }
-                    || (self.since_restart >= crate::knob(0, 32.0) as u32 && f64::from(self.since_restart) >= long * f64::from(self.rounds))
+                    || (self.since_restart >= SHORTEST_RUN && f64::from(self.since_restart) >= long * f64::from(self.rounds))
                 {
                     self.restart();
                 }
@@ -144,14 +150,15 @@ impl<'a> Descent<'a> {
     fn round<const HAS_SUMS: bool>(&mut self) -> f64 {
         let Self { relaxation, prices, totals, balance, .. } = self;
         let (pull, inverse) = (1.0 / f64::from(self.since_restart + 2), 1.0 / *balance);
-        let (mut bound, mut cost, mut moves) = (0.0, 0.0, [0.0; 2]);
+        let (mut bound, mut moves) = (0.0, [0.0; 2]);
         let options = self.fractions.iter_mut().zip(&mut self.options).zip(&self.costs);
         for (place, (((fraction, variable), &own), covers)) in options.zip(relaxation.covers.rows()).enumerate() {
             let span = if HAS_SUMS { relaxation.amounts.span(place) } else { 0..0 };
             let amounts = relaxation.amounts.values()[span.clone()].iter().zip(&self.amounts[span]);
             let reduced = covers.iter().fold(own, |left, &at| left - prices[at as usize]);
             let reduced = amounts.clone().fold(reduced, |left, (term, amount)| left - prices[term.0 as usize] * amount);
-            if reduced >= 0.0 && *fraction <= 0.0 && variable.anchor == 0.0 && *fraction == 0.0 {
+            // Most options are out and stay out.
+            if reduced >= 0.0 && *fraction == 0.0 && variable.anchor == 0.0 {
                 variable.stepped = 0.0;
                 continue;
             }
@@ -161,7 +168,7 @@ impl<'a> Descent<'a> {
             amounts.for_each(|(term, amount)| totals[term.0 as usize] += reflected * amount);
             let drawn = reflected + pull * (variable.anchor - reflected);
             (*fraction, variable.stepped) = (if drawn.abs() < 1e-4 && stepped == 0.0 { 0.0 } else { drawn }, stepped);
-            (bound, cost) = (bound + reduced.min(0.0), cost + own * stepped);
+            bound += reduced.min(0.0);
             moves[0] += change * change * variable.bulk;
         }
         bound += prices.iter().zip(&self.ranges).map(|(price, (low, high))| (price * low).min(price * high)).sum::<f64>();
@@ -178,7 +185,6 @@ impl<'a> Descent<'a> {
             (*price, variable.stepped) = (reflected + pull * (variable.anchor - reflected), stepped);
             moves[1] += change * change * variable.bulk;
         }
-        self.doubt = (cost - self.bound).abs() + (moves[0] * *balance + moves[1] * inverse);
         (moves[0] * *balance + moves[1] * inverse).sqrt()
     }
 
@@ -193,7 +199,7 @@ impl<'a> Descent<'a> {
         };
         let ways = [restart(&mut self.fractions, &mut self.options), restart(&mut self.prices, &mut self.constraints)];
         if ways.iter().all(|&way| way > 1e-9) {
-            self.balance *= (ways[1] / ways[0] / self.balance).powf(crate::knob(21, 0.2)).clamp(0.25, 4.0);
+            self.balance *= (ways[1] / ways[0] / self.balance).powf(REBALANCING).clamp(0.25, 4.0);
         }
         (self.since_restart, self.last_move) = (0, f64::INFINITY);
     }

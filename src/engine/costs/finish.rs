@@ -3,22 +3,27 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::bound::Bound;
+use super::bound::{Bound, exact};
 use super::relaxation::Relaxation;
 use crate::engine::dense::Priced;
+use crate::engine::{Flow, Run};
 use crate::jagged::Jagged;
 use crate::problem::{ItemId, OptionId, Problem};
 
+const MOST_BITS: usize = 1 << 24;
+
 pub struct Finish {
-    pub priced: Priced,
+    priced: Priced,
     /// By option there; `None` for one that stands for leaving an item uncovered.
-    pub options: Vec<Option<OptionId>>,
+    options: Vec<Option<OptionId>>,
     /// The binary places that were dropped from the reduced costs, which only lowers them.
-    pub shift: u32,
+    shift: u32,
+    least: i128,
 }
 
 impl Finish {
-    /// Takes the options whose reduced cost is within `gap`. `None` if there are sums, or room for several covers.
+    /// Takes the options whose reduced cost is within `gap`. `None` if there are sums, room for several covers, or
+    /// too many items.
     pub fn new(problem: &Problem, relaxation: &Relaxation, bound: &Bound, gap: i128) -> Option<Self> {
         let Relaxation { options, constraints, amounts, .. } = relaxation;
         let is_plain = amounts.values().is_empty() && constraints.iter().all(|own| own.high == 1);
@@ -30,6 +35,7 @@ impl Finish {
         let slacks = slacks.map(|(at, (_, price))| (-price, Err(at as u32)));
         let sorted = bound.reduced_costs.iter().copied().zip(options.iter().copied().map(Ok)).chain(slacks);
         let sorted = sorted.filter(|&(cost, _)| cost <= gap).sorted_unstable().collect_vec();
+        (sorted.len() * constraints.len() <= MOST_BITS).then_some(())?;
 
         let mut places: FxHashMap<_, _> = constraints.iter().map(|own| own.number).zip(0..).collect();
         let mut entries = Jagged::default();
@@ -46,6 +52,13 @@ impl Finish {
         let shift = gap.max(1).ilog2().saturating_sub(60);
         let costs = sorted.iter().map(|(cost, _)| (cost >> shift) as i64).collect();
         let options = sorted.into_iter().map(|(_, option)| option.ok()).collect();
-        Some(Self { priced: Priced { costs, entries, is_required }, options, shift })
+        Some(Self { priced: Priced { costs, entries, is_required }, options, shift, least: bound.least })
+    }
+
+    /// Shows `offer` every way to finish that costs no more than the allowance, which it may lower, and a few others.
+    pub fn search(&self, allowance: i64, offer: &mut dyn FnMut(&[OptionId]) -> i64, run: &mut Run) -> Flow {
+        let budget = |allowance| ((exact(allowance) - self.least) >> self.shift).max(-1) as i64;
+        let mut appraise = |places: &[usize]| budget(offer(&places.iter().filter_map(|&place| self.options[place]).collect_vec()));
+        self.priced.search(budget(allowance), &mut appraise, run)
     }
 }

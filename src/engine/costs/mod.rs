@@ -12,6 +12,7 @@ mod finish;
 mod relaxation;
 mod search;
 mod shortlist;
+mod sifting;
 
 pub use cutoff::Cutoff;
 pub use search::Pricer;

@@ -92,6 +92,11 @@ impl Relaxation {
         (terms + 4 * (self.options.len() + self.constraints.len())) as u64
     }
 
+    /// About the rounds that a descent needs to follow one more choice.
+    pub fn rounds(&self) -> u32 {
+        ((self.constraints.len() as f64 * crate::knob(8, 1.0)) as u32).clamp(64, 512)
+    }
+
     /// The same constraints on the options at some places.
     pub fn restricted(&self, places: impl Iterator<Item = usize>) -> Self {
         let mut part = Self { constraints: self.constraints.clone(), ..Self::default() };

@@ -51,7 +51,7 @@ impl Dense {
         let width = problem.entry_count() as f64 / problem.options().len().max(1) as f64;
         let break_even = (400.0 * width * width * width).sqrt() as usize;
         Self {
-            processor: Processor::available().next().unwrap_or(Processor::Portable),
+            processor: Processor::best(),
             most_items: break_even.clamp(64, MOST_ITEMS),
             knapsack_depth: 0,
             is_bounded: problem.has_bounds(),

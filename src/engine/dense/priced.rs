@@ -29,8 +29,8 @@ struct Level {
 
 impl Priced {
     /// Shows every solution that costs no more than the budget.
-    pub fn search(&self, processor: Processor, budget: i64, appraise: Appraiser, run: &mut Run) -> Flow {
-        with_kernel!(processor, kernel => kernel.enter(#[inline(always)] || self.walk(budget, appraise, run)))
+    pub fn search(&self, budget: i64, appraise: Appraiser, run: &mut Run) -> Flow {
+        with_kernel!(Processor::best(), kernel => kernel.enter(#[inline(always)] || self.walk(budget, appraise, run)))
     }
 
     #[inline(always)]

@@ -65,6 +65,11 @@ impl<'a> Index<'a> {
         &self.primaries[option.index()]
     }
 
+    /// The primary items of an option, on average.
+    pub fn mean_primaries(&self) -> f64 {
+        self.primaries.values().len() as f64 / self.primaries.len().max(1) as f64
+    }
+
     /// The options that cannot share an entry's item with it: all of the column, less those in its colour.
     #[inline]
     pub fn conflicting(&self, entry: Entry) -> impl Iterator<Item = Word> {

@@ -96,9 +96,8 @@ impl Planner<'_> {
                 let mut pause = |shortlist: &mut Shortlist, pricer: &Pricer, steps| {
                     scouts.take_turns(self, shortlist, pricer, bound, steps)
                 };
-                let first_node = run.work.nodes;
                 pricer.search(&mut state, height, &mut shortlist, &mut pause, &mut run)?;
-                if crate::knob(20, 0.0) > 0.0 { eprintln!("pass {height} cutoff {} steps {} nodes {}", shortlist.cutoff(), run.steps() - first_step, run.work.nodes - first_node); }
+                if crate::knob(20, 0.0) > 0.0 { eprintln!("pass {height} cutoff {} steps {}", shortlist.cutoff(), run.steps() - first_step); }
                 state.undo(&top);
                 bound = self.show_proved((&mut shortlist, longest), height, visitor)?;
                 ceiling.passed(run.steps() - first_step);
@@ -125,12 +124,12 @@ struct Ceiling {
 }
 
 impl Ceiling {
-    /// The first pass keeps about two options for each item.
+    /// The first pass keeps hardly more options than there are items.
     fn new(pricer: &Pricer, options: impl Iterator<Item = OptionId>, items: usize) -> Self {
         let costs = options.map(|option| pricer.reduced_costs[option.index()]);
-        let rise = costs.k_smallest_by((crate::knob(14, 1.5) * items as f64) as usize, f64::total_cmp).last().unwrap_or(0.0);
+        let rise = costs.k_smallest_by(items + items / 2, f64::total_cmp).next_back().unwrap_or(0.0);
         let granule = pricer.granule as f64;
-        Self { rise: (rise * crate::knob(15, 0.25)).max(granule), granule, last_steps: 0.0, idle_passes: 0 }
+        Self { rise: (rise / 4.0).max(granule), granule, last_steps: 0.0, idle_passes: 0 }
     }
 
     /// It goes straight to the cost of a known solution that is not much further.

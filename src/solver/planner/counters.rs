@@ -1,7 +1,7 @@
 //! Counts the cubes of a matrix with the engine, or the cache, that the plan names.
 
 use super::search_in_own_order;
-use crate::compile::{Counter, Counts, Memory};
+use crate::compile::{Counter, Counts, Memory, entropy};
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
@@ -25,6 +25,8 @@ struct MatrixCounter<'a> {
     dense: Dense,
     engine: Engine,
     caching: Option<Counter<'a>>,
+    /// With colours or sums, the primary items alone are a misleading guide.
+    has_entropy: bool,
 }
 
 impl Divisible for Plan<'_> {
@@ -35,6 +37,7 @@ impl Divisible for Plan<'_> {
             status: Status::Open,
             dense: self.dense.clone(),
             engine: self.engine,
+            has_entropy: !problem.has_colours() && !problem.has_sums(),
             caching: self.memory.as_ref().map(|memory| Counter::new(problem, memory, Counts)),
         })
     }
@@ -62,6 +65,10 @@ impl CubeCounter for MatrixCounter<'_> {
             (_, _, engine) => search_in_own_order(&residual(state), engine, None, run)?,
         }
         Ok((run.found - before).into())
+    }
+
+    fn promise(&self) -> Option<f64> {
+        self.has_entropy.then(|| entropy(&self.cursor.state.trail))
     }
 
     fn split(&mut self, cube: &Cube, grain: f64, run: &mut Run) -> Vec<Cube> {

@@ -19,10 +19,10 @@ use crate::split::{Counting, Cube, Divisible, Grain, Shape};
 const STEPS_PER_SECOND: f64 = 4e8;
 const FEWEST_ROUNDS: usize = 6;
 /// Populations grow until a round takes this share of a thread's time.
-const SHARE_OF_A_ROUND: f64 = 1.0 / 32.0;
-const POPULATIONS: (usize, usize) = (4, 1 << 15);
+const SHARE_OF_A_ROUND: f64 = 1.0 / 16.0;
+const POPULATIONS: (usize, usize) = (8, 1 << 16);
 /// Rounds with this many times fewer dives than the largest are left out.
-const LEAST_OF_THE_LARGEST: usize = 8;
+const LEAST_OF_THE_LARGEST: usize = 4;
 /// A count is watched from this long on, and the dives take this share of the time since the last ones.
 const FIRST_FORECAST: Duration = Duration::from_millis(700);
 const SHARE_FOR_FORECASTS: f64 = 0.1;
@@ -72,9 +72,8 @@ impl Dives<'_> {
                     Ok(round) => lock(&shared).0.push(round),
                     Err(halt) => return (Err(halt), run.work),
                 }
-                if began.elapsed() < time.mul_f64(SHARE_OF_A_ROUND / 2.0) {
-                    population = (2 * population).min(POPULATIONS.1);
-                }
+                let room = SHARE_OF_A_ROUND * time.as_secs_f64() / began.elapsed().as_secs_f64();
+                population = ((population as f64 * room.clamp(1.0, 4.0)) as usize).min(POPULATIONS.1);
             }
             (Ok(()), run.work)
         });
@@ -121,26 +120,30 @@ impl Planner<'_> {
     /// Counts the cubes if there is time for that. Otherwise it leaves an estimate, and halts.
     pub(super) fn estimate_cubes(&mut self, glance: Glance, divisible: &dyn Divisible, assignment: Assignment, grain: Grain) -> Flow {
         let (Assignment { pieces, backlog, .. }, signals) = (assignment, self.signals);
-        let (threads, tuning, planning) = (self.settings.threads, self.settings.tuning, glance.start.elapsed());
-        let (time, (cubes, counted)) = (glance.time_left(signals), backlog.remainder(pieces.clone()));
+        let (threads, tuning, mut spent) = (self.settings.threads, self.settings.tuning, glance.start.elapsed());
+        let (time, (cubes, mut counted)) = (glance.time_left(signals), backlog.remainder(pieces.clone()));
         let (start, seed) = (Instant::now(), crate::scramble::scramble(self.settings.seed.unwrap_or(0)));
         let mut dives = Dives { divisible, cubes, tuning, seed, rounds: Vec::new() };
         let pace = dives.pace(time / 16, signals)? / threads.min(threads::cores()) as f64;
         dives.go_on(time / 8, threads, signals, &mut self.work)?;
-        if dives.seconds(pace).exp() < time.as_secs_f64() / 2.0 {
-            let (signals, began) = (&signals.within(time.mul_f64(0.6)), Instant::now());
-            match (Counting { backlog, threads, signals, on_progress: &|| Ok(()) }).run(divisible, pieces, grain, &mut self.work) {
-                Err(Halt::TimeLimit) => {}
+        if dives.seconds(pace).exp() < time.as_secs_f64() / 3.0 {
+            let (signals, began) = (&signals.within(time.mul_f64(0.4)), Instant::now());
+            match (Counting { backlog, threads, signals, on_progress: &|| Ok(()) }).run(divisible, pieces.clone(), grain, &mut self.work) {
+                Err(Halt::TimeLimit) => {
+                    (dives.cubes, counted) = backlog.remainder(pieces);
+                    (dives.rounds, spent) = (Vec::new(), spent + began.elapsed());
+                }
                 flow => {
-                    self.glance = Some(Glance { seconds: Some((planning + began.elapsed()).as_secs_f64()), ..glance });
+                    self.glance = Some(Glance { seconds: Some((spent + began.elapsed()).as_secs_f64()), ..glance });
                     return flow;
                 }
             }
         }
-        // The rounds so far will do, whatever stops the others.
         let flow = dives.go_on(time.saturating_sub(start.elapsed()), threads, signals, &mut self.work);
-        flow.or_else(|halt| if halt == Halt::TimeLimit { Ok(()) } else { Err(halt) })?;
-        let seconds = log_sum(planning.as_secs_f64().ln(), dives.seconds(pace));
+        if flow != Err(Halt::TimeLimit) || dives.rounds.len() < FEWEST_ROUNDS {
+            flow?;
+        }
+        let seconds = log_sum(spent.as_secs_f64().ln(), dives.seconds(pace));
         let seconds = Magnitude(glance.seconds.map_or(seconds, |other| other.ln().min(seconds)));
         self.estimate = Some(Estimate::of_rounds(&dives.best_rounds(), divisible.scale(), &counted, seconds));
         Err(Halt::Enough)

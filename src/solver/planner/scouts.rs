@@ -55,7 +55,6 @@ impl<'r, 'a> Scouts<'r, 'a> {
             self.credit -= spent.max(1) as f64;
             let fading = 1.0 - spent as f64 / (spent + steps / 4) .max(1) as f64;
             self.share = if best(shortlist) != before { SHARES.0 } else { (self.share * fading * fading).max(SHARES.1) };
-            if crate::knob(20, 0.0) > 1.0 && best(shortlist) != before { eprintln!("scout {:?} at {steps} size {}", best(shortlist), self.size); }
         }
         Ok(())
     }

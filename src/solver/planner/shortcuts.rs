@@ -67,7 +67,7 @@ impl Planner<'_> {
             self.method = FRONTIER;
             let is_doubtful = self.doubts_sweep(&survey);
             let is_ample = survey.sweep.widest_table * AMPLE_BYTES < self.settings.memory as f64;
-            let must_get_on = (is_resumed && !is_ample) || (is_doubtful && assignment.save.is_some());
+            let must_get_on = (is_resumed && !is_ample) || (is_doubtful && longest < u64::MAX);
             let (budget, bytes) = match must_get_on {
                 true => (Budget::Steps(STEPS_FOR_A_GLANCE), self.settings.memory.min(BYTES_FOR_A_GLANCE)),
                 false => (self.glance.map_or(Budget::Unlimited, |glance| glance.budget(self.signals)), self.settings.memory),

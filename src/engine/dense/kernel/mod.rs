@@ -136,6 +136,10 @@ pub enum Processor {
 }
 
 impl Processor {
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
     /// Fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]

@@ -1,5 +1,9 @@
 //! Every engine under any tuning, against brute force and against each other.
 
+mod assumptions;
+mod costs;
+mod sampling;
+
 use itertools::Itertools;
 
 use super::*;
@@ -7,6 +11,7 @@ use crate::count::Count;
 use crate::engine::Technique::*;
 use crate::engine::Work;
 use crate::problem::OptionId;
+use crate::scramble::noise;
 use crate::testing::{
     Drawn, cages, colourings, for_all, listed, oracle, problems, symmetric_problems, tunings,
 };
