@@ -1,4 +1,4 @@
-//! A fast exact-cover solver, with colours, multiplicities and sums.
+//! A fast exact-cover solver, with colours, multiplicities, sums and costs.
 //!
 //! An exact-cover [`Problem`] is a matrix. Its columns are *items*, things that must be covered, and its
 //! rows are *options*, each covering some items. A solution is a set of options that covers every item
@@ -79,8 +79,3 @@ pub use store::{LongCount, Merge};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
-
-pub(crate) fn knob(n: usize, default: f64) -> f64 {
-    static K: std::sync::LazyLock<Vec<Option<f64>>> = std::sync::LazyLock::new(|| (0..40).map(|n| std::env::var(format!("K{n}")).ok().map(|v| v.parse().unwrap())).collect());
-    K[n].unwrap_or(default)
-}

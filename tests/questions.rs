@@ -14,7 +14,10 @@ fn records(text: &str) -> Vec<Value> {
 }
 
 fn costs(words: &str, text: &str) -> Vec<i64> {
-    records(&gavotte(&format!("solve --output json {words}"), text).ok()).iter().filter_map(|line| line["cost"].as_i64()).collect()
+    records(&gavotte(&format!("solve --output json {words}"), text).ok())
+        .iter()
+        .filter_map(|line| line["cost"].as_i64())
+        .collect()
 }
 
 #[test]
@@ -30,17 +33,23 @@ fn costs_order_the_solutions_and_survive_encoding() {
 
 #[test]
 fn or_library_files_break_their_lines_anywhere() {
-    for text in ["3 3\n5 2 1 2\n4 1 3\n10 3 1 2 3\n", "A title\r\n3,3\r\n\r\n5.0;2;1\r\n2 4 1 3 10\t3 1 2\r\n3"] {
+    for text in
+        ["3 3\n5 2 1 2\n4 1 3\n10 3 1 2 3\n", "A title\r\n3,3\r\n\r\n5.0;2;1\r\n2 4 1 3 10\t3 1 2\r\n3"]
+    {
         assert_eq!(costs("--all --input orlib", text), [9, 10]);
     }
 }
 
 #[test]
 fn a_search_out_of_time_gives_the_best_so_far_and_a_bound() {
-    let priced = |(number, line): (usize, &str)| if number == 0 { line.to_owned() } else { format!("{line} |{}", number * number % 997) };
+    let priced = |(number, line): (usize, &str)| {
+        if number == 0 { line.to_owned() } else { format!("{line} |{}", number * number % 997) }
+    };
     let text = queens(70).lines().enumerate().map(priced).join("\n");
-    let run = |limit| gavotte(&format!("solve --output json --time-limit {limit}"), &text).says(3, "time limit");
-    let lines = [2, 8, 32].into_iter().map(|limit| records(&run(limit).out)).find(|lines| lines.len() == 2).unwrap();
+    let run =
+        |limit| gavotte(&format!("solve --output json --time-limit {limit}"), &text).says(3, "time limit");
+    let lines =
+        [2, 8, 32].into_iter().map(|limit| records(&run(limit).out)).find(|lines| lines.len() == 2).unwrap();
     assert_eq!((&lines[0]["optimal"], &lines[1]["complete"]), (&json!(false), &json!(false)));
     assert!(lines[1]["bound"].as_i64().is_some_and(|bound| Some(bound) <= lines[0]["cost"].as_i64()));
 }
@@ -60,7 +69,9 @@ fn every_searching_command_takes_assumptions() {
     folder.run("check q.dlx - --with 2", &answer).says(0, "right");
     folder.run("check q.dlx - --without 2", &answer).says(1, "has option 2");
 
-    let shards = (1..=2).map(|shard| folder.run(&format!("count q.dlx --without 2 --shard {shard}/2"), "").ok()).join("");
+    let shards = (1..=2)
+        .map(|shard| folder.run(&format!("count q.dlx --without 2 --shard {shard}/2"), "").ok())
+        .join("");
     assert_eq!(folder.run("merge - --of q.dlx --without 2", &shards).ok(), "3\n");
     folder.run("merge - --of q.dlx", &shards).says(2, "another problem");
 }
@@ -129,7 +140,11 @@ fn an_estimate_does_not_pass_for_a_count() {
     gavotte("count --estimate", &queens(6)).says(0, "Solutions: exactly 4.");
     let line = &records(&gavotte("count --estimate --output json", &queens(30)).ok())[0];
     let figure = |name: &str| line["estimate"][name].as_str().unwrap().parse::<f64>().unwrap();
-    assert!(line["complete"] == false && figure("low") <= figure("solutions") && figure("solutions") <= figure("high"));
+    assert!(
+        line["complete"] == false
+            && figure("low") <= figure("solutions")
+            && figure("solutions") <= figure("high")
+    );
     assert!(figure("seconds") > 1e6);
 }
 

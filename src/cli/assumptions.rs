@@ -61,22 +61,33 @@ impl AssumptionArgs {
             return Ok((Assumptions::new(), None));
         }
         let options = puzzle.with_problem(|problem| problem.options().len());
-        if let Some(option) = self.with.iter().chain(&self.without).find(|option| option.get() as usize > options) {
+        if let Some(option) =
+            self.with.iter().chain(&self.without).find(|option| option.get() as usize > options)
+        {
             let remedy = format!("give a number from 1 to {options}; `encode --output table` lists them");
             return Err(Failure::usage(format!("puzzle {number} has no option {option}"), remedy));
         }
         let option = |number: &NonZeroU32| OptionId::new(number.get() as usize - 1);
         let assumptions = self.with.iter().map(option).fold(Assumptions::new(), Assumptions::with);
-        let (mut assumptions, mut warning) = (self.without.iter().map(option).fold(assumptions, Assumptions::without), None);
+        let (mut assumptions, mut warning) =
+            (self.without.iter().map(option).fold(assumptions, Assumptions::without), None);
         let board = match puzzle {
             _ if self.placed.is_empty() => return Ok((assumptions, None)),
             Puzzle::Board(board) => board,
-            _ => return Err(Failure::usage(format!("puzzle {number} has no bones to place"), "name an option with --with")),
+            _ => {
+                return Err(Failure::usage(
+                    format!("puzzle {number} has no bones to place"),
+                    "name an option with --with",
+                ));
+            }
         };
         let encoding = board.encode();
         for &bone in &self.placed {
             if let Some(cell) = bone.cells().into_iter().find(|&cell| !board.has(cell)) {
-                return Err(Failure::usage(format!("{cell} is not on the board of puzzle {number}"), "count rows and columns from 1"));
+                return Err(Failure::usage(
+                    format!("{cell} is not on the board of puzzle {number}"),
+                    "count rows and columns from 1",
+                ));
             }
             let option = encoding.option_of(bone);
             if option.is_none() {

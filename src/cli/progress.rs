@@ -74,8 +74,10 @@ impl Bar {
         };
         if let Some((share, (since, before))) = share.zip(baseline) {
             let by_share = || since.elapsed().as_secs_f64() * (1.0 - share) / (share - before);
-            let left = Some(progress.seconds_left().unwrap_or_else(by_share)).filter(|&left| left > 0.0 && left.is_finite());
-            let left = left.map(|left| format!(", about {} left", long_duration(Magnitude(left.max(1.0).ln()))));
+            let left = Some(progress.seconds_left().unwrap_or_else(by_share))
+                .filter(|&left| left > 0.0 && left.is_finite());
+            let left =
+                left.map(|left| format!(", about {} left", long_duration(Magnitude(left.max(1.0).ln()))));
             message = format!("{} done, {message}{}", percent(share), left.unwrap_or_default());
         }
         let line = search.line.get_or_insert_with(ProgressBar::no_length);

@@ -46,14 +46,19 @@ impl<V: Value> Cache<V> {
     pub fn new(bytes: usize) -> Self {
         // The reserve covers a stripe being rebuilt and what the allocator holds back.
         Self {
-            stripes: (0..STRIPES).map(|_| Mutex::new(Stripe { entries: FxHashMap::default(), heap_bytes: 0, floor: 0.0 })).collect(),
+            stripes: (0..STRIPES)
+                .map(|_| Mutex::new(Stripe { entries: FxHashMap::default(), heap_bytes: 0, floor: 0.0 }))
+                .collect(),
             bytes_per_stripe: bytes / (STRIPES + 8),
         }
     }
 
     pub fn get(&self, key: Key) -> Option<Subtree<V>> {
         let (stripe, label) = self.stripe(key);
-        stripe.entries.get(&label).map(|entry| Subtree { solutions: entry.solutions.clone(), size: entry.size })
+        stripe
+            .entries
+            .get(&label)
+            .map(|entry| Subtree { solutions: entry.solutions.clone(), size: entry.size })
     }
 
     /// Remembers a subtree that took `steps` to find.
@@ -66,8 +71,11 @@ impl<V: Value> Cache<V> {
             }
             stripe.halve();
         }
-        let entry =
-            Entry { solutions: subtree.solutions.clone(), size: subtree.size, worth: stripe.floor + steps as f32 };
+        let entry = Entry {
+            solutions: subtree.solutions.clone(),
+            size: subtree.size,
+            worth: stripe.floor + steps as f32,
+        };
         if stripe.entries.insert(label, entry).is_none() {
             stripe.heap_bytes += heap_bytes;
         }
@@ -114,7 +122,8 @@ mod tests {
         let (cache, bytes) = (Cache::new(1 << 20), 1 << 20);
         let key = |index| Key::from(noise(1, index)) << 64 | Key::from(noise(2, index));
         cache.put(key(0), &Subtree { solutions: Count::from(7), size: 1.0 }, 1 << 30);
-        (1..200_000).for_each(|index| cache.put(key(index), &Subtree { solutions: Count::ZERO, size: 0.0 }, 10));
+        (1..200_000)
+            .for_each(|index| cache.put(key(index), &Subtree { solutions: Count::ZERO, size: 0.0 }, 10));
         let places: usize =
             cache.stripes.iter().map(|stripe| stripe.lock().unwrap().entries.capacity()).sum();
         assert!(places * Stripe::<Count>::BYTES_PER_ENTRY <= bytes);

@@ -100,7 +100,8 @@ impl<'a, S: Semiring> Counter<'a, S> {
         }
         let (first_step, first_node, outside) =
             (run.steps(), run.work.nodes, trail.open_count() - items.len());
-        let top = Level { base, label: 0, first_step, prefix: S::Value::ONE, own: nothing(), below: nothing() };
+        let top =
+            Level { base, label: 0, first_step, prefix: S::Value::ONE, own: nothing(), below: nothing() };
         let mut walk = Walk { counter: self, levels: vec![top], outside, foreseen, first_step, first_node };
         explore(&mut walk, state, run)?;
         state.undo(&base.mark);
@@ -154,14 +155,16 @@ impl<S: Semiring> Walk<'_, '_, S> {
 impl<S: Semiring> Explorer for Walk<'_, '_, S> {
     fn meet(&mut self, status: Status, state: &mut State, run: &mut Run) -> Flow<bool> {
         let (base, Memory { keys, cache }, first_step) = (self.base(), self.counter.memory, self.first_step);
-        let mut own = Subtree { solutions: S::Value::ZERO, size: (run.work.nodes - self.first_node).max(1) as f32 };
+        let mut own =
+            Subtree { solutions: S::Value::ZERO, size: (run.work.nodes - self.first_node).max(1) as f32 };
         self.counter.nodes_stood_for += base.weight * own.size;
         if status == Status::Conflict {
             return Ok(self.finish(&S::Value::ONE, &own));
         }
         // A foreseen key is that after the branch's own option, so the forced ones belong to what is cached.
         let taken = &state.trail.chosen[base.depth..];
-        let (leading, forced) = taken.split_at(if self.foreseen.is_some() { taken.len().min(1) } else { taken.len() });
+        let (leading, forced) =
+            taken.split_at(if self.foreseen.is_some() { taken.len().min(1) } else { taken.len() });
         let (prefix, forced) = (self.counter.semiring.all_of(leading), self.counter.semiring.all_of(forced));
         if state.trail.open_count() == self.outside {
             return Ok(self.finish(&prefix, &Subtree { solutions: forced, ..own }));
@@ -179,7 +182,8 @@ impl<S: Semiring> Explorer for Walk<'_, '_, S> {
             cache.put(label, &own, run.steps() - first_step);
             return Ok(self.finish(&prefix, &own));
         }
-        own.solutions = if forced == S::Value::ONE { aside } else { self.counter.semiring.new_total(&aside, &forced) };
+        own.solutions =
+            if forced == S::Value::ONE { aside } else { self.counter.semiring.new_total(&aside, &forced) };
         let base = Base {
             mark: state.trail.mark(),
             depth: state.trail.chosen.len(),

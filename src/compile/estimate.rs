@@ -36,13 +36,18 @@ pub fn estimate_nodes(state: &mut State, run: &mut Run) -> Flow<f64> {
 /// Roughly the logarithm of the number of solutions: the ways to cover each item alone, less what that counts several
 /// times because an option has several items (Bethe).
 pub fn entropy(trail: &Trail) -> f64 {
-    static OF_ONE_COVER: LazyLock<Vec<[f64; 2]>> = LazyLock::new(|| (0..256).map(|options| of_item(options.into(), 1.0)).collect());
+    static OF_ONE_COVER: LazyLock<Vec<[f64; 2]>> =
+        LazyLock::new(|| (0..256).map(|options| of_item(options.into(), 1.0)).collect());
     let (problem, mut totals) = (trail.index.problem, [0.0; 2]);
     for item in problem.items().filter(|&item| trail.room(item) > 0) {
         let (need, room) = (trail.need(item), trail.room(item));
         let options = trail.branches(item) + need as usize - 1;
         let covers = (options as f64 / 2.0).clamp(need.into(), room.into());
-        let own = OF_ONE_COVER.get(options).copied().filter(|_| covers == 1.0).unwrap_or_else(|| of_item(options as f64, covers));
+        let own = OF_ONE_COVER
+            .get(options)
+            .copied()
+            .filter(|_| covers == 1.0)
+            .unwrap_or_else(|| of_item(options as f64, covers));
         totals = [totals[0] + own[0], totals[1] + own[1]];
     }
     totals[0] - totals[1] * (1.0 - 1.0 / trail.index.mean_primaries().max(1.0))

@@ -28,14 +28,27 @@ pub(super) struct Tables<V> {
 
 impl<V: Value> Tables<V> {
     pub fn new(entries: impl IntoIterator<Item = (Pattern, V)>) -> Self {
-        Self { current: entries.into_iter().collect(), next: Table::default(), roomy: Vec::new(), grown: Table::default() }
+        Self {
+            current: entries.into_iter().collect(),
+            next: Table::default(),
+            roomy: Vec::new(),
+            grown: Table::default(),
+        }
     }
 
     /// Goes on to the table after a layer. False if that takes more than `bytes`.
-    pub fn cross(&mut self, layer: &Layer, semiring: &mut impl Semiring<Value = V>, bytes: usize, run: &mut Run) -> Flow<bool> {
+    pub fn cross(
+        &mut self,
+        layer: &Layer,
+        semiring: &mut impl Semiring<Value = V>,
+        bytes: usize,
+        run: &mut Run,
+    ) -> Flow<bool> {
         let Self { current, next, roomy, grown } = self;
         // Tables grow by doubling, and hold their old places while they move.
-        let most = bytes / (4 * size_of::<(Pattern, V)>() + current.values().next().map_or(0, |value| 2 * value.heap_bytes()));
+        let most = bytes
+            / (4 * size_of::<(Pattern, V)>()
+                + current.values().next().map_or(0, |value| 2 * value.heap_bytes()));
         for (pattern, value) in current.drain().map(|(pattern, value)| (pattern | layer.entering, value)) {
             match layer.is_full(pattern) {
                 true => add(next, layer.passed_on(pattern), &value, &V::ONE, semiring),
@@ -59,7 +72,9 @@ impl<V: Value> Tables<V> {
                 }
             }
             if !grown.is_empty() {
-                roomy.drain(..).for_each(|(pattern, value)| add(grown, Some(pattern), &value, &V::ONE, semiring));
+                roomy
+                    .drain(..)
+                    .for_each(|(pattern, value)| add(grown, Some(pattern), &value, &V::ONE, semiring));
                 roomy.extend(grown.drain());
             }
         }
@@ -72,7 +87,13 @@ impl<V: Value> Tables<V> {
 }
 
 #[inline]
-fn add<V>(table: &mut Table<V>, pattern: Option<Pattern>, value: &V, ways: &V, semiring: &mut impl Semiring<Value = V>) {
+fn add<V>(
+    table: &mut Table<V>,
+    pattern: Option<Pattern>,
+    value: &V,
+    ways: &V,
+    semiring: &mut impl Semiring<Value = V>,
+) {
     match pattern.map(|pattern| table.entry(pattern)) {
         Some(Entry::Occupied(total)) => semiring.add_product(total.into_mut(), value, ways),
         Some(Entry::Vacant(place)) => _ = place.insert(semiring.new_total(value, ways)),
@@ -90,7 +111,8 @@ pub fn count_by_frontier(
     mut advance: impl FnMut(f64),
 ) -> Flow<Option<Count>> {
     let Some(layers) = layers(trail, order) else { return Ok(None) };
-    let (mut tables, mut factors, expected) = (Tables::new([(0, Count::ONE)]), Vec::new(), expected_tables(trail, order));
+    let (mut tables, mut factors, expected) =
+        (Tables::new([(0, Count::ONE)]), Vec::new(), expected_tables(trail, order));
     let (mut done, whole) = (0.0, expected.iter().sum::<f64>());
     for (layer, expected) in layers.iter().zip(expected) {
         advance(done / whole);

@@ -23,7 +23,13 @@ pub trait Reader: Sync {
     fn share(request: &mut Self::Request, count: &Count) -> Self::Request;
 
     /// Meets requests of some nodes, and returns what that asks of the `constants`.
-    fn read(&self, circuit: &Circuit, requests: Vec<(Node, Self::Request)>, constants: &[Node], run: &mut Run) -> Flow<Vec<Self::Request>>;
+    fn read(
+        &self,
+        circuit: &Circuit,
+        requests: Vec<(Node, Self::Request)>,
+        constants: &[Node],
+        run: &mut Run,
+    ) -> Flow<Vec<Self::Request>>;
 
     /// Meets a request of the solutions that `search` shows.
     fn read_visit(&self, request: &Self::Request, search: &mut dyn FnMut(Visitor) -> Flow) -> Flow;
@@ -61,7 +67,13 @@ impl Reader for Frequencies {
         weight.clone()
     }
 
-    fn read(&self, circuit: &Circuit, requests: Vec<(Node, Count)>, constants: &[Node], run: &mut Run) -> Flow<Vec<Count>> {
+    fn read(
+        &self,
+        circuit: &Circuit,
+        requests: Vec<(Node, Count)>,
+        constants: &[Node],
+        run: &mut Run,
+    ) -> Flow<Vec<Count>> {
         // By node: the ways to complete each of its own to a solution.
         let mut completions = vec![Count::ZERO; circuit.counts.len()];
         requests.iter().for_each(|(node, weight)| completions[node.index()] += weight);
@@ -113,16 +125,23 @@ impl Reader for Draws {
         first
     }
 
-    fn read(&self, circuit: &Circuit, requests: Vec<(Node, Self::Request)>, constants: &[Node], run: &mut Run) -> Flow<Vec<Self::Request>> {
+    fn read(
+        &self,
+        circuit: &Circuit,
+        requests: Vec<(Node, Self::Request)>,
+        constants: &[Node],
+        run: &mut Run,
+    ) -> Flow<Vec<Self::Request>> {
         self.with(|solutions| {
             let mut waiting = FxHashMap::<Node, Self::Request>::default();
-            let mut send = |node: Node, rank: Count, draw: usize, waiting: &mut FxHashMap<_, Self::Request>| {
-                match circuit.option(node) {
-                    Some(option) => solutions[draw].push(option),
-                    None if node == Node::ONE => {}
-                    None => waiting.entry(node).or_default().push((rank, draw)),
-                }
-            };
+            let mut send =
+                |node: Node, rank: Count, draw: usize, waiting: &mut FxHashMap<_, Self::Request>| {
+                    match circuit.option(node) {
+                        Some(option) => solutions[draw].push(option),
+                        None if node == Node::ONE => {}
+                        None => waiting.entry(node).or_default().push((rank, draw)),
+                    }
+                };
             for (node, ranks) in requests {
                 ranks.into_iter().for_each(|(rank, draw)| send(node, rank, draw, &mut waiting));
             }
@@ -130,7 +149,8 @@ impl Reader for Draws {
                 run.pace(4)?;
                 let Some(mut ranks) = waiting.remove(&total) else { continue };
                 run.pace(16 * ranks.len() as u64)?;
-                for (rank, draw) in Self::share(&mut ranks, &circuit.count(&one).times(circuit.count(&other))) {
+                for (rank, draw) in Self::share(&mut ranks, &circuit.count(&one).times(circuit.count(&other)))
+                {
                     let (first, second) = rank.div_rem_by(circuit.count(&other));
                     send(one, first, draw, &mut waiting);
                     send(other, second, draw, &mut waiting);

@@ -26,15 +26,18 @@ pub enum Conclusion {
 /// Shows each step of solving as a person would.
 pub fn explain(solver: &Solver, mut show: impl FnMut(Step) -> Flow) -> Flow<Conclusion> {
     let (signals, mut solution) = (solver.settings.signals(), None);
-    let report = Settings { wants_proof: true, heeds_costs: false, ..solver.settings }.solver(solver.puzzle).for_each(|options| {
-        solution = Some(options.to_vec());
-        ControlFlow::Break(())
-    });
+    let report = Settings { wants_proof: true, heeds_costs: false, ..solver.settings }
+        .solver(solver.puzzle)
+        .for_each(|options| {
+            solution = Some(options.to_vec());
+            ControlFlow::Break(())
+        });
     report.stop().filter(|_| solution.is_none()).map_or(Ok(()), Err)?;
     let (index, run) = (Index::new(solver.puzzle), &mut Run::new(&signals, None));
     // Forced moves that end in a contradiction are easier to follow than any weights.
     if let Some(proof) = report.proof()
-        && State::new(&Index::new(&solver.puzzle.assuming(solver.settings.assumptions))).propagate(run)? != Status::Conflict
+        && State::new(&Index::new(&solver.puzzle.assuming(solver.settings.assumptions))).propagate(run)?
+            != Status::Conflict
     {
         return Ok(Conclusion::Weights(proof.clone()));
     }

@@ -87,7 +87,9 @@ impl Claim {
             (Puzzle::Board(board), Self::Bones(bones)) => board.check(bones)?,
             (Puzzle::Packing(packing), Self::Pieces(pieces)) => packing.check(pieces)?,
             (Puzzle::Matrix(problem), Self::Options(options)) => problem.check(options)?,
-            (_, Self::Proof(proof)) => return puzzle.with_problem(|problem| proof.check(problem, assumptions)),
+            (_, Self::Proof(proof)) => {
+                return puzzle.with_problem(|problem| proof.check(problem, assumptions));
+            }
             (_, Self::Broken(error)) => return Err(error.clone()),
             _ => return Err(Error::wrong_answer("it is for another kind of puzzle")),
         }

@@ -6,7 +6,8 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::problem::{ItemId, ProblemBuilder, Term};
 
-const LAYOUT: &str = "give the numbers of rows and columns, then for each column its cost, its number of rows, and those rows";
+const LAYOUT: &str =
+    "give the numbers of rows and columns, then for each column its cost, its number of rows, and those rows";
 
 /// What the next number is.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -57,7 +58,8 @@ pub fn read(input: &mut Input, sink: Sink) -> Result<()> {
 impl Parser {
     fn take(&mut self, word: &str) -> Result<()> {
         // Spreadsheets save 5 as `5.0`.
-        let digits = word.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0')).map_or(word, |x| x.0);
+        let digits =
+            word.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|b| b == b'0')).map_or(word, |x| x.0);
         let number: i64 = digits.parse().map_err(|_| {
             Error::invalid(format!("`{word}` is not a whole number of up to 18 digits"), LAYOUT)
         })?;
@@ -82,18 +84,25 @@ impl Parser {
             }
             Expected::Length => match size("rows", limits::ITEMS)? {
                 length if length > self.rows => {
-                    return Err(Error::invalid(format!("a column has {length} of the {} rows", self.rows), LAYOUT));
+                    return Err(Error::invalid(
+                        format!("a column has {length} of the {} rows", self.rows),
+                        LAYOUT,
+                    ));
                 }
                 length => Expected::Row(length),
             },
             Expected::Row(left) => {
                 let row = usize::try_from(number).ok().filter(|row| (1..=self.rows).contains(row));
-                let foreign = || Error::invalid(format!("{number} is none of the rows 1 to {}", self.rows), LAYOUT);
+                let foreign =
+                    || Error::invalid(format!("{number} is none of the rows 1 to {}", self.rows), LAYOUT);
                 self.terms.push(ItemId::new(row.ok_or_else(foreign)? - 1).into());
                 Expected::Row(left - 1)
             }
             Expected::Nothing => {
-                return Err(Error::invalid(format!("there is more than the {} columns announced", self.columns), LAYOUT));
+                return Err(Error::invalid(
+                    format!("there is more than the {} columns announced", self.columns),
+                    LAYOUT,
+                ));
             }
         };
         if self.expected == Expected::Row(0) {

@@ -35,7 +35,12 @@ impl NamedProof {
         let sums = problem.sums().map(|sum| (problem.sum_name(sum), Named::Sum(sum)));
         let mut unweighed: FxHashMap<_, _> =
             items.chain(sums).map(|(name, named)| (name, Some(named))).collect();
-        let mut proof = Proof { modulus: self.modulus.0, items: Vec::new(), sums: Vec::new(), assumptions: assumptions.clone() };
+        let mut proof = Proof {
+            modulus: self.modulus.0,
+            items: Vec::new(),
+            sums: Vec::new(),
+            assumptions: assumptions.clone(),
+        };
         for &(ref name, Whole(weight)) in self.weights.0.iter().filter(|(_, weight)| weight.0 != 0) {
             let wrong = |fault| Err(Error::wrong_answer(format!("`{}` {fault}", printable(name))));
             match unweighed.get_mut(name.as_str()).map(Option::take) {

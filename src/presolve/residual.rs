@@ -30,7 +30,8 @@ fn try_residual(State { trail, sums, .. }: &State) -> Result<Problem> {
         kept.push((!filter.is_settled(sum)).then(|| builder.sum("", range)).transpose()?);
     }
     for option in trail.live_options() {
-        let entries = problem.entries(option).iter().filter_map(|entry| Some(entry.on(items[entry.item.index()]?)));
+        let entries =
+            problem.entries(option).iter().filter_map(|entry| Some(entry.on(items[entry.item.index()]?)));
         let amounts = problem
             .amounts(option)
             .iter()

@@ -67,7 +67,10 @@ impl Assumptions {
         let lacking = self.with.iter().find(|&&option| !has(option)).map(|option| (option, "lacks", "in"));
         let extra = self.without.iter().find(|&&option| has(option)).map(|option| (option, "has", "out"));
         lacking.or(extra).map_or(Ok(()), |(option, verb, side)| {
-            Err(Error::wrong_answer(format!("it {verb} option {}, which is assumed {side}", option.index() + 1)))
+            Err(Error::wrong_answer(format!(
+                "it {verb} option {}, which is assumed {side}",
+                option.index() + 1
+            )))
         })
     }
 }
@@ -81,15 +84,19 @@ impl Problem {
         if assumptions.is_empty() {
             return Cow::Borrowed(self);
         }
-        let (mut items, mut usable, mut names) = (self.items.clone(), self.usable.clone(), self.names.clone());
+        let (mut items, mut usable, mut names) =
+            (self.items.clone(), self.usable.clone(), self.names.clone());
         let mut entries = Jagged::with_capacity(usable.len(), self.entry_count() + assumptions.with.len());
         let mut own_items = assumptions.with.iter().zip(items.len()..).peekable();
         for option in self.options() {
             let is_out = assumptions.without.contains(&option);
             usable[option.index()] &= !is_out;
-            let own = own_items.next_if(|(assumed, _)| **assumed == option).filter(|_| usable[option.index()]);
+            let own =
+                own_items.next_if(|(assumed, _)| **assumed == option).filter(|_| usable[option.index()]);
             let kept = self.entries(option).iter().filter(|entry| !is_out || !self.is_primary(entry.item));
-            entries.push(kept.copied().chain(own.map(|(_, item)| Entry { item: ItemId::new(item), colour_code: 0 })));
+            entries.push(
+                kept.copied().chain(own.map(|(_, item)| Entry { item: ItemId::new(item), colour_code: 0 })),
+            );
         }
         for _ in &assumptions.with {
             items.push(Item { primary: true, low: 1, high: 1 });

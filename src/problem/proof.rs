@@ -46,7 +46,8 @@ impl Proof {
 
     /// Makes a proof for the problem [under assumptions](Problem::assuming) one for the problem itself.
     pub(crate) fn under(mut self, assumptions: &Assumptions, problem: &Problem) -> Option<Self> {
-        let may_be_in = |option: &OptionId| problem.is_usable(*option) && !assumptions.without.contains(option);
+        let may_be_in =
+            |option: &OptionId| problem.is_usable(*option) && !assumptions.without.contains(option);
         self.items.retain(|(item, _)| item.index() < problem.items.len());
         assumptions.with.iter().all(may_be_in).then(|| Self { assumptions: assumptions.clone(), ..self })
     }
@@ -157,7 +158,11 @@ impl Problem {
         self.weights_of(proof, |option| proof.assumptions.of(option) == [false; 2])
     }
 
-    fn weights_of(&self, proof: &Proof, is_wanted: impl Fn(OptionId) -> bool) -> impl Iterator<Item = (OptionId, BigInt)> {
+    fn weights_of(
+        &self,
+        proof: &Proof,
+        is_wanted: impl Fn(OptionId) -> bool,
+    ) -> impl Iterator<Item = (OptionId, BigInt)> {
         let (mut items, mut sums) = (vec![0_i128; self.items.len()], vec![0; self.sums.len()]);
         proof.item_weights().for_each(|(item, weight)| items[item.index()] = weight.into());
         proof.sum_weights().for_each(|(sum, weight)| sums[sum.index()] = weight);

@@ -49,7 +49,9 @@ impl HeatMap {
     pub fn new(words: &dyn Vocabulary, total: &Count, by_option: &[Count]) -> Option<Self> {
         let (problem, mut likeliest) = (words.problem(), BTreeMap::new());
         let frequency = |option: OptionId| &by_option[option.index()];
-        for (option, item) in problem.options().flat_map(|option| problem.items_of(option).map(move |item| (option, item))) {
+        for (option, item) in
+            problem.options().flat_map(|option| problem.items_of(option).map(move |item| (option, item)))
+        {
             let Some(place) = words.place(item) else { continue };
             let best = likeliest.entry(place).or_insert((option, item));
             if frequency(option) > frequency(best.0) {
@@ -63,11 +65,15 @@ impl HeatMap {
         };
         let cells: BTreeMap<_, _> = likeliest.into_iter().map(|(place, best)| (place, patch(best))).collect();
         let certain = problem.options().filter(|&option| frequency(option) == total).collect_vec();
-        let mut findings = vec![if certain.is_empty() { "Nothing is in every solution." } else { "In every solution:" }.to_owned()];
+        let mut findings = vec![
+            if certain.is_empty() { "Nothing is in every solution." } else { "In every solution:" }
+                .to_owned(),
+        ];
         findings.extend(certain.into_iter().map(|option| format!("  {}", words.option(option))));
         let unused = by_option.iter().filter(|frequency| frequency.is_zero()).count();
         findings.push(format!("In none: {unused} of the {}.", counted(by_option.len(), "option")));
-        let heading = "Each cell's most frequent placement, and the share of the solutions that have it:".to_owned();
+        let heading =
+            "Each cell's most frequent placement, and the share of the solutions that have it:".to_owned();
         (!cells.is_empty()).then_some(Self { cells, heading, findings })
     }
 

@@ -89,7 +89,13 @@ pub fn pieces(puzzle: usize, solution: u64, packing: &Packing, pieces: &[packing
 }
 
 /// `optimal` is whether it is proved to be the next cheapest, if that was asked for.
-pub fn options(puzzle: usize, solution: u64, problem: &Problem, options: &[OptionId], optimal: Option<bool>) -> String {
+pub fn options(
+    puzzle: usize,
+    solution: u64,
+    problem: &Problem,
+    options: &[OptionId],
+    optimal: Option<bool>,
+) -> String {
     line(&Solution {
         puzzle,
         solution,
@@ -107,8 +113,7 @@ pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Re
         solutions,
         complete,
         symmetries: report.symmetries().map(ToString::to_string),
-        proof: proof
-            .map(|(proof, puzzle)| puzzle.with_problem(|problem| NamedProof::new(proof, problem))),
+        proof: proof.map(|(proof, puzzle)| puzzle.with_problem(|problem| NamedProof::new(proof, problem))),
         bound: report.bound(),
         by_option: report.by_option().map(|counts| counts.iter().map(ToString::to_string).collect()),
         estimate: report.estimate.as_ref().map(Guess::from),

@@ -65,11 +65,15 @@ impl<'a> Narrator<'a> {
     fn sentence(&self, step: &Step) -> String {
         let words = self.words;
         match step {
-            &Step::Assumed { option, is_in } => format!("Given: {}{}.", if is_in { "" } else { "not " }, words.option(option)),
+            &Step::Assumed { option, is_in } => {
+                format!("Given: {}{}.", if is_in { "" } else { "not " }, words.option(option))
+            }
             &Step::Unassumable { option: Some(option) } => {
                 format!("Contradiction: {} is given too, and does not fit.", words.option(option))
             }
-            Step::Unassumable { option: None } => "Contradiction: something is given that fits nowhere.".to_owned(),
+            Step::Unassumable { option: None } => {
+                "Contradiction: something is given that fits nowhere.".to_owned()
+            }
             &Step::Forced { item, option, of } => {
                 format!("{}: {}.", self.why_forced(item, of), words.option(option))
             }

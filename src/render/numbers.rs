@@ -28,6 +28,7 @@ pub(super) fn three_digits(value: f64) -> String {
 /// A time that may be very long, given in seconds.
 pub fn long_duration(seconds: Magnitude) -> String {
     let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    let (length, unit) = units.into_iter().find(|&(length, _)| seconds.0 >= f64::ln(2.0 * length)).unwrap_or((1.0, "s"));
+    let (length, unit) =
+        units.into_iter().find(|&(length, _)| seconds.0 >= f64::ln(2.0 * length)).unwrap_or((1.0, "s"));
     format!("{} {unit}", Magnitude(seconds.0 - length.ln()).to_digits(2, f64::round))
 }

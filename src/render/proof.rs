@@ -28,7 +28,9 @@ pub fn tell(proof: &Proof, words: &dyn Vocabulary) -> Telling {
         proof.item_weights().partition(|&(item, _)| words.place(item).is_some());
     if on_cells.is_empty() || cells.len() > MOST_CELLS {
         let sentence = match proof.modulus() == 0 && proof.assumptions.is_empty() {
- true => needs(problem, proof), false => weights(problem, proof) };
+            true => needs(problem, proof),
+            false => weights(problem, proof),
+        };
         return Telling { sentence, picture: String::new() };
     }
     cells.extend(on_cells.into_iter().filter_map(|(item, weight)| Some((words.place(item)?, weight))));

@@ -31,7 +31,9 @@ pub fn captioned(caption: &str, is_first: bool, body: &str) -> String {
 pub fn closing_with_costs(report: &Report) -> String {
     match (report.bound(), report.found().to_u64()) {
         (Some(bound), Some(0)) => format!("No solution costs less than {bound}.\n"),
-        (Some(bound), Some(proved)) => format!("After the first {proved}, no solution costs less than {bound}.\n"),
+        (Some(bound), Some(proved)) => {
+            format!("After the first {proved}, no solution costs less than {bound}.\n")
+        }
         (None, Some(1)) => "No solution is cheaper.\n".to_owned(),
         (None, Some(2..)) => "No other solution is cheaper than any of these.\n".to_owned(),
         _ => String::new(),
@@ -118,7 +120,11 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
             Some(format!("puzzle {number}: {stop}, so the classes are unknown; leave out --distinct"))
         }
         Some(stop) if report.bound().is_some() => {
-            let lack = if report.best_so_far().len() == 0 { "a solution was found" } else { "the cheapest was proved" };
+            let lack = if report.best_so_far().len() == 0 {
+                "a solution was found"
+            } else {
+                "the cheapest was proved"
+            };
             Some(format!("puzzle {number}: {stop} before {lack}"))
         }
         Some(stop) => {
@@ -133,7 +139,10 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
         None => {
             let reason = why_unsolvable(puzzle).or_else(|| Some(told(report.proof()?, puzzle)))?;
             let is_assumed = report.proof().is_some_and(|proof| !proof.assumptions().is_empty());
-            Some(format!("puzzle {number} has no solution{}: {reason}", if is_assumed { " under the assumptions" } else { "" }))
+            Some(format!(
+                "puzzle {number} has no solution{}: {reason}",
+                if is_assumed { " under the assumptions" } else { "" }
+            ))
         }
     }
 }

@@ -36,7 +36,11 @@ impl Magnitude {
             (leading, exponent) = (leading / 10.0, exponent + 1.0);
         }
         match exponent {
-            -3.0..4.0 => format!("{:.*}", (digits as f64 - 1.0 - exponent).max(0.0) as usize, leading * 10_f64.powf(exponent)),
+            -3.0..4.0 => format!(
+                "{:.*}",
+                (digits as f64 - 1.0 - exponent).max(0.0) as usize,
+                leading * 10_f64.powf(exponent)
+            ),
             _ => format!("{leading:.*}e{exponent}", digits - 1),
         }
     }
@@ -45,14 +49,22 @@ impl Magnitude {
 impl Estimate {
     pub(super) fn of_count(count: &Count, seconds: f64) -> Self {
         let solutions = Magnitude(count.ln());
-        Self { solutions, low: solutions, high: solutions, seconds: Magnitude(seconds.ln()), exact: Some(count.clone()) }
+        Self {
+            solutions,
+            low: solutions,
+            high: solutions,
+            seconds: Magnitude(seconds.ln()),
+            exact: Some(count.clone()),
+        }
     }
 
     /// From at least two rounds, whose solutions count in units of 1 over `scale` and come on top of those `counted`.
     pub(super) fn of_rounds(rounds: &[Round], scale: u64, counted: &Count, seconds: Magnitude) -> Self {
         let middle = mean(rounds, |round| round.solutions);
-        let (total, degrees) = (rounds.iter().map(|round| round.population as f64).sum::<f64>(), rounds.len() as f64 - 1.0);
-        let squares = rounds.iter().map(|round| round.population as f64 * (round.solutions - middle).exp_m1().powi(2));
+        let (total, degrees) =
+            (rounds.iter().map(|round| round.population as f64).sum::<f64>(), rounds.len() as f64 - 1.0);
+        let squares =
+            rounds.iter().map(|round| round.population as f64 * (round.solutions - middle).exp_m1().powi(2));
         // Student's quantile for 95%, to within a few hundredths from three degrees of freedom on.
         let quantile = 1.96 + 2.4 / degrees + 3.6 / (degrees * degrees);
         let margin = quantile * (squares.sum::<f64>() / (degrees * total)).sqrt();
@@ -61,14 +73,19 @@ impl Estimate {
         // are about normal, so the spread of the upper half says how much that may be (Cox).
         let logarithms = rounds.iter().map(|round| round.solutions).sorted_by(f64::total_cmp).collect_vec();
         let upper = &logarithms[(rounds.len() - 1) / 2..];
-        let variance = upper.iter().map(|own| (own - upper[0]).powi(2)).sum::<f64>() / (upper.len() - 1) as f64;
-        let skewed = upper[0] + variance / 2.0 + quantile * ((variance + variance * variance / 2.0) / degrees).sqrt();
+        let variance =
+            upper.iter().map(|own| (own - upper[0]).powi(2)).sum::<f64>() / (upper.len() - 1) as f64;
+        let skewed =
+            upper[0] + variance / 2.0 + quantile * ((variance + variance * variance / 2.0) / degrees).sqrt();
         let (low, high) = match logarithms.iter().filter(|own| own.is_finite()).count() {
             0 | 1 => (f64::NEG_INFINITY, f64::INFINITY),
-            _ if variance > 1.0 && variance.is_finite() => (middle - margin * variance.sqrt(), skewed.max(middle + margin)),
+            _ if variance > 1.0 && variance.is_finite() => {
+                (middle - margin * variance.sqrt(), skewed.max(middle + margin))
+            }
             _ => (middle - margin, middle + margin),
         };
-        let [solutions, low, high] = [middle, low, high].map(|left| Magnitude(log_sum(counted.ln(), left - (scale as f64).ln())));
+        let [solutions, low, high] =
+            [middle, low, high].map(|left| Magnitude(log_sum(counted.ln(), left - (scale as f64).ln())));
         Self { solutions, low, high, seconds, exact: None }
     }
 
@@ -79,7 +96,11 @@ impl Estimate {
 
     /// An interval that holds the number about 95 times in 100. It has no upper end if hardly any dive met a solution.
     pub fn interval(&self) -> RangeInclusive<f64> {
-        if self.exact.is_some() { self.solutions()..=self.solutions() } else { self.low.0.exp()..=self.high.0.exp() }
+        if self.exact.is_some() {
+            self.solutions()..=self.solutions()
+        } else {
+            self.low.0.exp()..=self.high.0.exp()
+        }
     }
 
     /// Roughly how long the same solver would take to [count](crate::Solver::count).
@@ -96,7 +117,11 @@ impl Estimate {
     pub(crate) fn figures(&self) -> [String; 3] {
         match &self.exact {
             Some(count) => std::array::from_fn(|_| count.to_string()),
-            None => [self.solutions.to_digits(3, f64::round), self.low.to_digits(3, f64::floor), self.high.to_digits(3, f64::ceil)],
+            None => [
+                self.solutions.to_digits(3, f64::round),
+                self.low.to_digits(3, f64::floor),
+                self.high.to_digits(3, f64::ceil),
+            ],
         }
     }
 }
@@ -115,13 +140,17 @@ impl fmt::Display for Estimate {
 
 /// The logarithm of the mean of one figure, in which each round counts by its population.
 pub(super) fn mean(rounds: &[Round], figure: impl Fn(&Round) -> f64) -> f64 {
-    let total = rounds.iter().map(|round| figure(round) + (round.population as f64).ln()).fold(f64::NEG_INFINITY, log_sum);
+    let total = rounds
+        .iter()
+        .map(|round| figure(round) + (round.population as f64).ln())
+        .fold(f64::NEG_INFINITY, log_sum);
     total - (rounds.iter().map(|round| round.population).sum::<usize>() as f64).ln()
 }
 
 #[test]
 fn magnitudes_round_as_asked_at_any_size() {
-    let shown = |log: f64| [f64::floor, f64::round, f64::ceil].map(|round| Magnitude(log).to_digits(3, round));
+    let shown =
+        |log: f64| [f64::floor, f64::round, f64::ceil].map(|round| Magnitude(log).to_digits(3, round));
     assert_eq!(shown(14_772_512_f64.ln()), ["1.47e7", "1.48e7", "1.48e7"]);
     assert_eq!(shown(9996.0_f64.ln()), ["9990", "1.00e4", "1.00e4"]);
     assert_eq!(shown(0.02341_f64.ln()), ["0.0234", "0.0234", "0.0235"]);
@@ -135,9 +164,18 @@ fn intervals_hold_the_mean_about_as_often_as_they_say() {
 
     for spread in [0.2, 1.0, 3.0_f64] {
         let holds = |trial: &u64| {
-            let normal = |round: usize| (0..12).map(|term| (noise(*trial, 12 * round + term) % 1000) as f64 / 999.0).sum::<f64>() - 6.0;
-            let round = |round| Round { population: 1, solutions: spread * normal(round) - spread * spread / 2.0, nodes: 0.0 };
-            Estimate::of_rounds(&(0..14).map(round).collect_vec(), 1, &Count::ZERO, Magnitude(0.0)).interval().contains(&1.0)
+            let normal = |round: usize| {
+                (0..12).map(|term| (noise(*trial, 12 * round + term) % 1000) as f64 / 999.0).sum::<f64>()
+                    - 6.0
+            };
+            let round = |round| Round {
+                population: 1,
+                solutions: spread * normal(round) - spread * spread / 2.0,
+                nodes: 0.0,
+            };
+            Estimate::of_rounds(&(0..14).map(round).collect_vec(), 1, &Count::ZERO, Magnitude(0.0))
+                .interval()
+                .contains(&1.0)
         };
         let held = (0..1000).filter(holds).count();
         assert!((880..1000).contains(&held), "{held} of 1000 at {spread}");

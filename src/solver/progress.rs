@@ -54,7 +54,8 @@ impl Forecast {
 
     fn share(self) -> f64 {
         let elapsed = self.start.elapsed().as_secs_f64();
-        self.share_before + (1.0 - self.share_before) * elapsed / (elapsed + self.seconds_left()).max(f64::MIN_POSITIVE)
+        self.share_before
+            + (1.0 - self.share_before) * elapsed / (elapsed + self.seconds_left()).max(f64::MIN_POSITIVE)
     }
 }
 
@@ -110,7 +111,8 @@ impl Progress {
 
     pub(crate) fn set_costs(&self, best_cost: Option<i64>, bound: i64) {
         let standing = &mut lock(&self.standing);
-        (standing.best_cost, standing.bound) = (best_cost, Some(best_cost.map_or(bound, |best| best.min(bound))));
+        (standing.best_cost, standing.bound) =
+            (best_cost, Some(best_cost.map_or(bound, |best| best.min(bound))));
     }
 
     pub(crate) fn set_forecast(&self, forecast: Forecast) {

@@ -78,9 +78,36 @@ impl<'a> Settings<'a> {
 
     /// The same, with other things to borrow.
     pub fn lending<'b>(&self, assumptions: &'b Assumptions, tuning: &'b Tuning) -> Settings<'b> {
-        let Self { engine, threads, time_limit, memory, effort, is_distinct, wants_proof, seed, heeds_costs, wanted, .. } = *self;
+        let Self {
+            engine,
+            threads,
+            time_limit,
+            memory,
+            effort,
+            is_distinct,
+            wants_proof,
+            seed,
+            heeds_costs,
+            wanted,
+            ..
+        } = *self;
         let (interrupt, progress) = (None, None);
-        Settings { engine, threads, time_limit, memory, interrupt, progress, effort, is_distinct, wants_proof, assumptions, seed, heeds_costs, wanted, tuning }
+        Settings {
+            engine,
+            threads,
+            time_limit,
+            memory,
+            interrupt,
+            progress,
+            effort,
+            is_distinct,
+            wants_proof,
+            assumptions,
+            seed,
+            heeds_costs,
+            wanted,
+            tuning,
+        }
     }
 
     pub fn solver<Puzzle>(self, puzzle: &'a Puzzle) -> Solver<'a, Puzzle> {

@@ -51,8 +51,12 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
         let ((sender, solutions), has_progress) = (sync_channel(SOLUTIONS_AHEAD), progress.is_some());
         let search = thread::Builder::new().spawn(move || {
             let (interrupt, progress) = (Some(&relay.interrupt), has_progress.then_some(&relay.progress));
-            let settings =
-                Settings { interrupt, progress, wants_proof: false, ..settings.lending(&assumptions, &tuning) };
+            let settings = Settings {
+                interrupt,
+                progress,
+                wants_proof: false,
+                ..settings.lending(&assumptions, &tuning)
+            };
             let send = |parts: &[_]| {
                 sender.send(parts.to_vec()).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             };

@@ -76,7 +76,10 @@ impl Backlog {
     pub fn remainder(&self, mut pieces: Pieces) -> (Vec<Cube>, Count) {
         let snapshot = self.snapshot();
         let undrawn = std::iter::from_fn(|| pieces.next(|number| !snapshot.has_finished(number)));
-        (snapshot.cubes.iter().cloned().chain(undrawn.map(|(_, cube)| cube)).collect(), snapshot.count.clone())
+        (
+            snapshot.cubes.iter().cloned().chain(undrawn.map(|(_, cube)| cube)).collect(),
+            snapshot.count.clone(),
+        )
     }
 
     /// The solutions counted, and the share done.

@@ -44,22 +44,39 @@ pub fn log_sum(one: f64, other: f64) -> f64 {
 }
 
 /// Dives below some cubes. Counts of fewer than `least_steps` are always worth trying.
-pub fn dive(counter: &mut dyn CubeCounter, cubes: &[Cube], population: usize, least_steps: u64, seed: u64, run: &mut Run) -> Flow<Round> {
+pub fn dive(
+    counter: &mut dyn CubeCounter,
+    cubes: &[Cube],
+    population: usize,
+    least_steps: u64,
+    seed: u64,
+    run: &mut Run,
+) -> Flow<Round> {
     let mut round = Round { population, solutions: f64::NEG_INFINITY, nodes: f64::NEG_INFINITY };
-    let mut dives = cubes.iter().map(|cube| Dive { cube: Cow::Borrowed(cube), multiplicity: 0.0, promise: cube.share.max(f64::MIN_POSITIVE).ln() }).collect_vec();
+    let mut dives = cubes
+        .iter()
+        .map(|cube| Dive {
+            cube: Cow::Borrowed(cube),
+            multiplicity: 0.0,
+            promise: cube.share.max(f64::MIN_POSITIVE).ln(),
+        })
+        .collect_vec();
     let mut chances = (0..).map(|index| (noise(seed, index) >> 11) as f64 / (1_u64 << 53) as f64);
     let (mut moves, mut move_steps, mut wasted_steps, mut tries) = (0.0, 0.0, 0.0, 0);
     while !dives.is_empty() {
         let mut children = Vec::new();
         // Each count that fails uses up a try, and each that succeeds earns some.
         tries = tries.clamp(i32::from(4.0 * wasted_steps <= move_steps), 8);
-        for Dive { cube, multiplicity, .. } in thinned(dives, population, chances.next().unwrap_or(0.0), run) {
+        for Dive { cube, multiplicity, .. } in thinned(dives, population, chances.next().unwrap_or(0.0), run)
+        {
             let first_step = run.steps();
             let shape = counter.enter(&cube, run)?;
             run.pace(STEPS_PER_MOVE)?;
             (moves, move_steps) = (moves + 1.0, move_steps + (run.steps() - first_step) as f64);
             let (first_node, is_tried) = (run.work.nodes, shape == Shape::Tree && tries > 0);
-            let steps = least_steps.max((MOVES_FOR_A_COUNT * move_steps / moves) as u64).min(MOST_OVER_LEAST * least_steps);
+            let steps = least_steps
+                .max((MOVES_FOR_A_COUNT * move_steps / moves) as u64)
+                .min(MOST_OVER_LEAST * least_steps);
             let count = match shape {
                 Shape::Leaf => Some(counter.count(run)?),
                 _ if is_tried => run.within(Budget::Steps(steps), |run| counter.count(run))?,
@@ -93,7 +110,8 @@ fn thinned<'a>(mut dives: Vec<Dive<'a>>, wanted: usize, start: f64, run: &mut Ru
         return dives;
     }
     run.work.note(Technique::Resampling);
-    let claims = dives.iter().map(|dive| dive.multiplicity + dive.promise + dive.cube.weight.ln()).collect_vec();
+    let claims =
+        dives.iter().map(|dive| dive.multiplicity + dive.promise + dive.cube.weight.ln()).collect_vec();
     let greatest = claims.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let claims = claims.iter().map(|claim| (claim - greatest).exp().max(LEAST_CLAIM)).collect_vec();
     // Those above the threshold are sure to stay, and the others share the places that are left.
@@ -150,9 +168,13 @@ fn dives_are_right_on_average() {
     for_all(100, problems(6..14, 16..36, 3), &[Technique::Resampling], |Drawn(problem), work| {
         let (index, signals, map) = (Index::new(&problem), Signals::default(), Map::UNREDUCED);
         let (mut state, mut run) = (State::new(&index), Run::new(&signals, None));
-        let (Ok(Status::Open), Some(solutions)) = (state.propagate(&mut run), oracle(&problem)) else { return };
-        let (mut counter, cubes) = (Leaves(Cursor::new(state, &map, 1024), Status::Open), [Cube { weight: 3.into(), ..Cube::ROOT }]);
-        let mut round = |seed| dive(&mut counter, &cubes, 4, 0, seed, &mut run).unwrap().solutions.exp() / 3.0;
+        let (Ok(Status::Open), Some(solutions)) = (state.propagate(&mut run), oracle(&problem)) else {
+            return;
+        };
+        let (mut counter, cubes) =
+            (Leaves(Cursor::new(state, &map, 1024), Status::Open), [Cube { weight: 3.into(), ..Cube::ROOT }]);
+        let mut round =
+            |seed| dive(&mut counter, &cubes, 4, 0, seed, &mut run).unwrap().solutions.exp() / 3.0;
         let (rounds, wanted) = ((0..400).map(&mut round).collect_vec(), solutions.len() as f64);
         let mean = rounds.iter().sum::<f64>() / 400.0;
         let error = rounds.iter().map(|round| (round - mean).powi(2)).sum::<f64>().sqrt() / 400.0;

@@ -43,7 +43,8 @@ impl Merge {
     /// The same for a count under assumptions, which are part of what a record names.
     pub fn check_assuming(&self, puzzle: &impl Model, assumptions: &Assumptions) -> Result<()> {
         let splits = self.records.iter().map(|(_, record)| record.job.split()).unique();
-        let hashes: Vec<(Split, _)> = splits.map(|split| (split, Stored::of(puzzle, assumptions, split).hash())).collect();
+        let hashes: Vec<(Split, _)> =
+            splits.map(|split| (split, Stored::of(puzzle, assumptions, split).hash())).collect();
         let is_foreign =
             |job: &Job| !hashes.iter().any(|(split, hash)| (*split, hash) == (job.split(), &job.problem));
         match self.records.iter().find(|(_, record)| is_foreign(&record.job)) {

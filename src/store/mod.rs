@@ -121,7 +121,9 @@ enum Stored<'a> {
 impl<'a> Stored<'a> {
     fn of(puzzle: &'a impl Model, assumptions: &Assumptions, split: Split) -> Self {
         match puzzle.own_count().filter(|_| split != Split::V1) {
-            _ if !assumptions.is_empty() => Self::Matrix(Cow::Owned(puzzle.stored_matrix().assuming(assumptions).into_owned())),
+            _ if !assumptions.is_empty() => {
+                Self::Matrix(Cow::Owned(puzzle.stored_matrix().assuming(assumptions).into_owned()))
+            }
             Some(own) => Self::Own(own),
             None => Self::Matrix(puzzle.stored_matrix()),
         }

@@ -67,7 +67,13 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         let (assumptions, (number, puzzle)) = (&args.search.assumed.of_only(&numbered, console)?, numbered);
         let laps: Vec<_> = Engine::ALL
             .iter()
-            .map(|&engine| fastest_lap(&puzzle, Settings { engine, assumptions, heeds_costs: args.first, ..settings }, args.first))
+            .map(|&engine| {
+                fastest_lap(
+                    &puzzle,
+                    Settings { engine, assumptions, heeds_costs: args.first, ..settings },
+                    args.first,
+                )
+            })
             .try_collect()?;
         let agree = agree(&laps, args.first);
         let size = kinds::size(&puzzle);
@@ -132,7 +138,11 @@ fn lap(puzzle: &Puzzle, settings: Settings, is_first: bool) -> Lap {
         first.get_or_insert_with(|| solution.to_claim());
         if is_first { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    Lap { report, digest, is_sound: first.is_none_or(|first| first.check(puzzle, settings.assumptions).is_ok()) }
+    Lap {
+        report,
+        digest,
+        is_sound: first.is_none_or(|first| first.check(puzzle, settings.assumptions).is_ok()),
+    }
 }
 
 #[test]

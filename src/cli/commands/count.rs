@@ -106,7 +106,10 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         console.note("warning: --split does nothing without --shard or --checkpoint");
     }
     let sheet = Mutex::new(Sheet::default());
-    let job = args.search.assumed.applied_to(|numbered, settings, out| args.count(numbered, settings, out, console, &sheet));
+    let job = args
+        .search
+        .assumed
+        .applied_to(|numbered, settings, out| args.count(numbered, settings, out, console, &sheet));
     // An estimate needs its time, and a job that is run twice would add its picture twice.
     let status = match args.estimate || args.output == Style::Svg {
         true => batch::run_in_turn(&args.source, settings, console, &job),
@@ -121,14 +124,25 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
 }
 
 impl Args {
-    fn count(&self, numbered @ (number, puzzle): &Numbered, settings: Settings, out: &mut Output, console: &Console, sheet: &Mutex<Sheet>) -> Result<Status, Failure> {
+    fn count(
+        &self,
+        numbered @ (number, puzzle): &Numbered,
+        settings: Settings,
+        out: &mut Output,
+        console: &Console,
+        sheet: &Mutex<Sheet>,
+    ) -> Result<Status, Failure> {
         if self.output == Style::Svg && matches!(puzzle, Puzzle::Matrix(_)) {
             return Err(Failure::usage("a matrix has no cells for a heat map", "use --output text or json"));
         }
         if let (Output::Direct(console), Style::Json) = (&out, self.output) {
             let (number, engine, start) = (*number, settings.engine, Instant::now());
             console.set_last_words(move |stop| {
-                Style::Json.result(number, None, &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()))
+                Style::Json.result(
+                    number,
+                    None,
+                    &Report::of_backlog(&Backlog::default(), stop, engine, start.elapsed()),
+                )
             });
         }
         let report = with_model!(puzzle, |model| match () {
@@ -139,13 +153,16 @@ impl Args {
         console.clear_last_words();
         out.print(&self.output.result(*number, Some(puzzle), &report))?;
         match (self.output, report.total().zip(report.by_option())) {
-            (Style::Text, Some((total, counts))) => {
-                out.print(&with_words(puzzle, |words| frequencies::text(words, total, counts, console.has_colour)))?
+            (Style::Text, Some((total, counts))) => out.print(&with_words(puzzle, |words| {
+                frequencies::text(words, total, counts, console.has_colour)
+            }))?,
+            (Style::Svg, Some((total, _))) if total.is_zero() => {
+                add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number))
             }
-            (Style::Svg, Some((total, _))) if total.is_zero() => add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number)),
             (Style::Svg, Some((total, counts))) => {
                 let caption = format!("Puzzle {number}: {}", counted(total, "solution"));
-                with_words(puzzle, |words| HeatMap::new(words, total, counts)).inspect(|map| lock(sheet).add_heat_map(&caption, map));
+                with_words(puzzle, |words| HeatMap::new(words, total, counts))
+                    .inspect(|map| lock(sheet).add_heat_map(&caption, map));
             }
             _ => {}
         }
@@ -176,7 +193,10 @@ impl Args {
         let numbered = self.source.only(console, "counting with --shard or --checkpoint")?;
         let name = printable(&self.checkpoint.as_deref().map(Input::name_of).unwrap_or_default());
         let assumptions = &self.search.assumed.of_only(&numbered, console)?;
-        let (opened, settings) = (with_model!(&numbered.1, |model| self.long_count().open(model, assumptions)), Settings { assumptions, ..settings });
+        let (opened, settings) = (
+            with_model!(&numbered.1, |model| self.long_count().open(model, assumptions)),
+            Settings { assumptions, ..settings },
+        );
         let opened = opened.map_err(Failure::in_file(&name))?;
         let (number, style, is_shard) = (numbered.0, self.output, self.shard.is_some());
         let result = move |journal: &Journal, report: &Report| match is_shard {

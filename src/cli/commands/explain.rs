@@ -21,7 +21,8 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     args.source.try_for_each(console, |numbered| {
         let (assumptions, (number, puzzle)) = (&args.search.assumed.of_only(&numbered, console)?, numbered);
         console.print(&format!("{}Puzzle {number}\n", std::mem::replace(&mut gap, "\n")))?;
-        let explanation = kinds::explanation(&puzzle, Settings { assumptions, ..with_time_left(&settings, console) });
+        let explanation =
+            kinds::explanation(&puzzle, Settings { assumptions, ..with_time_left(&settings, console) });
         explanation.colour(console.has_colour).try_for_each(|text| Ok(console.print(text)?))
     })?;
     Ok(Status::Done)

@@ -65,7 +65,9 @@ impl Solution<'_> {
     pub fn caption(self, puzzle: usize, number: u64, optimal: Option<bool>) -> String {
         solution::caption(puzzle, number)
             + &match self {
-                Self::Options(problem, options) if problem.has_costs() => solution::price(problem.cost_of(options), optimal == Some(false)),
+                Self::Options(problem, options) if problem.has_costs() => {
+                    solution::price(problem.cost_of(options), optimal == Some(false))
+                }
                 _ => String::new(),
             }
     }
@@ -102,16 +104,26 @@ pub fn for_each_solution(
     draws: Option<u64>,
     mut visit: impl FnMut(Solution) -> ControlFlow<()>,
 ) -> Report {
-    fn run<M: Model>(solver: Solver<M>, draws: Option<u64>, visit: impl FnMut(&[M::Part]) -> ControlFlow<()>) -> Report {
+    fn run<M: Model>(
+        solver: Solver<M>,
+        draws: Option<u64>,
+        visit: impl FnMut(&[M::Part]) -> ControlFlow<()>,
+    ) -> Report {
         match draws {
             Some(draws) => solver.sample(draws, visit),
             None => solver.for_each(visit),
         }
     }
     match puzzle {
-        Puzzle::Board(board) => run(settings.solver(board), draws, |bones| visit(Solution::Bones(board, bones))),
-        Puzzle::Packing(packing) => run(settings.solver(packing), draws, |pieces| visit(Solution::Pieces(packing, pieces))),
-        Puzzle::Matrix(problem) => run(settings.solver(&**problem), draws, |options| visit(Solution::Options(problem, options))),
+        Puzzle::Board(board) => {
+            run(settings.solver(board), draws, |bones| visit(Solution::Bones(board, bones)))
+        }
+        Puzzle::Packing(packing) => {
+            run(settings.solver(packing), draws, |pieces| visit(Solution::Pieces(packing, pieces)))
+        }
+        Puzzle::Matrix(problem) => {
+            run(settings.solver(&**problem), draws, |options| visit(Solution::Options(problem, options)))
+        }
     }
 }
 

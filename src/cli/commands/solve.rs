@@ -70,7 +70,10 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let mut source = args.source.clone();
     source.as_judge = args.output == Style::Uva;
     if source.as_judge && (args.distinct || args.random) {
-        return Err(Failure::usage("--output uva prints every solution", "leave out --distinct and --random"));
+        return Err(Failure::usage(
+            "--output uva prints every solution",
+            "leave out --distinct and --random",
+        ));
     }
     let job = args.search.assumed.applied_to(|puzzle, settings, out| match args.output {
         Style::Uva => args.for_the_judge(puzzle, settings, out),
@@ -107,13 +110,24 @@ impl Args {
         let (mut shown, mut written, priced) = (0, Ok(()), self.priced(puzzle));
         // Each puzzle of a batch has draws of its own.
         let seed = settings.seed.map(|seed| if self.random { noise(seed, *number) } else { seed });
-        let report = for_each_solution(puzzle, Settings { seed, ..settings }, self.random.then_some(limit), |solution| {
-            shown += 1;
-            written = show(shown, solution, priced.map(|_| true));
-            if written.is_ok() && (shown < limit || self.random) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        let report = for_each_solution(
+            puzzle,
+            Settings { seed, ..settings },
+            self.random.then_some(limit),
+            |solution| {
+                shown += 1;
+                written = show(shown, solution, priced.map(|_| true));
+                if written.is_ok() && (shown < limit || self.random) {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
         written?;
-        for ((options, problem), shown) in report.best_so_far().zip(priced.into_iter().cycle()).zip(shown + 1..=limit) {
+        for ((options, problem), shown) in
+            report.best_so_far().zip(priced.into_iter().cycle()).zip(shown + 1..=limit)
+        {
             show(shown, Solution::Options(problem, options), Some(false))?;
         }
         Ok(report)
@@ -154,7 +168,11 @@ impl Args {
                 return Ok(());
             }
             let caption = solution.caption(number, shown, optimal);
-            out.print(&solution::captioned(&caption, (number, shown) == (1, 1), &solution.to_text(has_colour)))
+            out.print(&solution::captioned(
+                &caption,
+                (number, shown) == (1, 1),
+                &solution.to_text(has_colour),
+            ))
         })?;
         out.print(&match report.total() {
             Some(total) if self.random && !total.is_zero() => solution::closing_of_sample(total),
@@ -229,13 +247,14 @@ impl Args {
         let (number, puzzle) = (numbered.0, &numbered.1);
         let room = MOST_PICTURES.saturating_sub(sheet.len()) as u64;
         let mut is_overfull = false;
-        let report = self.list(numbered, settings, self.limit().min(room + 1), |shown, solution, optimal| {
-            is_overfull = shown > room;
-            if !is_overfull {
-                solution.add_to(sheet, &solution.caption(number, shown, optimal));
-            }
-            Ok(())
-        })?;
+        let report =
+            self.list(numbered, settings, self.limit().min(room + 1), |shown, solution, optimal| {
+                is_overfull = shown > room;
+                if !is_overfull {
+                    solution.add_to(sheet, &solution.caption(number, shown, optimal));
+                }
+                Ok(())
+            })?;
         if is_overfull {
             return Err(Failure::usage(
                 format!("a sheet holds {MOST_PICTURES} pictures, and the rest are left out"),

@@ -34,18 +34,24 @@ impl Bound {
         let mut prices: Vec<_> = prices.collect();
         let reduced = |place: usize, prices: &[i128]| {
             let left = covers[place].iter().fold(exact(costs[place]), |left, &at| left - prices[at as usize]);
-            amounts[place].iter().fold(left, |left, &(at, amount)| left - prices[at as usize] * i128::from(amount))
+            amounts[place]
+                .iter()
+                .fold(left, |left, &(at, amount)| left - prices[at as usize] * i128::from(amount))
         };
         // Lowering the price of an item with room for one loses no more than it gains, and may help other options too.
         for place in 0..costs.len() {
             let lack = reduced(place, &prices).min(0);
-            let single = covers[place].iter().filter(|_| lack < 0).find(|&&at| constraints[at as usize].high == 1);
+            let single =
+                covers[place].iter().filter(|_| lack < 0).find(|&&at| constraints[at as usize].high == 1);
             if let Some(price) = single.map(|&at| &mut prices[at as usize]) {
                 *price = (*price + lack).max(-(HIGHEST_PRICE as i128));
             }
         }
         let reduced_costs: Vec<_> = (0..costs.len()).map(|place| reduced(place, &prices)).collect();
-        let priced = constraints.iter().zip(&prices).map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
+        let priced = constraints
+            .iter()
+            .zip(&prices)
+            .map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
         let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum();
         Self { least, reduced_costs, prices }
     }

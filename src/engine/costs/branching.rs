@@ -31,8 +31,14 @@ pub struct Node<'a> {
 
 impl Gains {
     /// An option, and whether to take it first. `reduced_costs` decide if the fractions are whole.
-    pub fn fork(&mut self, node: &Node, reduced_costs: &[f64], state: &mut State, run: &mut Run) -> Flow<(OptionId, bool)> {
-        let (fraction, mut trials) = (|option: OptionId| node.point.fractions[option.index()], crate::knob(10, TRIALS as f64) as usize);
+    pub fn fork(
+        &mut self,
+        node: &Node,
+        reduced_costs: &[f64],
+        state: &mut State,
+        run: &mut Run,
+    ) -> Flow<(OptionId, bool)> {
+        let (fraction, mut trials) = (|option: OptionId| node.point.fractions[option.index()], TRIALS);
         let mut best = None;
         for option in node.candidates() {
             let moves = [fraction(option), 1.0 - fraction(option)];
@@ -41,7 +47,11 @@ impl Gains {
                 let gains = [node.gain(option, false, state, run)?, node.gain(option, true, state, run)?];
                 self.0.insert(option, [gains[0] / moves[0], gains[1] / moves[1]]);
             }
-            let Some([out, taken]) = self.0.get(&option).map(|gains| [gains[0] * moves[0], gains[1] * moves[1]]) else { continue };
+            let Some([out, taken]) =
+                self.0.get(&option).map(|gains| [gains[0] * moves[0], gains[1] * moves[1]])
+            else {
+                continue;
+            };
             if best.is_none_or(|(score, _)| out * taken > score) {
                 best = Some((out * taken, (option, taken <= out || moves[0] > 0.5)));
             }
@@ -63,20 +73,29 @@ impl Node<'_> {
         let scored = options.iter().zip(covers.rows()).filter_map(|(&option, covers)| {
             let fraction = self.point.fractions[option.index()];
             let reach = || covers.iter().map(|&at| f64::from(lengths[at as usize])).sum::<f64>();
-            (NEGLIGIBLE..1.0 - NEGLIGIBLE).contains(&fraction).then(|| (fraction * (1.0 - fraction) * reach(), option))
+            (NEGLIGIBLE..1.0 - NEGLIGIBLE)
+                .contains(&fraction)
+                .then(|| (fraction * (1.0 - fraction) * reach(), option))
         });
-        scored.k_largest_by(MOST_CANDIDATES, |one, other| one.0.total_cmp(&other.0)).map(|best| best.1).collect()
+        scored
+            .k_largest_by(MOST_CANDIDATES, |one, other| one.0.total_cmp(&other.0))
+            .map(|best| best.1)
+            .collect()
     }
 
     fn gain(&self, option: OptionId, is_taken: bool, state: &mut State, run: &mut Run) -> Flow<f64> {
         let (mark, trail) = (state.trail.mark(), &mut state.trail);
-        if is_taken { trail.choose_thoroughly(option) } else { trail.rule_out(option) }
+        if is_taken {
+            trail.choose_thoroughly(option)
+        } else {
+            trail.rule_out(option)
+        }
         let is_left = |&other: &OptionId| trail.is_live(other) || (is_taken && other == option);
         let branch = self.relaxation.restricted(self.relaxation.options.iter().positions(is_left));
         state.undo(&mark);
         run.pace(6 * self.relaxation.size())?;
         let mut descent = Descent::new(&branch, self.point);
-        descent.advance((f64::from(branch.rounds()) * crate::knob(12, 0.4)) as u32, self.bound + GAINS.1 * self.gap, run)?;
+        descent.advance(branch.rounds() * 2 / 5, self.bound + GAINS.1 * self.gap, run)?;
         Ok((descent.bound - self.bound).clamp(GAINS.0 * self.gap, GAINS.1 * self.gap))
     }
 }

@@ -48,8 +48,12 @@ impl Point {
     }
 
     /// By place in a relaxation.
-    pub fn reduced_costs(&self, Relaxation { costs, constraints, covers, amounts, .. }: &Relaxation) -> Vec<f64> {
-        let prices: Vec<_> = constraints.iter().map(|own| self.prices[own.number] / own.unit as f64).collect();
+    pub fn reduced_costs(
+        &self,
+        Relaxation { costs, constraints, covers, amounts, .. }: &Relaxation,
+    ) -> Vec<f64> {
+        let prices: Vec<_> =
+            constraints.iter().map(|own| self.prices[own.number] / own.unit as f64).collect();
         let reduced = |place: usize| {
             let left = covers[place].iter().fold(costs[place] as f64, |left, &at| left - prices[at as usize]);
             amounts[place].iter().fold(left, |left, &(at, amount)| left - prices[at as usize] * amount as f64)
@@ -93,20 +97,29 @@ pub struct Descent<'a> {
 impl<'a> Descent<'a> {
     pub fn new(relaxation: &'a Relaxation, start: &Point) -> Self {
         let Relaxation { options, costs, constraints, covers, amounts } = relaxation;
-        let in_units = |&(place, amount): &(u32, i64)| amount as f64 / constraints[place as usize].unit as f64;
+        let in_units =
+            |&(place, amount): &(u32, i64)| amount as f64 / constraints[place as usize].unit as f64;
         let mut bulks = vec![0.0; constraints.len()];
         covers.values().iter().for_each(|&place| bulks[place as usize] += 1.0);
         amounts.values().iter().for_each(|term| bulks[term.0 as usize] += in_units(term).abs());
-        let variable = |(&value, bulk): (&f64, f64)| {
-            Variable { anchor: value, stepped: value, bulk, stride: 0.998 / f64::max(bulk, 1e-9) }
+        let variable = |(&value, bulk): (&f64, f64)| Variable {
+            anchor: value,
+            stepped: value,
+            bulk,
+            stride: 0.998 / f64::max(bulk, 1e-9),
         };
-        let width = |place| covers[place].len() as f64 + amounts[place].iter().map(|term| in_units(term).abs()).sum::<f64>();
+        let width = |place| {
+            covers[place].len() as f64 + amounts[place].iter().map(|term| in_units(term).abs()).sum::<f64>()
+        };
         let fractions: Vec<_> = options.iter().map(|option| start.fractions[option.index()]).collect();
         let prices: Vec<_> = constraints.iter().map(|constraint| start.prices[constraint.number]).collect();
         Self {
             relaxation,
             costs: costs.iter().map(|&cost| cost as f64).collect(),
-            ranges: constraints.iter().map(|own| (own.low as f64 / own.unit as f64, own.high as f64 / own.unit as f64)).collect(),
+            ranges: constraints
+                .iter()
+                .map(|own| (own.low as f64 / own.unit as f64, own.high as f64 / own.unit as f64))
+                .collect(),
             amounts: amounts.values().iter().map(in_units).collect(),
             options: fractions.iter().zip((0..options.len()).map(width)).map(variable).collect(),
             constraints: prices.iter().zip(bulks).map(variable).collect(),
@@ -137,7 +150,8 @@ impl<'a> Descent<'a> {
                 let (enough, some, long) = RESTART_SHARES;
                 let is_growing = moved > std::mem::replace(&mut self.last_move, moved);
                 if moved <= self.first_move * if is_growing { some } else { enough }
-                    || (self.since_restart >= SHORTEST_RUN && f64::from(self.since_restart) >= long * f64::from(self.rounds))
+                    || (self.since_restart >= SHORTEST_RUN
+                        && f64::from(self.since_restart) >= long * f64::from(self.rounds))
                 {
                     self.restart();
                 }
@@ -152,11 +166,14 @@ impl<'a> Descent<'a> {
         let (pull, inverse) = (1.0 / f64::from(self.since_restart + 2), 1.0 / *balance);
         let (mut bound, mut moves) = (0.0, [0.0; 2]);
         let options = self.fractions.iter_mut().zip(&mut self.options).zip(&self.costs);
-        for (place, (((fraction, variable), &own), covers)) in options.zip(relaxation.covers.rows()).enumerate() {
+        for (place, (((fraction, variable), &own), covers)) in
+            options.zip(relaxation.covers.rows()).enumerate()
+        {
             let span = if HAS_SUMS { relaxation.amounts.span(place) } else { 0..0 };
             let amounts = relaxation.amounts.values()[span.clone()].iter().zip(&self.amounts[span]);
             let reduced = covers.iter().fold(own, |left, &at| left - prices[at as usize]);
-            let reduced = amounts.clone().fold(reduced, |left, (term, amount)| left - prices[term.0 as usize] * amount);
+            let reduced =
+                amounts.clone().fold(reduced, |left, (term, amount)| left - prices[term.0 as usize] * amount);
             // Most options are out and stay out.
             if reduced >= 0.0 && *fraction == 0.0 && variable.anchor == 0.0 {
                 variable.stepped = 0.0;
@@ -167,11 +184,16 @@ impl<'a> Descent<'a> {
             covers.iter().for_each(|&at| totals[at as usize] += reflected);
             amounts.for_each(|(term, amount)| totals[term.0 as usize] += reflected * amount);
             let drawn = reflected + pull * (variable.anchor - reflected);
-            (*fraction, variable.stepped) = (if drawn.abs() < 1e-4 && stepped == 0.0 { 0.0 } else { drawn }, stepped);
+            (*fraction, variable.stepped) =
+                (if drawn.abs() < 1e-4 && stepped == 0.0 { 0.0 } else { drawn }, stepped);
             bound += reduced.min(0.0);
             moves[0] += change * change * variable.bulk;
         }
-        bound += prices.iter().zip(&self.ranges).map(|(price, (low, high))| (price * low).min(price * high)).sum::<f64>();
+        bound += prices
+            .iter()
+            .zip(&self.ranges)
+            .map(|(price, (low, high))| (price * low).min(price * high))
+            .sum::<f64>();
         if bound > self.bound {
             self.bound = bound;
             self.best_prices.copy_from_slice(prices);
@@ -197,7 +219,10 @@ impl<'a> Descent<'a> {
             });
             distances.sum::<f64>().sqrt()
         };
-        let ways = [restart(&mut self.fractions, &mut self.options), restart(&mut self.prices, &mut self.constraints)];
+        let ways = [
+            restart(&mut self.fractions, &mut self.options),
+            restart(&mut self.prices, &mut self.constraints),
+        ];
         if ways.iter().all(|&way| way > 1e-9) {
             self.balance *= (ways[1] / ways[0] / self.balance).powf(REBALANCING).clamp(0.25, 4.0);
         }
@@ -207,7 +232,10 @@ impl<'a> Descent<'a> {
     /// Leaves the best prices and the latest fractions.
     pub fn store(&self, point: &mut Point) {
         let Relaxation { options, constraints, .. } = self.relaxation;
-        options.iter().zip(&self.options).for_each(|(option, own)| point.fractions[option.index()] = own.stepped);
+        options
+            .iter()
+            .zip(&self.options)
+            .for_each(|(option, own)| point.fractions[option.index()] = own.stepped);
         constraints.iter().zip(&self.best_prices).for_each(|(own, &price)| point.prices[own.number] = price);
         point.balance = self.balance;
     }

@@ -10,6 +10,7 @@ use crate::engine::{Flow, Run};
 use crate::jagged::Jagged;
 use crate::problem::{ItemId, OptionId, Problem};
 
+const MOST_OPTIONS: f64 = 1e5;
 const MOST_BITS: usize = 1 << 24;
 
 pub struct Finish {
@@ -29,8 +30,9 @@ impl Finish {
         let is_plain = amounts.values().is_empty() && constraints.iter().all(|own| own.high == 1);
         (is_plain && bound.reduced_costs.iter().all(|&cost| cost >= 0)).then_some(())?;
         let priced = || constraints.iter().zip(&bound.prices);
-        let mut is_required =
-            priced().map(|(own, &price)| price < 0 || problem.is_primary(ItemId::new(own.number))).collect_vec();
+        let mut is_required = priced()
+            .map(|(own, &price)| price < 0 || problem.is_primary(ItemId::new(own.number)))
+            .collect_vec();
         let slacks = priced().enumerate().filter(|&(at, (own, _))| own.low == 0 && is_required[at]);
         let slacks = slacks.map(|(at, (_, price))| (-price, Err(at as u32)));
         let sorted = bound.reduced_costs.iter().copied().zip(options.iter().copied().map(Ok)).chain(slacks);
@@ -58,7 +60,39 @@ impl Finish {
     /// Shows `offer` every way to finish that costs no more than the allowance, which it may lower, and a few others.
     pub fn search(&self, allowance: i64, offer: &mut dyn FnMut(&[OptionId]) -> i64, run: &mut Run) -> Flow {
         let budget = |allowance| ((exact(allowance) - self.least) >> self.shift).max(-1) as i64;
-        let mut appraise = |places: &[usize]| budget(offer(&places.iter().filter_map(|&place| self.options[place]).collect_vec()));
+        let mut appraise = |places: &[usize]| {
+            budget(offer(&places.iter().filter_map(|&place| self.options[place]).collect_vec()))
+        };
         self.priced.search(budget(allowance), &mut appraise, run)
+    }
+}
+
+/// The most options that the dense search is tried on. It grows until about one try is lost for every ten forks.
+#[derive(Clone)]
+pub struct Reach {
+    options: f64,
+    has_failed: bool,
+}
+
+impl Reach {
+    pub fn new(options: usize) -> Self {
+        Self { options: options as f64, has_failed: false }
+    }
+
+    pub fn covers(&self, options: f64) -> bool {
+        options <= self.options
+    }
+
+    pub fn note_try(&mut self, options: f64, is_finished: bool) {
+        self.has_failed |= !is_finished;
+        self.options *= match is_finished {
+            true if options > 0.7 * self.options => 1.01,
+            true => 1.0,
+            false => 0.9,
+        };
+    }
+
+    pub fn note_fork(&mut self) {
+        self.options = (self.options * if self.has_failed { 1.01 } else { 1.5 }).min(MOST_OPTIONS);
     }
 }

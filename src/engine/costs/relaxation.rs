@@ -70,11 +70,17 @@ impl Relaxer {
             }));
             amounts.push(problem.amounts_of(option).filter_map(|(sum, amount)| {
                 let filter = sums.as_ref().filter(|filter| !filter.is_settled(sum))?;
-                let (number, (unit, all)) = (problem.items().len() + sum.index(), self.magnitudes[sum.index()]);
+                let (number, (unit, all)) =
+                    (problem.items().len() + sum.index(), self.magnitudes[sum.index()]);
                 if places[number] == ABSENT {
                     places[number] = constraints.len() as u32;
                     let (low, high) = filter.wanted(sum);
-                    constraints.push(Constraint { number, low: low.clamp(-all, all), high: high.clamp(-all, all), unit });
+                    constraints.push(Constraint {
+                        number,
+                        low: low.clamp(-all, all),
+                        high: high.clamp(-all, all),
+                        unit,
+                    });
                 }
                 Some((places[number], amount))
             }));
@@ -94,7 +100,7 @@ impl Relaxation {
 
     /// About the rounds that a descent needs to follow one more choice.
     pub fn rounds(&self) -> u32 {
-        ((self.constraints.len() as f64 * crate::knob(8, 1.0)) as u32).clamp(64, 512)
+        self.constraints.len().clamp(64, 512) as u32
     }
 
     /// The same constraints on the options at some places.

@@ -7,7 +7,7 @@ use super::Shortlist;
 use super::bound::{Bound, exact, roughly};
 use super::branching::{Gains, Node};
 use super::descent::{Descent, Point};
-use super::finish::Finish;
+use super::finish::{Finish, Reach};
 use super::relaxation::{Relaxation, Relaxer};
 use super::sifting::Sifting;
 use crate::engine::sparse::{Mark, State, Status};
@@ -16,14 +16,15 @@ use crate::problem::OptionId;
 
 /// The forks of a path remember no more prices and fractions than this.
 const MOST_VALUES_KEPT: usize = 1 << 23;
-/// A descent goes on while this many more stretches like its last would end the node.
-const PATIENCE: f64 = 30.0;
+/// A descent goes on while so many more stretches like its last would end the node: one for every few constraints,
+/// since a fork costs little where they are few, and up to a limit.
+const CONSTRAINTS_PER_STRETCH: f64 = 12.0;
+const MOST_STRETCHES: f64 = 30.0;
 const MOST_ROUNDS: u32 = 1 << 12;
 /// A node descends again if no more than this share of its options is left.
 const SHARE_FOR_ANOTHER_DESCENT: f64 = 0.7;
-/// The dense search gets as long as so many rounds. The size that it is tried on then grows, or shrinks.
-const ROUNDS_FOR_A_FINISH: u64 = 1500;
-const FINISH_FACTORS: (f64, f64) = (1.02, 0.95);
+/// The dense search gets as long as so many rounds.
+const ROUNDS_FOR_A_FINISH: u64 = 2000;
 
 /// Is called between nodes with the steps so far, and may add to the shortlist.
 pub type Pause<'a> = &'a mut dyn FnMut(&mut Shortlist, &Pricer, u64) -> Flow;
@@ -44,8 +45,7 @@ pub struct Pricer<'a> {
     relaxer: Relaxer,
     root: Point,
     point: Point,
-    /// The dense search is tried on up to so many options, which follows how it has fared.
-    dense_options: f64,
+    reach: Reach,
     gains: Gains,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Pricer<'a> {
             relaxer: Relaxer::new(problem),
             root: point.clone(),
             point,
-            dense_options: dense_options as f64,
+            reach: Reach::new(dense_options),
             gains: Gains::default(),
         }
     }
@@ -118,7 +118,13 @@ impl<'a> Pricer<'a> {
     }
 
     /// Finds prices for the root, from which every search starts, and raises `cheapest` by them.
-    pub fn price_root(&mut self, root: &State, shortlist: &mut Shortlist, pause: Pause, run: &mut Run) -> Flow {
+    pub fn price_root(
+        &mut self,
+        root: &State,
+        shortlist: &mut Shortlist,
+        pause: Pause,
+        run: &mut Run,
+    ) -> Flow {
         let (whole, spent) = (self.relaxer.relax(root, self.costs), self.cost_of(&root.trail.chosen));
         let mut sifting = Sifting::new(&whole, self.root.clone());
         loop {
@@ -128,7 +134,11 @@ impl<'a> Pricer<'a> {
                 self.reduced_costs[option.index()] = roughly(cost);
             }
             pause(shortlist, self, run.steps())?;
-            if !sifting.go_on(self.enough(self.allowance(spent, i64::MAX, shortlist)), self.granule as f64, run)? {
+            if !sifting.go_on(
+                self.enough(self.allowance(spent, i64::MAX, shortlist)),
+                self.granule as f64,
+                run,
+            )? {
                 return Ok(());
             }
         }
@@ -136,7 +146,14 @@ impl<'a> Pricer<'a> {
 
     /// Offers the shortlist every solution below `state` that costs less than both its cutoff and `ceiling`. The state
     /// is left somewhere below.
-    pub fn search(&mut self, state: &mut State, ceiling: i64, shortlist: &mut Shortlist, pause: Pause, run: &mut Run) -> Flow {
+    pub fn search(
+        &mut self,
+        state: &mut State,
+        ceiling: i64,
+        shortlist: &mut Shortlist,
+        pause: Pause,
+        run: &mut Run,
+    ) -> Flow {
         self.point.clone_from(&self.root);
         let (mut branches, mut kept) = (Vec::<Branch>::new(), 0);
         loop {
@@ -149,7 +166,9 @@ impl<'a> Pricer<'a> {
                     (option, is_taken)
                 }
                 None => {
-                    let Some(Branch { mark, option, is_taken, start }) = branches.pop() else { return Ok(()) };
+                    let Some(Branch { mark, option, is_taken, start }) = branches.pop() else {
+                        return Ok(());
+                    };
                     kept -= start.len();
                     state.undo(&mark);
                     start.restore(&mut self.point);
@@ -172,14 +191,21 @@ impl<'a> Pricer<'a> {
     }
 
     /// Settles a node, or gives the option to fork on, whether to take it first, and where the other branch starts.
-    fn examine(&mut self, state: &mut State, ceiling: i64, shortlist: &mut Shortlist, run: &mut Run) -> Flow<Option<(OptionId, bool, Saved)>> {
+    fn examine(
+        &mut self,
+        state: &mut State,
+        ceiling: i64,
+        shortlist: &mut Shortlist,
+        run: &mut Run,
+    ) -> Flow<Option<(OptionId, bool, Saved)>> {
         // The prices from above come first, since what they rule out makes the descent shorter.
         let mut descends = false;
         loop {
             let status = state.propagate_without_blame(run)?;
             let (spent, depth) = (self.cost_of(&state.trail.chosen), state.trail.chosen.len());
             if status != Status::Open {
-                (status == Status::Solved).then(|| shortlist.offer(spent, state.trail.chosen.iter().copied()));
+                (status == Status::Solved)
+                    .then(|| shortlist.offer(spent, state.trail.chosen.iter().copied()));
                 return Ok(None);
             }
             let relaxation = self.relaxer.relax(state, self.costs);
@@ -195,17 +221,18 @@ impl<'a> Pricer<'a> {
                 return Ok(None);
             }
             let undecided = bound.reduced_costs.iter().map(|cost| cost.abs()).filter(|&cost| cost <= gap);
-            let (left, total) = undecided.fold((0.0, 0.0), |(left, total), cost| (left + 1.0, total + roughly(cost)));
-            if descends
-                && left <= self.dense_options
+            let (left, total) =
+                undecided.fold((0.0, 0.0), |(left, total), cost| (left + 1.0, total + roughly(cost)));
+            if self.reach.covers(if descends { left } else { 2.0 * left })
                 && let Some(finish) = Finish::new(state.trail.index.problem, &relaxation, &bound, gap)
             {
-                let steps = crate::knob(6, ROUNDS_FOR_A_FINISH as f64) as u64 * relaxation.size();
-                if self.finish(&finish, &state.trail.chosen, ceiling, steps, shortlist, run)? {
-                    self.dense_options *= if left > self.dense_options * 0.7 { FINISH_FACTORS.0 } else { 1.0 };
+                let steps = ROUNDS_FOR_A_FINISH * relaxation.size();
+                let is_finished =
+                    self.finish(&finish, &state.trail.chosen, ceiling, steps, shortlist, run)?;
+                self.reach.note_try(left, is_finished);
+                if is_finished {
                     return Ok(None);
                 }
-                self.dense_options *= FINISH_FACTORS.1;
             }
             if !fix(state, &relaxation, &bound, gap, run) {
                 return Ok(None);
@@ -217,8 +244,15 @@ impl<'a> Pricer<'a> {
                 && state.propagate_without_blame(run)? == Status::Open
                 && state.trail.chosen.len() == depth
             {
-                let relaxation = &relaxation.restricted(relaxation.options.iter().positions(|&option| state.trail.is_live(option)));
-                let node = Node { relaxation, point: &self.point, bound: bound.roughly(), gap: roughly(gap) + self.granule as f64 };
+                let relaxation = &relaxation
+                    .restricted(relaxation.options.iter().positions(|&option| state.trail.is_live(option)));
+                self.reach.note_fork();
+                let node = Node {
+                    relaxation,
+                    point: &self.point,
+                    bound: bound.roughly(),
+                    gap: roughly(gap) + self.granule as f64,
+                };
                 let (option, is_taken) = self.gains.fork(&node, &self.reduced_costs, state, run)?;
                 return Ok(Some((option, is_taken, Saved::of(&self.point, relaxation))));
             }
@@ -229,8 +263,14 @@ impl<'a> Pricer<'a> {
     fn descend(&mut self, relaxation: &Relaxation, allowance: i64, run: &mut Run) -> Flow {
         let (mut descent, enough) = (Descent::new(relaxation, &self.point), self.enough(allowance));
         descent.advance(relaxation.rounds() / 2, enough, run)?;
-        let mut gain = f64::INFINITY;
-        while descent.bound < enough && crate::knob(13, PATIENCE) * gain >= enough - descent.bound && descent.rounds < MOST_ROUNDS {
+        let (mut gain, stretches) = (
+            f64::INFINITY,
+            (relaxation.constraints.len() as f64 / CONSTRAINTS_PER_STRETCH).min(MOST_STRETCHES),
+        );
+        while descent.bound < enough
+            && stretches * gain >= enough - descent.bound
+            && descent.rounds < MOST_ROUNDS
+        {
             let before = descent.bound;
             descent.advance(descent.rounds / 2, enough, run)?;
             gain = descent.bound - before;
@@ -240,7 +280,13 @@ impl<'a> Pricer<'a> {
     }
 
     /// Offers the options that the fractions favour, if those are nearly whole and lead to a solution.
-    fn round_off(&self, state: &mut State, relaxation: &Relaxation, shortlist: &mut Shortlist, run: &mut Run) -> Flow {
+    fn round_off(
+        &self,
+        state: &mut State,
+        relaxation: &Relaxation,
+        shortlist: &mut Shortlist,
+        run: &mut Run,
+    ) -> Flow {
         let fraction = |option: &OptionId| self.point.fractions[option.index()];
         if relaxation.options.iter().map(fraction).any(|fraction| (0.4..0.6).contains(&fraction)) {
             return Ok(());
@@ -252,7 +298,8 @@ impl<'a> Pricer<'a> {
             }
         }
         if state.propagate_without_blame(run)? == Status::Open {
-            let unneeded = state.open_items().into_iter().filter(|&item| state.trail.need(item) == 0).collect_vec();
+            let unneeded =
+                state.open_items().into_iter().filter(|&item| state.trail.need(item) == 0).collect_vec();
             state.trail.close(&unneeded);
         }
         if state.propagate_without_blame(run)? == Status::Solved {
@@ -263,7 +310,15 @@ impl<'a> Pricer<'a> {
     }
 
     /// False if so many steps of the dense search are not enough.
-    fn finish(&self, finish: &Finish, chosen: &[OptionId], ceiling: i64, steps: u64, shortlist: &mut Shortlist, run: &mut Run) -> Flow<bool> {
+    fn finish(
+        &self,
+        finish: &Finish,
+        chosen: &[OptionId],
+        ceiling: i64,
+        steps: u64,
+        shortlist: &mut Shortlist,
+        run: &mut Run,
+    ) -> Flow<bool> {
         let (spent, mut own) = (self.cost_of(chosen), Run::new(run.signals(), None));
         let allowance = self.allowance(spent, ceiling, shortlist);
         let mut offer = |added: &[OptionId]| {

@@ -51,7 +51,8 @@ impl<'a> Sifting<'a> {
         let bound = Bound::new(self.whole, &self.point.prices);
         // A bound that falls far only shows that the core lacked something.
         let gain = bound.roughly() - self.bound.roughly();
-        let has_stalled = (-typical.abs() - granule..(LEAST_GAIN * typical).max(granule / 20.0)).contains(&gain);
+        let has_stalled =
+            (-typical.abs() - granule..(LEAST_GAIN * typical).max(granule / 20.0)).contains(&gain);
         self.stalls = if has_stalled { self.stalls + 1 } else { 0 };
         if gain >= 0.0 {
             (self.bound, self.best) = (bound, self.point.clone());
@@ -62,7 +63,12 @@ impl<'a> Sifting<'a> {
     /// Returns a typical reduced cost: that below which there are two options for each constraint.
     fn choose_core(&mut self) -> f64 {
         let (whole, reduced) = (self.whole, self.point.reduced_costs(self.whole));
-        let typical = reduced.iter().copied().k_smallest_by(2 * whole.constraints.len(), f64::total_cmp).next_back().unwrap_or(0.0);
+        let typical = reduced
+            .iter()
+            .copied()
+            .k_smallest_by(2 * whole.constraints.len(), f64::total_cmp)
+            .next_back()
+            .unwrap_or(0.0);
         let mut cheapest = vec![Vec::<usize>::new(); whole.constraints.len()];
         for (place, covers) in whole.covers.rows().enumerate() {
             let stays = reduced[place] < 2.0 * typical.abs() || self.siftings > SIFTINGS_THAT_DROP;
@@ -71,7 +77,10 @@ impl<'a> Sifting<'a> {
                 || self.point.fractions[whole.options[place].index()] > 0.0
                 || !whole.amounts[place].is_empty();
             for &at in covers {
-                let (kept, most) = (&mut cheapest[at as usize], CORE_OPTIONS + whole.constraints[at as usize].low.min(64) as usize);
+                let (kept, most) = (
+                    &mut cheapest[at as usize],
+                    CORE_OPTIONS + whole.constraints[at as usize].low.min(64) as usize,
+                );
                 if kept.get(most - 1).is_none_or(|&last| reduced[place] < reduced[last]) {
                     kept.insert(kept.partition_point(|&other| reduced[other] <= reduced[place]), place);
                     kept.truncate(most);

@@ -39,13 +39,16 @@ impl Priced {
         let (words, item_words) = (options.div_ceil(64), items.div_ceil(64));
         let mut columns = vec![0_u64; items * words];
         for (option, entries) in self.entries.rows().enumerate() {
-            entries.iter().for_each(|&(item, _)| columns[item as usize * words + option / 64] |= 1 << (option % 64));
+            entries
+                .iter()
+                .for_each(|&(item, _)| columns[item as usize * words + option / 64] |= 1 << (option % 64));
         }
         run.pace((columns.len() + 4 * self.entries.values().len()) as u64)?;
         // For each level, its live options and then its open items.
         let stride = words + item_words;
         let mut sets: Vec<_> = (0..words).map(|at| lowest(options, at)).chain(vec![0; item_words]).collect();
-        (0..items).for_each(|item| sets[words + item / 64] |= u64::from(self.is_required[item]) << (item % 64));
+        (0..items)
+            .for_each(|item| sets[words + item / 64] |= u64::from(self.is_required[item]) << (item % 64));
         let (mut levels, mut chosen, mut spent) = (Vec::<Level>::new(), Vec::new(), 0);
         loop {
             let affordable = self.costs.partition_point(|&cost| cost <= budget - spent);
@@ -77,7 +80,9 @@ impl Priced {
             let option = loop {
                 let Some(level) = levels.last() else { return Ok(()) };
                 let (live, column) = (&sets[(levels.len() - 1) * stride..], &columns[level.item * words..]);
-                let untried = |at: usize| ones(live[at] & column[at] & !lowest(level.next, at)).next().map(|bit| at * 64 + bit);
+                let untried = |at: usize| {
+                    ones(live[at] & column[at] & !lowest(level.next, at)).next().map(|bit| at * 64 + bit)
+                };
                 match (level.next / 64..words).find_map(untried) {
                     Some(option) if self.costs[option] <= budget - level.spent => break option,
                     _ => _ = levels.pop(),
@@ -99,7 +104,8 @@ impl Priced {
                     continue;
                 }
                 for (at, live) in live.iter_mut().enumerate() {
-                    let clashes = ones(*live & column[at]).filter(|bit| !self.entries[at * 64 + bit].contains(&entry));
+                    let clashes =
+                        ones(*live & column[at]).filter(|bit| !self.entries[at * 64 + bit].contains(&entry));
                     clashes.for_each(|bit| *live &= !(1 << bit));
                 }
             }

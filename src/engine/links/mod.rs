@@ -48,7 +48,15 @@ impl<'a> Links<'a> {
             owners.extend(std::iter::repeat_n(Some(option), problem.entries(option).len() + 1));
         }
         let index = problem.has_sums().then(|| Index::new(problem));
-        Self { problem, index, bounds: bounds.collect(), secondary: secondary as Uint, numbers, owners, cutoff: None }
+        Self {
+            problem,
+            index,
+            bounds: bounds.collect(),
+            secondary: secondary as Uint,
+            numbers,
+            owners,
+            cutoff: None,
+        }
     }
 
     /// Reports every solution. With sums, `seed` varies the order of the options, or `None` leaves it alone.

@@ -139,7 +139,10 @@ impl Parser {
             (None, _) if word.starts_with('|') => {
                 let remedy = "write a cost as `|17`, in whole units; a comment needs a line of its own";
                 let bare = || Error::invalid("this `|` has no cost right after it", remedy);
-                Ok(Term::cost(number(Some(&word[1..]).filter(|cost| !cost.is_empty()).ok_or_else(bare)?, remedy)?))
+                Ok(Term::cost(number(
+                    Some(&word[1..]).filter(|cost| !cost.is_empty()).ok_or_else(bare)?,
+                    remedy,
+                )?))
             }
             (None, _) if word.contains('|') => Err(Error::invalid(
                 format!("unknown item `{name}`"),

@@ -22,9 +22,13 @@ struct Link {
 impl<'a> Chain<'a> {
     pub(super) fn new(graph: &'a Graph, group: &'a Group) -> Self {
         let level = |&(vertex, generators): &(Vertex, usize)| {
-            let (mut links, mut reached, mut next) = (vec![Link { vertex, from: None }], FxHashSet::from_iter([vertex]), 0);
+            let (mut links, mut reached, mut next) =
+                (vec![Link { vertex, from: None }], FxHashSet::from_iter([vertex]), 0);
             while let Some(&Link { vertex, .. }) = links.get(next) {
-                let images = (0..generators).map(|generator| Link { vertex: group.image(generator, vertex), from: Some((generator, next)) });
+                let images = (0..generators).map(|generator| Link {
+                    vertex: group.image(generator, vertex),
+                    from: Some((generator, next)),
+                });
                 links.extend(images.filter(|link| reached.insert(link.vertex)));
                 next += 1;
             }
@@ -38,7 +42,8 @@ impl<'a> Chain<'a> {
         let mut vertices: Vec<_> = solution.iter().map(|&option| self.graph.vertex(option)).collect();
         for links in &self.levels {
             let place = Count::from(links.len() as u64).drawn_below(chance).to_u64().unwrap_or(0) as usize;
-            let way_back: Vec<_> = std::iter::successors(links[place].from, |&(_, place)| links[place].from).collect();
+            let way_back: Vec<_> =
+                std::iter::successors(links[place].from, |&(_, place)| links[place].from).collect();
             for &(generator, _) in way_back.iter().rev() {
                 vertices.iter_mut().for_each(|vertex| *vertex = self.group.image(generator, *vertex));
             }

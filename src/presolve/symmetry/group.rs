@@ -50,7 +50,13 @@ pub struct Group {
 
 impl Group {
     pub(super) fn trivial(vertices: usize) -> Self {
-        Self { order: Count::ONE, orbits: Orbits::new(vertices), generators: Vec::new(), moves: 0, base: Vec::new() }
+        Self {
+            order: Count::ONE,
+            orbits: Orbits::new(vertices),
+            generators: Vec::new(),
+            moves: 0,
+            base: Vec::new(),
+        }
     }
 
     pub(super) fn add_generator(&mut self, images: &[Vertex]) {

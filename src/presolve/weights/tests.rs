@@ -63,7 +63,10 @@ fn the_checker_names_what_is_wrong() {
     let problem: Problem = "A B 0:1|C | x\nA B x:red\nA C\nx".parse().unwrap();
     let fault = |modulus, weights: [i64; 4]| {
         let items = problem.items().zip(weights).filter(|&(_, weight)| weight != 0).collect();
-        problem.check_proof(&Proof { modulus, items, sums: Vec::new(), assumptions: Default::default() }).unwrap_err().to_string()
+        problem
+            .check_proof(&Proof { modulus, items, sums: Vec::new(), assumptions: Default::default() })
+            .unwrap_err()
+            .to_string()
     };
     assert_eq!(fault(1, [1, 1, 0, 0]), "the modulus must be 0, or above 1");
     assert_eq!(fault(0, [0, 0, 0, 1]), "`x` takes colours, so it can have no weight");

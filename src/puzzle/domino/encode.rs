@@ -65,7 +65,10 @@ impl Encoding {
             totals[sum.index()] += amount;
         }
         let is_shared = |&option: &OptionId| {
-            self.problem.amounts_of(option).next().is_some_and(|(sum, amount)| totals[sum.index()] + amount == 0)
+            self.problem
+                .amounts_of(option)
+                .next()
+                .is_some_and(|(sum, amount)| totals[sum.index()] + amount == 0)
         };
         options.extend(self.problem.options().skip(self.placements.len()).filter(is_shared));
         options

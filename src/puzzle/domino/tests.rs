@@ -46,7 +46,9 @@ fn assert_engines_match_brute_force(board: &Board) {
     }
     assert_eq!(Solver::new(&stored::matrix(board)).count().total(), Some(&Count::from(wanted.len() as u64)));
     // Assumptions name the options of the live matrix, and a stored count applies them to the stored one.
-    let items = |problem: &crate::Problem| problem.options().map(|option| problem.items_of(option).take(3).collect_vec()).collect_vec();
+    let items = |problem: &crate::Problem| {
+        problem.options().map(|option| problem.items_of(option).take(3).collect_vec()).collect_vec()
+    };
     assert_eq!(items(&stored::matrix(board)), items(board.encode().problem()));
     assert!(wanted.is_empty() || board.why_unsolvable().is_none());
     let reread: crate::Problem = board.encode().problem().to_string().parse().unwrap();

@@ -51,7 +51,8 @@ impl Encoding {
     pub fn option_of(&self, piece: &Placement) -> Option<OptionId> {
         let first = Meaning::Cell(*piece.cells().first()?);
         let item = ItemId::new(self.items.iter().position(|&meaning| meaning == first)?);
-        let mut covering = self.problem.options().filter(|&option| self.problem.items_of(option).contains(&item));
+        let mut covering =
+            self.problem.options().filter(|&option| self.problem.items_of(option).contains(&item));
         covering.find(|&option| self.placement(option) == *piece)
     }
 

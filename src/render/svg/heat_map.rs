@@ -23,11 +23,20 @@ pub(super) fn figure(caption: &str, map: &HeatMap) -> Figure {
     for (place, patch) in &map.cells {
         let top = MARGIN + 2.0 * LINE + above + (above + CELL * rows) * place.layer as f64;
         if map.is_solid() && last_layer.replace(place.layer) != Some(place.layer) {
-            group.append(label(format!("layer {}", place.layer + 1), MARGIN, top - LINE / 2.0, FONT, "start"));
+            group.append(label(
+                format!("layer {}", place.layer + 1),
+                MARGIN,
+                top - LINE / 2.0,
+                FONT,
+                "start",
+            ));
         }
         let (x, y) = (MARGIN + CELL * place.column as f64, top + CELL * place.row as f64);
-        let [red, green, blue] = [0, 1, 2].map(|at| (COLOURS[0][at] + patch.share * (COLOURS[1][at] - COLOURS[0][at])) as u8);
-        group.append(rectangle(x, y, CELL, CELL, &format!("#{red:02x}{green:02x}{blue:02x}")).set("stroke", "white"));
+        let [red, green, blue] =
+            [0, 1, 2].map(|at| (COLOURS[0][at] + patch.share * (COLOURS[1][at] - COLOURS[0][at])) as u8);
+        group.append(
+            rectangle(x, y, CELL, CELL, &format!("#{red:02x}{green:02x}{blue:02x}")).set("stroke", "white"),
+        );
         let size = 15.0_f64.min(15.0 * (CELL - 4.0) / text_width(&patch.mark, 15.0)).floor();
         group.append(label(&patch.mark, x + CELL / 2.0, y + 0.35 * CELL, size, "middle"));
         group.append(label(&patch.percent, x + CELL / 2.0, y + 0.75 * CELL, 10.0, "middle"));
@@ -35,7 +44,13 @@ pub(super) fn figure(caption: &str, map: &HeatMap) -> Figure {
     }
     for line in &map.findings {
         (width, height) = (width.max(text_width(line, FONT)), height + LINE);
-        group.append(label(line.trim_start(), MARGIN + if line.starts_with(' ') { FONT } else { 0.0 }, height, FONT, "start"));
+        group.append(label(
+            line.trim_start(),
+            MARGIN + if line.starts_with(' ') { FONT } else { 0.0 },
+            height,
+            FONT,
+            "start",
+        ));
     }
     Figure { group, width: width + 2.0 * MARGIN, height: height + MARGIN }
 }

@@ -25,8 +25,14 @@ impl Planner<'_> {
     }
 
     /// Shows what a finished pass has proved, below `ceiling`. Returns the least that any other solution can cost.
-    fn show_proved(&mut self, (shortlist, longest): (&mut Shortlist, usize), ceiling: i64, visitor: Visitor) -> Flow<i64> {
-        let (bound, was_short) = (ceiling.min(shortlist.cutoff()), shortlist.cutoff() <= ceiling && shortlist.is_full());
+    fn show_proved(
+        &mut self,
+        (shortlist, longest): (&mut Shortlist, usize),
+        ceiling: i64,
+        visitor: Visitor,
+    ) -> Flow<i64> {
+        let (bound, was_short) =
+            (ceiling.min(shortlist.cutoff()), shortlist.cutoff() <= ceiling && shortlist.is_full());
         while let Some(solution) = shortlist.take_proved(bound) {
             visitor(&solution)?;
             self.signals.check()?;
@@ -38,7 +44,13 @@ impl Planner<'_> {
     }
 
     /// Leaves the report the best so far, if the search was stopped.
-    fn leave_unproved(&mut self, flow: Flow, shortlist: &Shortlist, bound: i64, original: impl Fn(&[OptionId]) -> Vec<OptionId>) -> Flow {
+    fn leave_unproved(
+        &mut self,
+        flow: Flow,
+        shortlist: &Shortlist,
+        bound: i64,
+        original: impl Fn(&[OptionId]) -> Vec<OptionId>,
+    ) -> Flow {
         if matches!(flow, Err(Halt::TimeLimit | Halt::Interrupt)) {
             self.bound = shortlist.entries().map(|entry| entry.0).take(1).chain([bound]).min();
             self.unproved = shortlist.entries().map(|(_, solution)| original(solution)).collect();
@@ -80,7 +92,8 @@ impl Planner<'_> {
             Status::Open => self.method = "bounds",
         }
         let costs = problem.options().map(|option| stated.cost(map.original_option(option))).collect_vec();
-        let mut pricer = Pricer::new(&root.state, &costs, stated.cost_of(map.forced()), tuning.priced_options);
+        let mut pricer =
+            Pricer::new(&root.state, &costs, stated.cost_of(map.forced()), tuning.priced_options);
         let ((mut shortlist, longest), mut state) = (self.shortlist(problem), root.state.clone());
         let (mut scouts, mut bound) = (Scouts::new(&root, engine == Engine::Auto), pricer.cheapest);
         let (top, mut run) = (state.trail.mark(), Run::new(self.signals, None));
@@ -92,12 +105,12 @@ impl Planner<'_> {
             pricer.price_root(&state, &mut shortlist, &mut pause, &mut run)?;
             let mut ceiling = Ceiling::new(&pricer, state.trail.live_options(), state.trail.open_count());
             while bound <= pricer.dearest {
-                let (first_step, height) = (run.steps(), pricer.rounded_up(ceiling.above(bound, shortlist.cutoff())));
+                let (first_step, height) =
+                    (run.steps(), pricer.rounded_up(ceiling.above(bound, shortlist.cutoff())));
                 let mut pause = |shortlist: &mut Shortlist, pricer: &Pricer, steps| {
                     scouts.take_turns(self, shortlist, pricer, bound, steps)
                 };
                 pricer.search(&mut state, height, &mut shortlist, &mut pause, &mut run)?;
-                if crate::knob(20, 0.0) > 0.0 { eprintln!("pass {height} cutoff {} steps {}", shortlist.cutoff(), run.steps() - first_step); }
                 state.undo(&top);
                 bound = self.show_proved((&mut shortlist, longest), height, visitor)?;
                 ceiling.passed(run.steps() - first_step);
@@ -139,9 +152,10 @@ impl Ceiling {
     }
 
     fn passed(&mut self, steps: u64) {
-        let growth = (steps as f64 / std::mem::replace(&mut self.last_steps, steps as f64).max(1.0)).max(1.01);
+        let growth =
+            (steps as f64 / std::mem::replace(&mut self.last_steps, steps as f64).max(1.0)).max(1.01);
         self.idle_passes = if growth < 1.2 { self.idle_passes + 1 } else { 0 };
-        let factor = (crate::knob(16, GROWTH).ln() / growth.ln()).clamp(0.7, 1.5 + f64::from(self.idle_passes));
+        let factor = (GROWTH.ln() / growth.ln()).clamp(0.7, 1.5 + f64::from(self.idle_passes));
         self.rise = (self.rise * factor).max(self.granule);
     }
 }

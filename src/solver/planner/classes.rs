@@ -88,14 +88,18 @@ impl Planner<'_> {
         let (matrix, tuning, run) =
             (puzzle.matrix(), self.settings.tuning, &mut Run::new(self.signals, None));
         let (stated, assumptions) = (matrix.problem(), self.settings.assumptions);
-        let (problem, heeds_costs) = (&*stated.assuming(assumptions), visitor.is_some() && self.heeds_costs(stated));
+        let (problem, heeds_costs) =
+            (&*stated.assuming(assumptions), visitor.is_some() && self.heeds_costs(stated));
         let keeps_assumptions = |images: &Permutation| {
-            let mut moves = stated.options().zip(images).filter_map(|(option, &image)| Some((option, image?)));
-            assumptions.is_empty() || moves.all(|(option, image)| assumptions.of(option) == assumptions.of(image))
+            let mut moves =
+                stated.options().zip(images).filter_map(|(option, &image)| Some((option, image?)));
+            assumptions.is_empty()
+                || moves.all(|(option, image)| assumptions.of(option) == assumptions.of(image))
         };
         let own = matrix.motions().map(|own| own.into_iter().filter(keeps_assumptions).unique().collect());
         let cost = |option| if heeds_costs { stated.cost(option) } else { 0 };
-        let graph = (own.is_none() || visitor.is_some()).then(|| Graph::whole(stated).keeping(assumptions, cost));
+        let graph =
+            (own.is_none() || visitor.is_some()).then(|| Graph::whole(stated).keeping(assumptions, cost));
         let steps = if own.is_some() { STEPS_FOR_A_LOOK } else { tuning.steps_for_whole_group };
         let group =
             graph.as_ref().map(|graph| run.within(Budget::Steps(steps), |run| WholeGroup::of(graph, run)));

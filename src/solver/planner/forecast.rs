@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 use super::{Assignment, Planner};
 use crate::engine::{Budget, Flow, Halt, Run, Signals, Work};
+use crate::solver::Tuning;
 use crate::solver::estimate::{self, Estimate, Magnitude};
 use crate::solver::progress::Forecast;
-use crate::solver::Tuning;
 use crate::split::dives::{Round, dive, log_sum};
 use crate::split::threads::{self, lock};
 use crate::split::{Counting, Cube, Divisible, Grain, Shape};
@@ -68,7 +68,14 @@ impl Dives<'_> {
             let mut population = first.unwrap_or(POPULATIONS.0);
             while start.elapsed() < time || lock(&shared).0.len() < FEWEST_ROUNDS {
                 let (began, seed) = (Instant::now(), next(lock(&shared).1));
-                match dive(&mut *counter, &self.cubes, population, self.tuning.steps_to_end_a_dive, seed, &mut run) {
+                match dive(
+                    &mut *counter,
+                    &self.cubes,
+                    population,
+                    self.tuning.steps_to_end_a_dive,
+                    seed,
+                    &mut run,
+                ) {
                     Ok(round) => lock(&shared).0.push(round),
                     Err(halt) => return (Err(halt), run.work),
                 }
@@ -82,8 +89,14 @@ impl Dives<'_> {
     }
 
     fn best_rounds(&self) -> Vec<Round> {
-        let sorted = self.rounds.iter().copied().sorted_by_key(|round| std::cmp::Reverse(round.population)).collect_vec();
-        let large = sorted.iter().take_while(|round| LEAST_OF_THE_LARGEST * round.population >= sorted[0].population);
+        let sorted = self
+            .rounds
+            .iter()
+            .copied()
+            .sorted_by_key(|round| std::cmp::Reverse(round.population))
+            .collect_vec();
+        let large =
+            sorted.iter().take_while(|round| LEAST_OF_THE_LARGEST * round.population >= sorted[0].population);
         sorted.iter().copied().take(large.count().max(FEWEST_ROUNDS)).collect()
     }
 
@@ -95,7 +108,8 @@ impl Dives<'_> {
     /// The seconds that a node takes, from counting for about so long.
     fn pace(&self, time: Duration, signals: &Signals) -> Flow<f64> {
         let signals = signals.within(time);
-        let (mut counter, mut run, start) = (self.divisible.counter(), Run::new(&signals, None), Instant::now());
+        let (mut counter, mut run, start) =
+            (self.divisible.counter(), Run::new(&signals, None), Instant::now());
         let mut cubes = self.cubes.clone();
         let mut count = || -> Flow {
             while let Some(cube) = cubes.pop() {
@@ -118,9 +132,16 @@ fn next(seed: &mut u64) -> u64 {
 
 impl Planner<'_> {
     /// Counts the cubes if there is time for that. Otherwise it leaves an estimate, and halts.
-    pub(super) fn estimate_cubes(&mut self, glance: Glance, divisible: &dyn Divisible, assignment: Assignment, grain: Grain) -> Flow {
+    pub(super) fn estimate_cubes(
+        &mut self,
+        glance: Glance,
+        divisible: &dyn Divisible,
+        assignment: Assignment,
+        grain: Grain,
+    ) -> Flow {
         let (Assignment { pieces, backlog, .. }, signals) = (assignment, self.signals);
-        let (threads, tuning, mut spent) = (self.settings.threads, self.settings.tuning, glance.start.elapsed());
+        let (threads, tuning, mut spent) =
+            (self.settings.threads, self.settings.tuning, glance.start.elapsed());
         let (time, (cubes, mut counted)) = (glance.time_left(signals), backlog.remainder(pieces.clone()));
         let (start, seed) = (Instant::now(), crate::scramble::scramble(self.settings.seed.unwrap_or(0)));
         let mut dives = Dives { divisible, cubes, tuning, seed, rounds: Vec::new() };
@@ -128,13 +149,19 @@ impl Planner<'_> {
         dives.go_on(time / 8, threads, signals, &mut self.work)?;
         if dives.seconds(pace).exp() < time.as_secs_f64() / 3.0 {
             let (signals, began) = (&signals.within(time.mul_f64(0.4)), Instant::now());
-            match (Counting { backlog, threads, signals, on_progress: &|| Ok(()) }).run(divisible, pieces.clone(), grain, &mut self.work) {
+            match (Counting { backlog, threads, signals, on_progress: &|| Ok(()) }).run(
+                divisible,
+                pieces.clone(),
+                grain,
+                &mut self.work,
+            ) {
                 Err(Halt::TimeLimit) => {
                     (dives.cubes, counted) = backlog.remainder(pieces);
                     (dives.rounds, spent) = (Vec::new(), spent + began.elapsed());
                 }
                 flow => {
-                    self.glance = Some(Glance { seconds: Some((spent + began.elapsed()).as_secs_f64()), ..glance });
+                    self.glance =
+                        Some(Glance { seconds: Some((spent + began.elapsed()).as_secs_f64()), ..glance });
                     return flow;
                 }
             }
@@ -150,21 +177,38 @@ impl Planner<'_> {
     }
 
     /// Runs `count`, and beside it keeps the progress told of when it will end.
-    pub(super) fn forecasting(&mut self, divisible: &dyn Divisible, assignment: &Assignment, count: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let (Some(progress), tuning) = (self.settings.progress, self.settings.tuning) else { return count(self) };
+    pub(super) fn forecasting(
+        &mut self,
+        divisible: &dyn Divisible,
+        assignment: &Assignment,
+        count: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let (Some(progress), tuning) = (self.settings.progress, self.settings.tuning) else {
+            return count(self);
+        };
         let threads = self.settings.threads.min(threads::cores()) as f64;
-        let (start, share_before, signals) = (Instant::now(), assignment.backlog.standing().1, Signals::default());
+        let (start, share_before, signals) =
+            (Instant::now(), assignment.backlog.standing().1, Signals::default());
         let (running, ended) = mpsc::channel::<()>();
         let ended = Mutex::new(ended);
         let watch = || -> Flow {
             let mut wait = FIRST_FORECAST;
             while lock(&ended).recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
-                let ((cubes, _), asked) = (assignment.backlog.remainder(assignment.pieces.clone()), start.elapsed());
-                let (mut dives, time) = (Dives { divisible, cubes, tuning, seed: 0, rounds: Vec::new() }, wait.mul_f64(SHARE_FOR_FORECASTS));
+                let ((cubes, _), asked) =
+                    (assignment.backlog.remainder(assignment.pieces.clone()), start.elapsed());
+                let (mut dives, time) = (
+                    Dives { divisible, cubes, tuning, seed: 0, rounds: Vec::new() },
+                    wait.mul_f64(SHARE_FOR_FORECASTS),
+                );
                 let pace = dives.pace(time / 4, &signals)? / threads;
                 dives.go_on(time, 1, &signals, &mut Work::default())?;
-                progress.set_forecast(Forecast { start, share_before, seconds: asked.as_secs_f64() + dives.seconds(pace).exp() });
-                wait = (start.elapsed() / 2).max((start.elapsed() - asked).div_f64(2.0 * SHARE_FOR_FORECASTS));
+                progress.set_forecast(Forecast {
+                    start,
+                    share_before,
+                    seconds: asked.as_secs_f64() + dives.seconds(pace).exp(),
+                });
+                wait =
+                    (start.elapsed() / 2).max((start.elapsed() - asked).div_f64(2.0 * SHARE_FOR_FORECASTS));
             }
             Ok(())
         };

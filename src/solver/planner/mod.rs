@@ -123,7 +123,9 @@ impl Planner<'_> {
             work: Work::default(),
         };
         let flow = search(&mut planner);
-        let Planner { method, found, symmetries, proof, mut unproved, bound, by_option, estimate, work, .. } = planner;
+        let Planner {
+            method, found, symmetries, proof, mut unproved, bound, by_option, estimate, work, ..
+        } = planner;
         let share_done = if flow.is_ok() { Some(1.0) } else { progress.share_done() };
         progress.set(found.clone(), share_done);
         unproved.iter_mut().for_each(|solution| solution.sort_unstable());
@@ -162,12 +164,20 @@ impl Planner<'_> {
         };
         self.work.note(Technique::Tabulation);
         let own = |options: &[OptionId]| {
-            options.iter().copied().filter(|option| option.index() < stated.options().len()).collect::<Vec<_>>()
+            options
+                .iter()
+                .copied()
+                .filter(|option| option.index() < stated.options().len())
+                .collect::<Vec<_>>()
         };
         let mut search = |question: Question| self.search_as(&tabulated, stated, question);
         match question {
-            Question::Solutions(visitor) => search(Question::Solutions(&mut |options| visitor(&own(options)))),
-            Question::Sample(draws, visitor) => search(Question::Sample(draws, &mut |options| visitor(&own(options)))),
+            Question::Solutions(visitor) => {
+                search(Question::Solutions(&mut |options| visitor(&own(options))))
+            }
+            Question::Sample(draws, visitor) => {
+                search(Question::Sample(draws, &mut |options| visitor(&own(options))))
+            }
             question => search(question),
         }
     }
@@ -246,7 +256,8 @@ impl Planner<'_> {
             state.sums.as_ref().is_some_and(|sums| sums.unsettled_count() < problem.sums().len());
         // Symmetries of the rest alone show only in a problem of its own.
         let needs_own = matches!(question, Question::Frequencies | Question::Sample(..));
-        let shrinks = is_auto && status == Status::Open && (is_halved || needs_own || (is_count && has_settled_sums));
+        let shrinks =
+            is_auto && status == Status::Open && (is_halved || needs_own || (is_count && has_settled_sums));
         if !shrinks || (!is_count && problem.entry_count() < tuning.entries_to_reduce) {
             return self.plan_and_run(
                 Root { state, status, dense, map: &Map::UNREDUCED, given: problem, stated },
@@ -274,11 +285,12 @@ impl Planner<'_> {
         match question {
             Question::Count(assignment) => self.count_presolved(root, assignment),
             Question::Frequencies => self.frequencies_presolved(root),
-            Question::Sample(draws, visitor) => {
-                self.sample_presolved(root, draws, &mut |options| visitor(map.original_solution(options, &mut buffer)))
-            }
+            Question::Sample(draws, visitor) => self.sample_presolved(root, draws, &mut |options| {
+                visitor(map.original_solution(options, &mut buffer))
+            }),
             Question::Solutions(visitor) => {
-                let visitor = &mut |options: &[OptionId]| visitor(map.original_solution(options, &mut buffer));
+                let visitor =
+                    &mut |options: &[OptionId]| visitor(map.original_solution(options, &mut buffer));
                 match self.heeds_costs(root.stated) {
                     true => self.cheapest_presolved(root, visitor),
                     false => self.list_presolved(root, visitor),

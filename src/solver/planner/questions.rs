@@ -41,11 +41,18 @@ pub fn frequencies(puzzle: &impl Model, settings: &Settings) -> Report {
             planner.by_option = Some(vec![Count::ZERO; matrix.problem().options().len()]);
             return Ok(());
         }
-        planner.under_assumptions(matrix.problem(), |planner, problem| planner.search_matrix(problem, Question::Frequencies))
+        planner.under_assumptions(matrix.problem(), |planner, problem| {
+            planner.search_matrix(problem, Question::Frequencies)
+        })
     })
 }
 
-pub fn sample<M: Model>(puzzle: &M, draws: u64, visitor: PartVisitor<M::Part>, settings: &Settings) -> Report {
+pub fn sample<M: Model>(
+    puzzle: &M,
+    draws: u64,
+    visitor: PartVisitor<M::Part>,
+    settings: &Settings,
+) -> Report {
     report_on(puzzle, settings, |planner| {
         let Some(matrix) = (!puzzle.is_refuted()).then(|| puzzle.matrix()) else { return Ok(()) };
         let (mut parts, mut shown) = (Vec::new(), 0);
@@ -68,7 +75,8 @@ pub fn estimate(puzzle: &impl Model, settings: &Settings) -> Report {
         planner.glance = Some(Glance { start, length, seconds: None });
         planner.answer_for_all(puzzle, None)?;
         let seconds = planner.glance.and_then(|glance| glance.seconds).unwrap_or(f64::INFINITY);
-        planner.estimate = Some(Estimate::of_count(&planner.found, seconds.min(start.elapsed().as_secs_f64())));
+        planner.estimate =
+            Some(Estimate::of_count(&planner.found, seconds.min(start.elapsed().as_secs_f64())));
         Ok(())
     })
 }
@@ -84,28 +92,41 @@ fn report_on(puzzle: &impl Model, settings: &Settings, search: impl FnOnce(&mut 
 }
 
 impl Planner<'_> {
-    pub(super) fn answer_for_all<M: Model>(&mut self, puzzle: &M, visitor: Option<PartVisitor<M::Part>>) -> Flow {
+    pub(super) fn answer_for_all<M: Model>(
+        &mut self,
+        puzzle: &M,
+        visitor: Option<PartVisitor<M::Part>>,
+    ) -> Flow {
         let (Settings { engine, assumptions, seed, .. }, backlog) = (*self.settings, Backlog::default());
         if puzzle.is_refuted() {
             return Ok(());
         }
         // A puzzle's own searches know nothing of options.
         let is_bare = assumptions.is_empty() && (seed.is_none() || visitor.is_none());
-        if let Some(own) = puzzle.own_count().filter(|_| is_bare && engine == Engine::Auto && visitor.is_none()) {
+        if let Some(own) =
+            puzzle.own_count().filter(|_| is_bare && engine == Engine::Auto && visitor.is_none())
+        {
             return self.count(Subject::Own(own, Shard::WHOLE), Assignment::whole(&backlog));
         }
-        let backtracks = (engine == Engine::Backtrack && self.glance.is_none()) || (engine == Engine::Auto && puzzle.is_tiny());
+        let backtracks = (engine == Engine::Backtrack && self.glance.is_none())
+            || (engine == Engine::Auto && puzzle.is_tiny());
         if let Some(backtracker) = (is_bare && backtracks).then(|| puzzle.backtracker()).flatten() {
             return self.backtrack(&*backtracker, visitor);
         }
         let matrix = puzzle.matrix();
         self.under_assumptions(matrix.problem(), |planner, problem| match visitor {
-            Some(visitor) => planner.show(&matrix, visitor, |planner, visitor| planner.list(problem, visitor)),
+            Some(visitor) => {
+                planner.show(&matrix, visitor, |planner, visitor| planner.list(problem, visitor))
+            }
             None => planner.count(Subject::Matrix(problem), Assignment::whole(&backlog)),
         })
     }
 
-    fn under_assumptions(&mut self, problem: &Problem, search: impl FnOnce(&mut Self, &Problem) -> Flow) -> Flow {
+    fn under_assumptions(
+        &mut self,
+        problem: &Problem,
+        search: impl FnOnce(&mut Self, &Problem) -> Flow,
+    ) -> Flow {
         let assumptions = self.settings.assumptions;
         let flow = search(self, &problem.assuming(assumptions));
         self.proof = self.proof.take().and_then(|proof| proof.under(assumptions, problem));
@@ -114,9 +135,13 @@ impl Planner<'_> {
 
     /// A seed shuffles the options, which varies every method.
     fn list(&mut self, problem: &Problem, visitor: Visitor) -> Flow {
-        let Some(seed) = self.settings.seed else { return self.search_matrix(problem, Question::Solutions(visitor)) };
-        let order = problem.options().sorted_by_cached_key(|option| noise(seed, option.index())).collect_vec();
-        let original = |options: &[OptionId]| options.iter().map(|option| order[option.index()]).collect_vec();
+        let Some(seed) = self.settings.seed else {
+            return self.search_matrix(problem, Question::Solutions(visitor));
+        };
+        let order =
+            problem.options().sorted_by_cached_key(|option| noise(seed, option.index())).collect_vec();
+        let original =
+            |options: &[OptionId]| options.iter().map(|option| order[option.index()]).collect_vec();
         let question = Question::Solutions(&mut |options| visitor(&original(options)));
         let flow = self.search_matrix(&problem.reordered(&order), question);
         self.unproved.iter_mut().for_each(|solution| *solution = original(solution));
@@ -128,7 +153,9 @@ impl Planner<'_> {
         if puzzle.is_cheap_to_encode() {
             let _ = self.under_assumptions(puzzle.matrix().problem(), |planner, problem| {
                 let steps = STEPS_FOR_A_PROOF.0 + STEPS_FOR_A_PROOF.1 * problem.entry_count() as u64;
-                let look = |_: &mut Self, run: &mut Run| Prover::new(problem).look(steps.min(MOST_STEPS_FOR_A_PROOF), run);
+                let look = |_: &mut Self, run: &mut Run| {
+                    Prover::new(problem).look(steps.min(MOST_STEPS_FOR_A_PROOF), run)
+                };
                 planner.proof = planner.with_run(look)?;
                 Ok(())
             });

@@ -36,7 +36,8 @@ impl Planner<'_> {
         let (backlog, mut memory, mut extent) = (Backlog::default(), None, Extent::default());
         let (plain, mut dense) = (root.state.clone(), root.dense.clone());
         // Visiting, since the steps of a count depend on the processor, and a sample must not.
-        let (mut found, steps) = (0, tuning.quick_steps + tuning.quick_steps_per_entry * problem.entry_count() as u64);
+        let (mut found, steps) =
+            (0, tuning.quick_steps + tuning.quick_steps_per_entry * problem.entry_count() as u64);
         let mut tally = |_: &[OptionId]| {
             found += 1;
             Ok(())
@@ -44,7 +45,10 @@ impl Planner<'_> {
         let mut run = Run::new(self.signals, Some(&mut tally));
         let is_quick = match root.status {
             Status::Conflict => true,
-            _ => run.within(Budget::Steps(steps), |run| search(&mut plain.clone(), &mut dense, run))?.is_some(),
+            Status::Solved => run.solution(&[]).is_ok(),
+            _ => {
+                run.within(Budget::Steps(steps), |run| search(&mut plain.clone(), &mut dense, run))?.is_some()
+            }
         };
         self.work.absorb(&run.work);
         let total = self.with_run(|planner, run| match engine {
@@ -66,7 +70,8 @@ impl Planner<'_> {
             None => Method::Visit,
         };
         let cubes = if total.as_ref().is_some_and(Count::is_zero) { Vec::new() } else { vec![Cube::ROOT] };
-        let mut route = Route { cursor: Cursor::new(root.state, &UNREDUCED, tuning.widest_fork), dense, cubes, method };
+        let mut route =
+            Route { cursor: Cursor::new(root.state, &UNREDUCED, tuning.widest_fork), dense, cubes, method };
         if total.is_some() {
             return Ok((route, total, None));
         }
@@ -74,19 +79,22 @@ impl Planner<'_> {
         let graph = (gain > 1.0).then(|| &*graph.insert(Graph::whole(problem)));
         self.with_run(|_, run| {
             let steps = extent.steps * gain * tuning.share_for_symmetry;
-            let group = graph.map(|graph| run.within(Budget::Steps(steps as u64), |run| WholeGroup::of(graph, run)));
+            let group =
+                graph.map(|graph| run.within(Budget::Steps(steps as u64), |run| WholeGroup::of(graph, run)));
             let group = group.transpose()?.flatten();
             if let Some(group) = &group {
                 run.work.symmetries = Some(group.order().clone());
                 route.cubes = orbits::cut_by(Tree::new(problem), group.partition.clone(), steps, run)?.cubes;
             }
-            route.refine(if matches!(route.method, Method::Visit) { tuning.listing_cubes } else { 0 }, run)?;
+            route
+                .refine(if matches!(route.method, Method::Visit) { tuning.listing_cubes } else { 0 }, run)?;
             Ok((route, None, group))
         })
     }
 
     pub(super) fn frequencies_presolved(&mut self, root: Root) -> Flow {
-        let (problem, stated, map, graph) = (root.state.trail.index.problem, root.stated, root.map, &mut None);
+        let (problem, stated, map, graph) =
+            (root.state.trail.index.problem, root.stated, root.map, &mut None);
         let (route, total, mut group) = self.plan_route(root, graph)?;
         let frequencies = Frequencies::new(problem.options().len());
         self.progress.set(Count::ZERO, None);
@@ -100,11 +108,18 @@ impl Planner<'_> {
                 let covering = problem.options().filter(|&option| problem.items_of(option).contains(&item));
                 Count::sum(covering.map(|option| frequencies[option.index()].clone()))
             }
-            (None, None) => Count::sum(self.count_each(&route)?.iter().zip(&route.cubes).map(|(count, cube)| count.times(&cube.weight))),
+            (None, None) => Count::sum(
+                self.count_each(&route)?
+                    .iter()
+                    .zip(&route.cubes)
+                    .map(|(count, cube)| count.times(&cube.weight)),
+            ),
         };
         let forced = map.forced().iter().map(|&option| (option, self.found.clone()));
         let mut by_option = vec![Count::ZERO; stated.options().len()];
-        for (option, frequency) in problem.options().map(|option| map.original_option(option)).zip(frequencies).chain(forced) {
+        for (option, frequency) in
+            problem.options().map(|option| map.original_option(option)).zip(frequencies).chain(forced)
+        {
             by_option.get_mut(option.index()).into_iter().for_each(|own| *own = frequency.clone());
         }
         self.by_option = Some(by_option);
@@ -113,7 +128,8 @@ impl Planner<'_> {
 
     /// Shows `visitor` so many draws. Each depends only on the seed and on its number.
     pub(super) fn sample_presolved(&mut self, root: Root, draws: u64, visitor: Visitor) -> Flow {
-        let (problem, graph, seed) = (root.state.trail.index.problem, &mut None, self.settings.seed.unwrap_or(0));
+        let (problem, graph, seed) =
+            (root.state.trail.index.problem, &mut None, self.settings.seed.unwrap_or(0));
         let (route, total, group) = self.plan_route(root, graph)?;
         self.progress.set(Count::ZERO, None);
         let counts = match total {
@@ -129,11 +145,14 @@ impl Planner<'_> {
         let draws = if self.found.is_zero() { 0 } else { draws };
         let chain = group.as_ref().map(WholeGroup::chain);
         chain.as_ref().inspect(|_| self.work.note(Technique::RandomSymmetry));
-        let bytes = BYTES_PER_DRAW + 2 * self.found.heap_bytes() + 2 * size_of::<OptionId>() * problem.longest_solution();
+        let bytes = BYTES_PER_DRAW
+            + 2 * self.found.heap_bytes()
+            + 2 * size_of::<OptionId>() * problem.longest_solution();
         let most = (self.settings.memory.max(self.settings.tuning.least_bytes_for_draws) / 4 / bytes).max(1);
         for batch in &(0..draws).chunks(most) {
             let stream = |draw: u64| (0..).map(move |index| noise(scramble(seed) ^ draw, index));
-            let (mut streams, mut requests) = (batch.map(stream).collect_vec(), vec![Vec::new(); counts.len()]);
+            let (mut streams, mut requests) =
+                (batch.map(stream).collect_vec(), vec![Vec::new(); counts.len()]);
             for (draw, stream) in streams.iter_mut().enumerate() {
                 let rank = self.found.drawn_below(stream);
                 let place = ends.partition_point(|end| *end <= rank);

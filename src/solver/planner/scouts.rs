@@ -33,12 +33,33 @@ pub struct Scouts<'r, 'a> {
 
 impl<'r, 'a> Scouts<'r, 'a> {
     pub fn new(root: &'r Root<'a>, is_active: bool) -> Self {
-        Self { root, is_active, portfolio: None, state: None, have_refuted: false, credit: 0.0, credited: 0, share: SHARES.0, size: 8.0, draws: 0 }
+        Self {
+            root,
+            is_active,
+            portfolio: None,
+            state: None,
+            have_refuted: false,
+            credit: 0.0,
+            credited: 0,
+            share: SHARES.0,
+            size: 8.0,
+            draws: 0,
+        }
     }
 
     /// Catches up with a search that has taken so many steps. Halts if there is no solution.
-    pub fn take_turns(&mut self, planner: &mut Planner, shortlist: &mut Shortlist, pricer: &Pricer, bound: i64, steps: u64) -> Flow {
-        let (best, tuning) = (|shortlist: &Shortlist| shortlist.entries().next().map(|entry| entry.0), planner.settings.tuning);
+    pub fn take_turns(
+        &mut self,
+        planner: &mut Planner,
+        shortlist: &mut Shortlist,
+        pricer: &Pricer,
+        bound: i64,
+        steps: u64,
+    ) -> Flow {
+        let (best, tuning) = (
+            |shortlist: &Shortlist| shortlist.entries().next().map(|entry| entry.0),
+            planner.settings.tuning,
+        );
         planner.progress.set_costs(best(shortlist), bound);
         if !self.is_active || steps < tuning.steps_before_scouting {
             return Ok(());
@@ -53,15 +74,21 @@ impl<'r, 'a> Scouts<'r, 'a> {
                 None => self.hunt(planner, shortlist, pricer)?,
             };
             self.credit -= spent.max(1) as f64;
-            let fading = 1.0 - spent as f64 / (spent + steps / 4) .max(1) as f64;
-            self.share = if best(shortlist) != before { SHARES.0 } else { (self.share * fading * fading).max(SHARES.1) };
+            let fading = 1.0 - spent as f64 / (spent + steps / 4).max(1) as f64;
+            self.share = if best(shortlist) != before {
+                SHARES.0
+            } else {
+                (self.share * fading * fading).max(SHARES.1)
+            };
         }
         Ok(())
     }
 
     /// Returns the steps that it took.
     fn hunt(&mut self, planner: &mut Planner, shortlist: &mut Shortlist, pricer: &Pricer) -> Flow<u64> {
-        let portfolio = self.portfolio.get_or_insert_with(|| Portfolio::new(self.root, Budget::Steps(0), planner.settings));
+        let portfolio = self
+            .portfolio
+            .get_or_insert_with(|| Portfolio::new(self.root, Budget::Steps(0), planner.settings));
         let (before, method) = (portfolio.spent(), planner.method);
         let mut offer = |options: &[OptionId]| {
             shortlist.offer(pricer.cost_of(options), options.iter().copied());
@@ -77,11 +104,22 @@ impl<'r, 'a> Scouts<'r, 'a> {
     }
 
     /// Keeps most of a solution, and looks for the cheapest ways to finish it. Returns the steps that it took.
-    fn improve(&mut self, solution: &[OptionId], planner: &mut Planner, shortlist: &mut Shortlist, pricer: &Pricer) -> Flow<u64> {
+    fn improve(
+        &mut self,
+        solution: &[OptionId],
+        planner: &mut Planner,
+        shortlist: &mut Shortlist,
+        pricer: &Pricer,
+    ) -> Flow<u64> {
         let (is_freed, root) = (self.neighbourhood(solution, pricer), &self.root.state);
-        let (state, mut run) = (self.state.get_or_insert_with(|| root.clone()), Run::new(planner.signals, None));
+        let (state, mut run) =
+            (self.state.get_or_insert_with(|| root.clone()), Run::new(planner.signals, None));
         state.undo(&root.trail.mark());
-        for (&option, _) in solution.iter().zip(is_freed).filter(|&(&option, is_freed)| !is_freed && root.trail.is_live(option)) {
+        for (&option, _) in solution
+            .iter()
+            .zip(is_freed)
+            .filter(|&(&option, is_freed)| !is_freed && root.trail.is_live(option))
+        {
             state.trail.choose(option);
         }
         let entries = root.trail.index.problem.entry_count() as u64;
@@ -89,7 +127,8 @@ impl<'r, 'a> Scouts<'r, 'a> {
         let (before, mut pricer) = (shortlist.cutoff(), pricer.clone());
         let search = |run: &mut Run| pricer.search(state, i64::MAX, shortlist, &mut |_, _, _| Ok(()), run);
         let is_exhausted = run.within(Budget::Steps(steps), search)?.is_some();
-        self.size = (self.size * if is_exhausted { 1.15 } else { 0.85 }).clamp(2.0, 2.0 + solution.len() as f64);
+        self.size =
+            (self.size * if is_exhausted { 1.15 } else { 0.85 }).clamp(2.0, 2.0 + solution.len() as f64);
         (shortlist.cutoff() < before).then(|| run.work.note(Technique::Neighbourhood));
         planner.work.absorb(&run.work);
         Ok(run.steps() + entries)
@@ -98,8 +137,12 @@ impl<'r, 'a> Scouts<'r, 'a> {
     /// By place in a solution, whether to free the option: some that are in the way of cheap ones near one another.
     fn neighbourhood(&mut self, solution: &[OptionId], pricer: &Pricer) -> Vec<bool> {
         let (trail, problem) = (&self.root.state.trail, self.root.state.trail.index.problem);
-        let covers = solution.iter().enumerate().flat_map(|(place, &option)| problem.items_of(option).map(move |item| (item.index(), place)));
-        let (holders, mut is_freed) = (Jagged::grouped(problem.items().len(), covers), vec![false; solution.len()]);
+        let covers = solution
+            .iter()
+            .enumerate()
+            .flat_map(|(place, &option)| problem.items_of(option).map(move |item| (item.index(), place)));
+        let (holders, mut is_freed) =
+            (Jagged::grouped(problem.items().len(), covers), vec![false; solution.len()]);
         let (mut freed, wanted) = (Vec::new(), (self.size as usize).min(solution.len()));
         let mut draw = |choices: usize| {
             self.draws += 1;
@@ -113,9 +156,18 @@ impl<'r, 'a> Scouts<'r, 'a> {
                 let items = trail.index.primaries(solution[freed[draw(freed.len())]]);
                 let rivals = trail.options(items[draw(items.len())]).collect_vec();
                 let drawn = (0..rivals.len().div_ceil(4)).map(|_| rivals[draw(rivals.len())]);
-                let rival = drawn.min_by(|one, other| pricer.reduced_costs[one.index()].total_cmp(&pricer.reduced_costs[other.index()]));
-                let in_the_way = rival.into_iter().flat_map(|rival| problem.items_of(rival)).map(|item| &holders[item.index()]);
-                reached.extend(in_the_way.filter(|holders| !holders.is_empty()).map(|holders| holders[draw(holders.len())]));
+                let rival = drawn.min_by(|one, other| {
+                    pricer.reduced_costs[one.index()].total_cmp(&pricer.reduced_costs[other.index()])
+                });
+                let in_the_way = rival
+                    .into_iter()
+                    .flat_map(|rival| problem.items_of(rival))
+                    .map(|item| &holders[item.index()]);
+                reached.extend(
+                    in_the_way
+                        .filter(|holders| !holders.is_empty())
+                        .map(|holders| holders[draw(holders.len())]),
+                );
             }
             freed.extend(reached.into_iter().filter(|&place| !std::mem::replace(&mut is_freed[place], true)));
             if freed.len() >= wanted {

@@ -44,7 +44,8 @@ impl Planner<'_> {
         let is_resumed = !snapshot.cubes.is_empty();
         let mut survey = Survey::of(&mut root.state, *estimate, tuning);
         self.method = if survey.suits_frontier() { FRONTIER } else { plain };
-        let longest = if assignment.save.is_some() || self.glance.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
+        let longest =
+            if assignment.save.is_some() || self.glance.is_some() { LONGEST_STORED_TRIAL } else { u64::MAX };
         let mut refuter = Refuter::new(is_resumed || !snapshot.count.is_zero(), longest);
         let is_dense = root.dense.suits(&root.state.trail);
         let fair_share = |survey: &Survey| (survey.steps_if(is_dense) * tuning.share_for_hunting) as u64;
@@ -70,7 +71,10 @@ impl Planner<'_> {
             let must_get_on = (is_resumed && !is_ample) || (is_doubtful && longest < u64::MAX);
             let (budget, bytes) = match must_get_on {
                 true => (Budget::Steps(STEPS_FOR_A_GLANCE), self.settings.memory.min(BYTES_FOR_A_GLANCE)),
-                false => (self.glance.map_or(Budget::Unlimited, |glance| glance.budget(self.signals)), self.settings.memory),
+                false => (
+                    self.glance.map_or(Budget::Unlimited, |glance| glance.budget(self.signals)),
+                    self.settings.memory,
+                ),
             };
             let began = Instant::now();
             let total = run.within(budget, |run| {
@@ -83,7 +87,8 @@ impl Planner<'_> {
                 return Ok(Some(total));
             }
             if let Some(glance) = self.glance.as_mut().filter(|_| total.is_none() && !is_doubtful) {
-                glance.seconds = self.progress.share_done().map(|share| began.elapsed().as_secs_f64() / share);
+                glance.seconds =
+                    self.progress.share_done().map(|share| began.elapsed().as_secs_f64() / share);
                 return Ok(None);
             }
             self.progress.set(snapshot.count.clone(), Some(snapshot.done));

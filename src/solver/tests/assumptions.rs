@@ -29,12 +29,19 @@ fn assumptions_keep_just_their_solutions_under_any_seed() {
         let assumptions = &assumed(&problem, &picks);
         let Some(wanted) = keeping(&problem, assumptions) else { return };
         for &engine in Engine::ALL {
-            let settings = Settings { assumptions, seed, wants_proof: true, ..solver(&problem, engine, 2, &tuning).settings };
+            let settings = Settings {
+                assumptions,
+                seed,
+                wants_proof: true,
+                ..solver(&problem, engine, 2, &tuning).settings
+            };
             let solver = settings.solver(&problem);
             assert_eq!(listed(&solver, work).unwrap().into_iter().sorted().collect_vec(), wanted, "{engine}");
             let report = solver.count();
             assert_eq!(report.total(), Some(&Count::from(wanted.len() as u64)), "{engine}");
-            report.proof().inspect(|proof| assert_eq!((problem.check_proof(proof), proof.assumptions()), (Ok(()), assumptions)));
+            report.proof().inspect(|proof| {
+                assert_eq!((problem.check_proof(proof), proof.assumptions()), (Ok(()), assumptions))
+            });
         }
     });
 }
@@ -42,11 +49,15 @@ fn assumptions_keep_just_their_solutions_under_any_seed() {
 #[test]
 fn a_proof_under_assumptions_fails_without_them() {
     let problem: Problem = "A B C\nA B\nB C\nA C\nC".parse().unwrap();
-    for assumptions in [Assumptions::new().without(OptionId::new(3)), Assumptions::new().with(OptionId::new(1))] {
+    for assumptions in
+        [Assumptions::new().without(OptionId::new(3)), Assumptions::new().with(OptionId::new(1))]
+    {
         let report = Solver::new(&problem).assuming(&assumptions).prove(true).count();
         let proof = report.proof().unwrap();
         assert_eq!(problem.check_proof(proof), Ok(()));
-        assert!(problem.check_proof(&crate::Proof { assumptions: Assumptions::new(), ..proof.clone() }).is_err());
+        assert!(
+            problem.check_proof(&crate::Proof { assumptions: Assumptions::new(), ..proof.clone() }).is_err()
+        );
     }
 }
 

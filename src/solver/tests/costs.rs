@@ -19,13 +19,17 @@ fn assert_cheapest(problem: &Problem, tuning: &Tuning, wanted: u64, limit: usize
     let Some(solutions) = oracle(problem) else { return };
     let costs = solutions.iter().map(|solution| problem.cost_of(solution)).sorted().take(limit).collect_vec();
     for &engine in Engine::ALL {
-        let (settings, mut shown) = (Settings { wanted, ..solver(problem, engine, 1, tuning).settings }, Vec::new());
+        let (settings, mut shown) =
+            (Settings { wanted, ..solver(problem, engine, 1, tuning).settings }, Vec::new());
         let report = settings.solver(problem).for_each(|options| {
             shown.push(options.to_vec());
             if shown.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         assert_eq!(shown.iter().map(|solution| problem.cost_of(solution)).collect_vec(), costs, "{engine}");
-        assert!(shown.iter().all_unique() && shown.iter().all(|solution| solutions.contains(solution)), "{engine}");
+        assert!(
+            shown.iter().all_unique() && shown.iter().all(|solution| solutions.contains(solution)),
+            "{engine}"
+        );
         assert_eq!(report.total().is_some(), solutions.len() < limit, "{engine}");
         work.absorb(report.work());
     }
@@ -34,16 +38,26 @@ fn assert_cheapest(problem: &Problem, tuning: &Tuning, wanted: u64, limit: usize
 #[test]
 fn every_engine_shows_the_cheapest_first() {
     let cases = (problems(5..16, 12..36, 3), costs(), tunings(), 1..4_u64, select(vec![1, 1, 2, 9, 60]));
-    for_all(700, cases, &[CostBound, CostFixing, PricedWalk, Neighbourhood], |(Drawn(problem), costs, tuning, wanted, limit), work| {
-        assert_cheapest(&priced(&problem, &costs), &tuning, wanted, limit, work);
-    });
+    for_all(
+        700,
+        cases,
+        &[CostBound, CostFixing, PricedWalk, Neighbourhood],
+        |(Drawn(problem), costs, tuning, wanted, limit), work| {
+            assert_cheapest(&priced(&problem, &costs), &tuning, wanted, limit, work);
+        },
+    );
 }
 
 #[test]
 fn sums_bound_costs_rightly() {
-    for_all(300, (cages(), costs(), tunings()), &[CostBound, CostFixing, Tabulation], |(Drawn(problem), costs, tuning), work| {
-        assert_cheapest(&priced(&problem, &costs), &tuning, 1, 3, work);
-    });
+    for_all(
+        300,
+        (cages(), costs(), tunings()),
+        &[CostBound, CostFixing, Tabulation],
+        |(Drawn(problem), costs, tuning), work| {
+            assert_cheapest(&priced(&problem, &costs), &tuning, 1, 3, work);
+        },
+    );
 }
 
 #[test]
@@ -64,8 +78,12 @@ fn a_stopped_search_has_a_true_bound_and_real_solutions() {
     let least = problem.cost_of(&Solver::new(&problem).first().unwrap().unwrap());
     for &engine in Engine::ALL {
         // The flag is first looked at after a fixed amount of work.
-        let (flag, tuning) = (AtomicBool::new(true), Tuning { steps_before_scouting: 0, probing_steps: 0, ..Tuning::DEFAULT });
-        let report = solver(&problem, engine, 1, &tuning).seed(3).interrupt_on(&flag).for_each(|_| ControlFlow::Continue(()));
+        let (flag, tuning) =
+            (AtomicBool::new(true), Tuning { steps_before_scouting: 0, probing_steps: 0, ..Tuning::DEFAULT });
+        let report = solver(&problem, engine, 1, &tuning)
+            .seed(3)
+            .interrupt_on(&flag)
+            .for_each(|_| ControlFlow::Continue(()));
         assert_eq!(report.stop(), Some(Stop::Interrupt));
         assert!(report.bound().unwrap() <= least, "{engine}");
         assert!(report.best_so_far().all(|solution| problem.check(solution).is_ok()), "{engine}");
@@ -77,6 +95,10 @@ fn a_stopped_search_has_a_true_bound_and_real_solutions() {
 fn classes_keep_the_costs_only_in_a_visit() {
     let problem: Problem = "A B\nA |1\nA |1\nA |2\nB |1\nB |1\nB |2".parse().unwrap();
     let solver = Solver::new(&problem).distinct(true);
-    let costs = listed(&solver, &mut Work::default()).unwrap().iter().map(|solution| problem.cost_of(solution)).collect_vec();
+    let costs = listed(&solver, &mut Work::default())
+        .unwrap()
+        .iter()
+        .map(|solution| problem.cost_of(solution))
+        .collect_vec();
     assert_eq!((costs, solver.count().total()), (vec![2, 3, 4], Some(&Count::ONE)));
 }

@@ -7,7 +7,8 @@ use crate::solver::planner;
 
 fn assert_frequencies(solver: &Solver, work: &mut Work) {
     let Some(solutions) = oracle(solver.puzzle) else { return };
-    let uses = |option| Count::from(solutions.iter().filter(|solution| solution.contains(&option)).count() as u64);
+    let uses =
+        |option| Count::from(solutions.iter().filter(|solution| solution.contains(&option)).count() as u64);
     let report = solver.count_by_option();
     assert_eq!(report.by_option(), Some(&solver.puzzle.options().map(uses).collect_vec()[..]));
     assert_eq!(report.total(), Some(&Count::from(solutions.len() as u64)));
@@ -30,7 +31,10 @@ fn assert_uniform(solver: &Solver, work: &mut Work) {
     let drawn = draws(solver, 40 * solutions.len() + 5, work);
     let (times, mean) = (drawn.iter().counts(), drawn.len() as f64 / solutions.len() as f64);
     assert_eq!(times.keys().copied().sorted().collect_vec(), solutions.iter().collect_vec());
-    let (spread, kinds) = (times.values().map(|&times| (times as f64 - mean).powi(2) / mean).sum::<f64>(), solutions.len() as f64);
+    let (spread, kinds) = (
+        times.values().map(|&times| (times as f64 - mean).powi(2) / mean).sum::<f64>(),
+        solutions.len() as f64,
+    );
     assert!(spread < kinds + 6.0 * (2.0 * kinds).sqrt() + 10.0, "{spread} on {kinds}");
     assert_eq!(draws(&solver.clone().threads(1), 5, work), drawn[..drawn.len().min(5)], "the same seed");
 }
@@ -44,9 +48,14 @@ const MEMORIES: &[usize] = &[0, 6000, 12_000, 1 << 30];
 #[test]
 fn frequencies_are_right_by_every_method() {
     let techniques = [Frontier, Recompilation, CacheHit, Components, Overflow, Cubes];
-    for_all(1500, (problems(5..18, 12..40, 3), tunings(), engines(), select(MEMORIES)), &techniques, |(Drawn(problem), tuning, engine, bytes), work| {
-        assert_frequencies(&solver(&problem, engine, 2, &tuning).memory(bytes), work);
-    });
+    for_all(
+        1500,
+        (problems(5..18, 12..40, 3), tunings(), engines(), select(MEMORIES)),
+        &techniques,
+        |(Drawn(problem), tuning, engine, bytes), work| {
+            assert_frequencies(&solver(&problem, engine, 2, &tuning).memory(bytes), work);
+        },
+    );
     for_all(400, (cages(), tunings()), &[Tabulation, RunningTotals], |(Drawn(problem), tuning), work| {
         assert_frequencies(&solver(&problem, Engine::Auto, 1, &tuning), work);
     });
@@ -55,25 +64,44 @@ fn frequencies_are_right_by_every_method() {
 #[test]
 fn samples_are_uniform_by_every_method() {
     let techniques = [Frontier, Recompilation, CacheHit, Components, Cubes];
-    for_all(800, (problems(5..18, 12..40, 3), tunings(), engines(), select(MEMORIES)), &techniques, |(Drawn(problem), tuning, engine, bytes), work| {
-        assert_uniform(&solver(&problem, engine, 2, &tuning).memory(bytes), work);
-    });
+    for_all(
+        800,
+        (problems(5..18, 12..40, 3), tunings(), engines(), select(MEMORIES)),
+        &techniques,
+        |(Drawn(problem), tuning, engine, bytes), work| {
+            assert_uniform(&solver(&problem, engine, 2, &tuning).memory(bytes), work);
+        },
+    );
 }
 
 #[test]
 fn a_cut_by_symmetry_skews_neither() {
-    for_all(800, (symmetric_problems(4..10, 40), tunings()), &[RandomSymmetry, WholeOrbit], |(drawn, tuning), work| {
-        let tuning = Tuning { quick_steps: 0, share_for_symmetry: 1e9, sweep_lead: 1e9, thin_states_per_item: 0.0, ..tuning };
-        let solver = solver(&drawn.problem, Engine::Auto, 2, &tuning);
-        assert_frequencies(&solver, work);
-        assert_uniform(&solver, work);
-    });
+    for_all(
+        800,
+        (symmetric_problems(4..10, 40), tunings()),
+        &[RandomSymmetry, WholeOrbit],
+        |(drawn, tuning), work| {
+            let tuning = Tuning {
+                quick_steps: 0,
+                share_for_symmetry: 1e9,
+                sweep_lead: 1e9,
+                thin_states_per_item: 0.0,
+                ..tuning
+            };
+            let solver = solver(&drawn.problem, Engine::Auto, 2, &tuning);
+            assert_frequencies(&solver, work);
+            assert_uniform(&solver, work);
+        },
+    );
 }
 
 #[test]
 fn draws_from_more_solutions_than_128_bits_hold_are_even() {
     let items = (0..150).map(|item| format!("i{item}")).collect_vec();
-    let problem: Problem = format!("{}\n{}", items.join(" "), items.iter().map(|item| format!("{item}\n{item}\n")).join("")).parse().unwrap();
+    let problem: Problem =
+        format!("{}\n{}", items.join(" "), items.iter().map(|item| format!("{item}\n{item}\n")).join(""))
+            .parse()
+            .unwrap();
     let solver = Solver::new(&problem);
     let uses = draws(&solver, 200, &mut Work::default()).into_iter().flatten().counts();
     assert!(uses.len() == 300 && uses.values().all(|times| (65..135).contains(times)));
