@@ -27,8 +27,35 @@ fn costs_order_the_solutions_and_survive_encoding() {
     assert_eq!(costs("--all", "A\nA |3 |-5\n|7 a comment\nA\nA |+1"), [-2, 0, 1]);
     assert_eq!(costs("--all", "1 2\n1 |3\n2 |4\n1 2 |9"), [7, 9]);
     gavotte("solve", CREWS).says(0, "solution 1, cost 145").says(0, "No solution is cheaper.");
-    gavotte("solve", "A B\nA B|3").says(2, "put a space before a cost");
+    gavotte("solve --input dlx", "A B\nA B|3").says(2, "put a space before a cost");
     assert_eq!(gavotte("count", CREWS).ok(), "4\n");
+    gavotte("solve --input dlx", "A\n|5 A\nA |9").says(0, "line 2 is read as a comment");
+}
+
+#[test]
+fn a_stated_cost_is_checked() {
+    let folder = Folder::new();
+    folder.save("crews.dlx", CREWS);
+    folder.run("check crews.dlx -", r#"{"cost":145,"options":[4,5]}"#).says(0, "right");
+    folder.run("check crews.dlx -", r#"{"cost":1,"options":[4,5]}"#).says(1, "it costs 145, not 1");
+}
+
+#[test]
+fn a_stopped_list_of_all_by_cost_still_ends_in_its_bound() {
+    let items = (0..60).map(|item| format!("i{item}")).collect_vec();
+    let options = items.iter().map(|item| format!("{item} |0\n{item} |1\n")).join("");
+    let ran = gavotte("solve --all --output json --time-limit 2", &format!("{}\n{options}", items.join(" ")))
+        .says(3, "time limit");
+    let lines = records(&ran.out);
+    assert!(lines.iter().filter(|line| line["optimal"] == false).count() <= 1000);
+    assert!(lines[lines.len() - 1]["bound"].is_i64());
+}
+
+#[test]
+fn a_stopped_question_with_no_partial_answer_claims_none() {
+    for words in ["solve --random --seed 1", "count --by-option"] {
+        gavotte(&format!("{words} --time-limit 1"), &queens(30)).says(3, "before the answer was complete");
+    }
 }
 
 #[test]
@@ -63,6 +90,8 @@ fn every_searching_command_takes_assumptions() {
     folder.run("compare q.dlx --without 2", "").says(0, "same solutions");
     folder.run("explain q.dlx --with 2 --without 1", "").says(0, "Given: not option 1").says(0, "Solved");
     folder.run("explain q.dlx --with 1 --with 2", "").says(0, "no solution");
+    folder.run("solve q.dlx --with 2 --without 2", "").says(1, "both in and out");
+    folder.run("solve q.dlx --with 0", "").says(2, "numbered from 1");
     folder.run("solve q.dlx --with 37", "").says(2, "from 1 to 36");
 
     let answer = folder.run("solve q.dlx --with 2 --output json", "").ok();
@@ -90,7 +119,7 @@ fn bones_are_placed_as_in_a_puzzle_file() {
     let count = |bone: &str| gavotte(&format!("count --placed {bone}"), SMALL);
     assert_eq!(count("0-2,r1c2,r1c1").ok(), "1\n");
     assert_eq!(count("2-1,r1c1,r2c1").ok(), "0\n");
-    assert_eq!(count("2-0,r1c2,r1c1").says(0, "breaks a rule by itself").out, "0\n");
+    assert_eq!(count("2-0,r1c2,r1c1").says(0, "r1c1 shows 2").out, "0\n");
     count("2-0,r1c1,r2c2").says(2, "not neighbours");
     count("2-0,r3c4,r3c5").says(2, "r3c5 is not on the board");
     gavotte("count --placed 1-2,r1c1,r1c2", CREWS).says(2, "no bones");

@@ -15,14 +15,18 @@ use crate::solver::Settings;
 #[command(next_help_heading = "Assumptions (each can be repeated)")]
 pub struct AssumptionArgs {
     /// Only solutions that have option N, as `encode` numbers them
-    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = number)]
     with: Vec<NonZeroU32>,
     /// Only solutions that lack option N
-    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = number)]
     without: Vec<NonZeroU32>,
     /// Only solutions with this bone, such as "3-5 on r1c1 r1c2"
     #[arg(long, value_name = "BONE", value_parser = bone)]
     placed: Vec<Placement>,
+}
+
+fn number(text: &str) -> Result<NonZeroU32, &'static str> {
+    text.trim().parse().map_err(|_| "options are numbered from 1")
 }
 
 fn bone(text: &str) -> Result<Placement, String> {
@@ -55,7 +59,7 @@ impl AssumptionArgs {
         Ok(assumptions)
     }
 
-    /// Those of one puzzle, and a warning if a placed bone is wrong by itself.
+    /// Those of one puzzle, and a warning if a glance shows that they cannot hold.
     fn of(&self, (number, puzzle): &Numbered) -> Result<(Assumptions, Option<String>), Failure> {
         if self.is_empty() {
             return Ok((Assumptions::new(), None));
@@ -69,10 +73,11 @@ impl AssumptionArgs {
         }
         let option = |number: &NonZeroU32| OptionId::new(number.get() as usize - 1);
         let assumptions = self.with.iter().map(option).fold(Assumptions::new(), Assumptions::with);
-        let (mut assumptions, mut warning) =
-            (self.without.iter().map(option).fold(assumptions, Assumptions::without), None);
+        let mut assumptions = self.without.iter().map(option).fold(assumptions, Assumptions::without);
+        let both = self.with.iter().find(|option| self.without.contains(option));
+        let mut warning = both.map(|option| format!("warning: option {option} is assumed both in and out"));
         let board = match puzzle {
-            _ if self.placed.is_empty() => return Ok((assumptions, None)),
+            _ if self.placed.is_empty() => return Ok((assumptions, warning)),
             Puzzle::Board(board) => board,
             _ => {
                 return Err(Failure::usage(
@@ -91,8 +96,17 @@ impl AssumptionArgs {
             }
             let option = encoding.option_of(bone);
             if option.is_none() {
-                let is_there = board.bones().any(|own| own == bone.bone());
-                let fault = if is_there { "breaks a rule by itself" } else { "is not one of its bones" };
+                let clash = bone
+                    .ends()
+                    .into_iter()
+                    .find_map(|(cell, pips)| Some((cell, board.given(cell).filter(|&given| given != pips)?)));
+                let fault = match clash {
+                    Some((cell, given)) => format!("does not fit, since {cell} shows {given}"),
+                    None if board.bones().any(|own| own == bone.bone()) => {
+                        "breaks a rule by itself".to_owned()
+                    }
+                    None => "is not one of its bones".to_owned(),
+                };
                 warning.get_or_insert(format!("warning: puzzle {number}: {bone} {fault}"));
             }
             assumptions = assumptions.with(option.unwrap_or(OptionId::new(options)));

@@ -1,5 +1,6 @@
 //! The circuit of a sweep. All its tables together may be far too large, so it is made a stretch at a time: only the
-//! table between two stretches is kept, and each stretch is made again on the way back.
+//! table between two stretches is kept, and each stretch is made again on the way back. If even those tables are too many,
+//! some are dropped and found again.
 
 use itertools::Itertools;
 
@@ -13,10 +14,23 @@ use crate::engine::sparse::Trail;
 use crate::engine::{Flow, Run, Technique};
 use crate::problem::ItemId;
 
+const FEWEST_STOPS: usize = 4;
+
 /// A table, with the place of the layer that comes next.
 struct Stop {
     place: usize,
     table: Vec<(Pattern, Count)>,
+    bytes: usize,
+}
+
+impl Stop {
+    fn new(place: usize, table: Vec<(Pattern, Count)>) -> Self {
+        Self {
+            place,
+            bytes: table.iter().map(|entry| size_of_val(entry) + entry.1.heap_bytes()).sum(),
+            table,
+        }
+    }
 }
 
 struct Stretch {
@@ -40,7 +54,7 @@ impl Stretch {
         let entries = stop.table.iter().map(|(_, count)| circuit.constant(count.clone())).collect_vec();
         let mut tables = Tables::new(stop.table.iter().map(|entry| entry.0).zip(entries.iter().copied()));
         for (end, layer) in (1..).zip(layers).skip(stop.place) {
-            if !tables.cross(layer, &mut circuit, bytes / 8, run)? {
+            if !tables.cross(layer, &mut circuit, bytes / 2, run)? {
                 break;
             }
             if end == layers.len() || circuit.check_room().is_err() {
@@ -64,45 +78,34 @@ pub fn read_by_frontier<R: Reader>(
     let (Some(layers), options) = (layers(trail, order), trail.index.problem.options().len()) else {
         return Ok(false);
     };
-    let (mut stops, mut kept) = (vec![Stop { place: 0, table: vec![(0, Count::ONE)] }], 0);
-    let mut stretch = loop {
-        let Some(stretch) = Stretch::after(&stops[stops.len() - 1], &layers, options, bytes, run)? else {
-            return Ok(false);
-        };
-        if stretch.end == layers.len() {
-            break stretch;
+    let (mut stops, mut end, mut requests) = (vec![Stop::new(0, vec![(0, Count::ONE)])], layers.len(), None);
+    while let Some(stop) = stops.last() {
+        // Only the first way through can fail.
+        let Some(mut stretch) = Stretch::after(stop, &layers, options, bytes, run)? else { return Ok(false) };
+        let circuit = &mut stretch.circuit;
+        if stretch.end < end {
+            let table = stretch.exits.iter().map(|(pattern, node)| (*pattern, circuit.count(node).clone()));
+            stops.push(Stop::new(stretch.end, table.collect()));
+            thin_out(&mut stops, bytes / 2);
+            run.work.note(Technique::Recompilation);
+            continue;
         }
-        let table = stretch
-            .exits
-            .iter()
-            .map(|(pattern, node)| (*pattern, stretch.circuit.count(node).clone()))
-            .collect_vec();
-        kept += table.iter().map(|entry| size_of_val(entry) + entry.1.heap_bytes()).sum::<usize>();
-        if kept > bytes / 2 {
-            return Ok(false);
-        }
-        stops.push(Stop { place: stretch.end, table });
-    };
-    let mut requests =
-        stretch.exits.iter().map(|(_, node)| R::share(request, stretch.circuit.count(node))).collect_vec();
-    loop {
-        let exits = stretch.exits.iter().map(|exit| exit.1).collect_vec();
+        let exits = || stretch.exits.iter().map(|exit| exit.1);
+        let asked = requests
+            .unwrap_or_else(|| exits().map(|exit| R::share(request, circuit.count(&exit))).collect_vec());
+        // The options that led to the sweep are in every solution.
+        let prefix = circuit.all_of(if stop.place == 0 { &trail.chosen } else { &[] });
+        let tops = exits().map(|exit| circuit.product(vec![exit, prefix])).zip(asked).collect();
+        (requests, end) = (Some(reader.read(circuit, tops, &stretch.entries, run)?), stop.place);
         stops.pop();
-        let Some(stop) = stops.last() else {
-            // The options that led here are in every solution.
-            let (circuit, chosen) = (&mut stretch.circuit, &trail.chosen);
-            let prefix = circuit.all_of(chosen);
-            let tops = exits.iter().map(|exit| circuit.new_total(exit, &prefix)).zip(requests).collect();
-            return reader.read(circuit, tops, &[], run).map(|_| true);
-        };
-        requests = reader.read(
-            &stretch.circuit,
-            exits.into_iter().zip(requests).collect(),
-            &stretch.entries,
-            run,
-        )?;
-        drop(stretch);
-        run.work.note(Technique::Recompilation);
-        stretch = Stretch::after(stop, &layers, options, bytes, run)?.expect("it fitted on the way there");
+    }
+    Ok(true)
+}
+
+/// Drops the stops whose neighbours are nearest, until the rest fit or are few.
+fn thin_out(stops: &mut Vec<Stop>, bytes: usize) {
+    while stops.len() > FEWEST_STOPS && stops.iter().map(|stop| stop.bytes).sum::<usize>() > bytes {
+        let densest = stops.windows(3).position_min_by_key(|three| three[2].place - three[0].place);
+        stops.remove(1 + densest.unwrap_or(0));
     }
 }

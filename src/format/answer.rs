@@ -67,6 +67,7 @@ struct Record {
     bones: Option<Vec<LaidBone>>,
     pieces: Option<Vec<LaidPiece>>,
     options: Option<Vec<std::num::NonZeroU32>>,
+    cost: Option<serde_json::Number>,
     proof: Option<NamedProof>,
 }
 
@@ -76,7 +77,7 @@ pub enum Claim {
     Options(Vec<OptionId>),
     /// That there is no solution.
     Proof(NamedProof),
-    /// A map that is wrong before any rule is looked at.
+    /// An answer that is wrong in itself.
     Broken(Error),
 }
 
@@ -188,8 +189,19 @@ fn read_json(text: &str, puzzles: &Numbered, is_selection: bool) -> Result<Vec<(
                 (Some(Puzzle::Packing(_)), _, Some(pieces), ..) => {
                     (number, Claim::Pieces(pieces.iter().map(LaidPiece::placement).collect()))
                 }
-                (Some(Puzzle::Matrix(_)), .., Some(options), _) => {
-                    (number, Claim::Options(options.into_iter().map(option).collect()))
+                (Some(Puzzle::Matrix(problem)), .., Some(options), _) => {
+                    let options = options.into_iter().map(option).collect_vec();
+                    let cost = problem.cost_of(&options);
+                    let differs = |stated: &serde_json::Number| {
+                        stated.as_i64().map_or(stated.as_f64() != Some(cost as f64), |stated| stated != cost)
+                    };
+                    match record.cost.filter(|stated| differs(stated) && problem.check(&options).is_ok()) {
+                        Some(stated) => (
+                            number,
+                            Claim::Broken(Error::wrong_answer(format!("it costs {cost}, not {stated}"))),
+                        ),
+                        None => (number, Claim::Options(options)),
+                    }
                 }
                 _ => {
                     return Err(locate_in(
@@ -229,8 +241,8 @@ fn read_maps(text: &str, puzzles: &Numbered) -> Result<Vec<(usize, Claim)>> {
                 continue;
             }
             Puzzle::Matrix(_) => {
-                let remedy = r#"give JSON such as {"options": [1, 4]}"#;
-                return Err(Error::invalid("a map cannot answer a matrix", remedy).at(1, 1));
+                let remedy = r#"give that of `solve --output json`, or write {"options": [1, 4]}"#;
+                return Err(Error::invalid("the answer to a matrix must be JSON", remedy).at(1, 1));
             }
         };
         let mut rows: Vec<MapRow> = Vec::new();

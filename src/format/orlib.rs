@@ -100,7 +100,7 @@ impl Parser {
             }
             Expected::Nothing => {
                 return Err(Error::invalid(
-                    format!("there is more than the {} columns announced", self.columns),
+                    format!("there are more columns than the {} announced", self.columns),
                     LAYOUT,
                 ));
             }

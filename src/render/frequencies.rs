@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anstyle::{Ansi256Color, AnsiColor, Style};
+use anstyle::{Ansi256Color, AnsiColor};
 use itertools::Itertools;
 
 use super::counted;
@@ -91,7 +91,7 @@ impl HeatMap {
                 let (mut line, mut next) = (String::new(), 0);
                 for (place, Patch { mark, share, percent }) in cells {
                     let level = (share * 4.0) as usize;
-                    let style = Style::from(AnsiColor::Black.on(Ansi256Color(BACKGROUNDS[level])));
+                    let style = AnsiColor::Black.on(Ansi256Color(BACKGROUNDS[level]));
                     let shade = if has_colour { ' ' } else { SHADES[level] };
                     line += &blank.repeat(place.column - std::mem::replace(&mut next, place.column + 1));
                     line += &painted(format_args!("{shade}{mark:>marks$}{percent:>5} "), style, has_colour);

@@ -127,6 +127,9 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
             };
             Some(format!("puzzle {number}: {stop} before {lack}"))
         }
+        Some(stop) if !report.has_partial_count => {
+            Some(format!("puzzle {number}: {stop} before the answer was complete"))
+        }
         Some(stop) => {
             let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
             let found = found(report.found(), report.symmetries().is_some());

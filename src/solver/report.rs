@@ -70,6 +70,9 @@ pub struct Report {
     pub(super) bound: Option<i64>,
     pub(super) by_option: Option<Vec<Count>>,
     pub(crate) estimate: Option<Estimate>,
+    /// Whether `found` says anything if the search was stopped.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command tells of it"))]
+    pub(crate) has_partial_count: bool,
     pub(super) stop: Option<Stop>,
     pub(super) share_done: Option<f64>,
     pub(super) method: &'static str,
@@ -87,6 +90,7 @@ impl Report {
             proof: None,
             unproved: Vec::new(),
             bound: None,
+            has_partial_count: true,
             by_option: None,
             estimate: None,
             stop: Some(stop),
@@ -119,7 +123,7 @@ impl Report {
         self.proof.as_ref()
     }
 
-    /// If the time limit or an interrupt stopped a visit of a problem with costs: the cheapest solutions that it had
+    /// If the time limit or an interrupt stopped a visit of a problem with costs: up to 1,000 of the cheapest solutions that it had
     /// met and not yet shown, cheapest first. There may be cheaper ones.
     pub fn best_so_far(&self) -> impl ExactSizeIterator<Item = &[OptionId]> + Clone {
         self.unproved.iter().map(Vec::as_slice)

@@ -22,7 +22,7 @@ const GAINS: (f64, f64) = (0.001, 3.0);
 pub struct Gains(FxHashMap<OptionId, [f64; 2]>);
 
 /// A node that has propagated as open, with the bound that its point gives, and how far that is from ending it.
-pub struct Node<'a> {
+pub struct Subproblem<'a> {
     pub relaxation: &'a Relaxation,
     pub point: &'a Point,
     pub bound: f64,
@@ -33,7 +33,7 @@ impl Gains {
     /// An option, and whether to take it first. `reduced_costs` decide if the fractions are whole.
     pub fn fork(
         &mut self,
-        node: &Node,
+        node: &Subproblem,
         reduced_costs: &[f64],
         state: &mut State,
         run: &mut Run,
@@ -64,7 +64,7 @@ impl Gains {
     }
 }
 
-impl Node<'_> {
+impl Subproblem<'_> {
     /// The options that are most undecided, and in the way of most others.
     fn candidates(&self) -> Vec<OptionId> {
         let Relaxation { options, constraints, covers, .. } = self.relaxation;

@@ -1,5 +1,6 @@
 //! Hands what is left to the dense search, with reduced costs for costs and the prices as they stand.
 
+use itertools::Either::{Left, Right};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -34,8 +35,8 @@ impl Finish {
             .map(|(own, &price)| price < 0 || problem.is_primary(ItemId::new(own.number)))
             .collect_vec();
         let slacks = priced().enumerate().filter(|&(at, (own, _))| own.low == 0 && is_required[at]);
-        let slacks = slacks.map(|(at, (_, price))| (-price, Err(at as u32)));
-        let sorted = bound.reduced_costs.iter().copied().zip(options.iter().copied().map(Ok)).chain(slacks);
+        let slacks = slacks.map(|(at, (_, price))| (-price, Right(at as u32)));
+        let sorted = bound.reduced_costs.iter().copied().zip(options.iter().copied().map(Left)).chain(slacks);
         let sorted = sorted.filter(|&(cost, _)| cost <= gap).sorted_unstable().collect_vec();
         (sorted.len() * constraints.len() <= MOST_BITS).then_some(())?;
 
@@ -43,8 +44,8 @@ impl Finish {
         let mut entries = Jagged::default();
         for &(_, option) in &sorted {
             match option {
-                Err(place) => entries.push([(place, 0)]),
-                Ok(option) => entries.push(problem.entries(option).iter().map(|entry| {
+                Right(place) => entries.push([(place, 0)]),
+                Left(option) => entries.push(problem.entries(option).iter().map(|entry| {
                     let next = places.len() as u32;
                     (*places.entry(entry.item.index()).or_insert(next), entry.colour_code)
                 })),
@@ -53,7 +54,7 @@ impl Finish {
         is_required.resize(places.len(), false);
         let shift = gap.max(1).ilog2().saturating_sub(60);
         let costs = sorted.iter().map(|(cost, _)| (cost >> shift) as i64).collect();
-        let options = sorted.into_iter().map(|(_, option)| option.ok()).collect();
+        let options = sorted.into_iter().map(|(_, option)| option.left()).collect();
         Some(Self { priced: Priced { costs, entries, is_required }, options, shift, least: bound.least })
     }
 

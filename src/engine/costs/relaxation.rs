@@ -63,7 +63,10 @@ impl Relaxer {
                 let number = item.index();
                 if places[number] == ABSENT {
                     places[number] = constraints.len() as u32;
-                    let (low, high) = (trail.need(item).into(), trail.room(item).max(1).into());
+                    let (low, high) = (
+                        trail.need(item).into(),
+                        trail.room(item).min(trail.index.length(item)).max(1).into(),
+                    );
                     constraints.push(Constraint { number, low, high, unit: 1 });
                 }
                 (places[number] != COLOURED).then_some(places[number])

@@ -5,7 +5,7 @@ use num_integer::Integer;
 
 use super::Shortlist;
 use super::bound::{Bound, exact, roughly};
-use super::branching::{Gains, Node};
+use super::branching::{Gains, Subproblem};
 use super::descent::{Descent, Point};
 use super::finish::{Finish, Reach};
 use super::relaxation::{Relaxation, Relaxer};
@@ -38,8 +38,8 @@ pub struct Pricer<'a> {
     /// Two solutions differ by a multiple of this.
     pub granule: i64,
     /// No solution costs more, or less.
-    pub dearest: i64,
-    pub cheapest: i64,
+    pub upper_bound: i64,
+    pub lower_bound: i64,
     /// By option, at the root.
     pub reduced_costs: Vec<f64>,
     relaxer: Relaxer,
@@ -96,8 +96,8 @@ impl<'a> Pricer<'a> {
             costs,
             base,
             granule: live().fold(0, |divisor: i64, cost| divisor.gcd(&cost)).max(1),
-            dearest: spent + live().k_largest(trail.depth_left()).map(|cost| cost.max(0)).sum::<i64>(),
-            cheapest: spent + live().map(|cost| cost.min(0)).sum::<i64>(),
+            upper_bound: spent + live().k_largest(trail.depth_left()).map(|cost| cost.max(0)).sum::<i64>(),
+            lower_bound: spent + live().map(|cost| cost.min(0)).sum::<i64>(),
             reduced_costs: costs.iter().map(|&cost| cost as f64).collect(),
             relaxer: Relaxer::new(problem),
             root: point.clone(),
@@ -107,17 +107,21 @@ impl<'a> Pricer<'a> {
         }
     }
 
-    pub fn cost_of(&self, options: &[OptionId]) -> i64 {
+    pub fn offer(&self, solution: &[OptionId], shortlist: &mut Shortlist) {
+        shortlist.offer(self.cost_of(solution), solution.iter().copied());
+    }
+
+    fn cost_of(&self, options: &[OptionId]) -> i64 {
         self.base + options.iter().map(|option| self.costs[option.index()]).sum::<i64>()
     }
 
     /// The least cost that a solution can have, if it is at least this.
-    pub fn rounded_up(&self, cost: i64) -> i64 {
-        let cost = cost.min(self.dearest + 1);
-        cost + (self.dearest - cost).rem_euclid(self.granule)
+    pub fn attainable(&self, cost: i64) -> i64 {
+        let cost = cost.min(self.upper_bound + 1);
+        cost + (self.upper_bound - cost).rem_euclid(self.granule)
     }
 
-    /// Finds prices for the root, from which every search starts, and raises `cheapest` by them.
+    /// Finds prices for the root, from which every search starts, and raises the lower bound by them.
     pub fn price_root(
         &mut self,
         root: &State,
@@ -128,7 +132,7 @@ impl<'a> Pricer<'a> {
         let (whole, spent) = (self.relaxer.relax(root, self.costs), self.cost_of(&root.trail.chosen));
         let mut sifting = Sifting::new(&whole, self.root.clone());
         loop {
-            self.cheapest = self.rounded_up(self.cheapest.max(spent + sifting.bound.rounded_up()));
+            self.lower_bound = self.attainable(self.lower_bound.max(spent + sifting.bound.rounded_up()));
             self.root.clone_from(&sifting.best);
             for (option, &cost) in whole.options.iter().zip(&sifting.bound.reduced_costs) {
                 self.reduced_costs[option.index()] = roughly(cost);
@@ -182,7 +186,7 @@ impl<'a> Pricer<'a> {
 
     /// The most that the options still to come may cost.
     fn allowance(&self, spent: i64, ceiling: i64, shortlist: &Shortlist) -> i64 {
-        self.rounded_up(ceiling.min(shortlist.cutoff())) - self.granule - spent
+        self.attainable(ceiling.min(shortlist.cutoff())) - self.granule - spent
     }
 
     /// A bound in floating point that is likely to pass an allowance when it is worked out exactly.
@@ -204,8 +208,7 @@ impl<'a> Pricer<'a> {
             let status = state.propagate_without_blame(run)?;
             let (spent, depth) = (self.cost_of(&state.trail.chosen), state.trail.chosen.len());
             if status != Status::Open {
-                (status == Status::Solved)
-                    .then(|| shortlist.offer(spent, state.trail.chosen.iter().copied()));
+                (status == Status::Solved).then(|| self.offer(&state.trail.chosen, shortlist));
                 return Ok(None);
             }
             let relaxation = self.relaxer.relax(state, self.costs);
@@ -247,7 +250,7 @@ impl<'a> Pricer<'a> {
                 let relaxation = &relaxation
                     .restricted(relaxation.options.iter().positions(|&option| state.trail.is_live(option)));
                 self.reach.note_fork();
-                let node = Node {
+                let node = Subproblem {
                     relaxation,
                     point: &self.point,
                     bound: bound.roughly(),
@@ -303,7 +306,7 @@ impl<'a> Pricer<'a> {
             state.trail.close(&unneeded);
         }
         if state.propagate_without_blame(run)? == Status::Solved {
-            shortlist.offer(self.cost_of(&state.trail.chosen), state.trail.chosen.iter().copied());
+            self.offer(&state.trail.chosen, shortlist);
         }
         state.undo(&mark);
         Ok(())

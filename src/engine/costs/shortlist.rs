@@ -5,24 +5,35 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
+
+/// A list that was not enough is followed by one this many times as long.
+const LENGTHENING: usize = 4;
 
 pub struct Shortlist {
     /// Each with its cost, and its options ascending.
     entries: BTreeSet<(i64, Vec<OptionId>)>,
     pub room: usize,
+    most_room: usize,
     /// All the solutions below this cost have been shown, and those that cost just that and are in `ties`.
     floor: i64,
     ties: FxHashSet<Vec<OptionId>>,
 }
 
 impl Shortlist {
-    pub fn new(room: usize) -> Self {
-        Self { entries: BTreeSet::new(), room, floor: i64::MIN, ties: FxHashSet::default() }
+    /// With room for the solutions wanted, as far as so many bytes allow.
+    pub fn new(problem: &Problem, wanted: u64, bytes: usize) -> Self {
+        let most_room = (bytes / (128 + 8 * problem.longest_solution())).max(1);
+        let room = usize::try_from(wanted).unwrap_or(most_room).clamp(1, most_room);
+        Self { entries: BTreeSet::new(), room, most_room, floor: i64::MIN, ties: FxHashSet::default() }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.entries.len() >= self.room
+    pub fn lengthen(&mut self) {
+        self.room = (self.room * LENGTHENING).min(self.most_room);
+    }
+
+    pub fn best_cost(&self) -> Option<i64> {
+        self.entries.first().map(|entry| entry.0)
     }
 
     pub fn has_shown(&self) -> bool {
@@ -31,7 +42,7 @@ impl Shortlist {
 
     /// A solution must cost less than this to get on the list.
     pub fn cutoff(&self) -> i64 {
-        self.entries.last().filter(|_| self.is_full()).map_or(i64::MAX, |entry| entry.0)
+        self.entries.last().filter(|_| self.entries.len() >= self.room).map_or(i64::MAX, |entry| entry.0)
     }
 
     pub fn offer(&mut self, cost: i64, options: impl IntoIterator<Item = OptionId>) {
@@ -46,9 +57,9 @@ impl Shortlist {
         }
     }
 
-    /// Cheapest first, each with its cost.
-    pub fn entries(&self) -> impl Iterator<Item = &(i64, Vec<OptionId>)> {
-        self.entries.iter()
+    /// Cheapest first.
+    pub fn solutions(&self) -> impl Iterator<Item = &[OptionId]> {
+        self.entries.iter().map(|entry| &entry.1[..])
     }
 
     /// The next to show, where no solution that is missing from the list costs less than `bound`.

@@ -23,12 +23,20 @@ struct Readings {
     /// Why `main` failed, while `literal` goes on.
     failure: Option<Error>,
     has_begun: bool,
+    /// The first comment that looks like an option with its cost in front.
+    cost_first: Option<usize>,
 }
 
 impl Readings {
     fn read(&mut self, line: Line) -> Result<()> {
         let text = line.text.trim_start();
         if text.is_empty() || text.starts_with('|') {
+            let (mark, rest) = text.split_once(char::is_whitespace).unwrap_or_default();
+            if mark.get(1..).is_some_and(|cost| cost.parse::<i64>().is_ok())
+                && self.main.starts_with_name(rest)
+            {
+                self.cost_first.get_or_insert(line.number);
+            }
             return Ok(());
         }
         let has_slashes = text.starts_with("//");
@@ -65,7 +73,10 @@ impl Readings {
             )
         });
         let parser = self.literal.map_or(self.main, |(parser, _)| parser);
-        let notes = doubt.into_iter().chain(parser.note()).collect();
+        let cost_first = self
+            .cost_first
+            .map(|line| format!("line {line} is read as a comment; a cost goes after the items"));
+        let notes = doubt.into_iter().chain(cost_first).chain(parser.note()).collect();
         Ok((parser.finish()?, notes))
     }
 }

@@ -6,41 +6,34 @@
 use itertools::Itertools;
 
 use super::scouts::Scouts;
+use super::survey::Extent;
 use super::{Planner, Root, search_in_own_order};
 use crate::engine::costs::{Cutoff, Pricer, Shortlist};
+use crate::engine::search::search;
 use crate::engine::sparse::Status;
-use crate::engine::{Flow, Halt, Run, Visitor};
+use crate::engine::{Budget, Flow, Halt, Run, Visitor};
 use crate::problem::{OptionId, Problem};
 use crate::solver::{Engine, Settings};
 
 /// Each pass should take about this many times the work of the last.
 const GROWTH: f64 = 4.0;
-/// A shortlist that was not enough is followed by one this many times as long.
-const LENGTHENING: usize = 4;
+/// Few enough to be printed in the moment that is left after a stop.
+const MOST_UNPROVED: usize = 1000;
+/// A plain search is used if it should take no more than so many quick tries, and one for every so many solutions wanted.
+const QUICK_TRIES: (f64, f64) = (64.0, 32.0);
 
 impl Planner<'_> {
-    fn shortlist(&self, problem: &Problem) -> (Shortlist, usize) {
-        let longest = (self.settings.memory / (128 + 8 * problem.longest_solution())).max(1);
-        (Shortlist::new(usize::try_from(self.settings.wanted).unwrap_or(longest).clamp(1, longest)), longest)
-    }
-
-    /// Shows what a finished pass has proved, below `ceiling`. Returns the least that any other solution can cost.
-    fn show_proved(
-        &mut self,
-        (shortlist, longest): (&mut Shortlist, usize),
-        ceiling: i64,
-        visitor: Visitor,
-    ) -> Flow<i64> {
-        let (bound, was_short) =
-            (ceiling.min(shortlist.cutoff()), shortlist.cutoff() <= ceiling && shortlist.is_full());
-        while let Some(solution) = shortlist.take_proved(bound) {
+    /// Shows what a finished pass below `ceiling` has proved. Returns the least that any other solution can cost.
+    fn show_proved(&mut self, shortlist: &mut Shortlist, ceiling: i64, visitor: Visitor) -> Flow<i64> {
+        let cutoff = shortlist.cutoff();
+        while let Some(solution) = shortlist.take_proved(ceiling.min(cutoff)) {
             visitor(&solution)?;
             self.signals.check()?;
         }
-        if was_short {
-            shortlist.room = (shortlist.room * LENGTHENING).min(longest);
+        if cutoff <= ceiling {
+            shortlist.lengthen();
         }
-        Ok(bound)
+        Ok(ceiling.min(cutoff))
     }
 
     /// Leaves the report the best so far, if the search was stopped.
@@ -52,15 +45,36 @@ impl Planner<'_> {
         original: impl Fn(&[OptionId]) -> Vec<OptionId>,
     ) -> Flow {
         if matches!(flow, Err(Halt::TimeLimit | Halt::Interrupt)) {
-            self.bound = shortlist.entries().map(|entry| entry.0).take(1).chain([bound]).min();
-            self.unproved = shortlist.entries().map(|(_, solution)| original(solution)).collect();
+            self.bound = Some(shortlist.best_cost().map_or(bound, |best| best.min(bound)));
+            self.unproved = shortlist.solutions().take(MOST_UNPROVED).map(original).collect();
         }
         flow
     }
 
+    /// Offers every solution to the shortlist. False if so many steps are not enough.
+    fn offer_all(
+        &mut self,
+        root: &Root,
+        pricer: &Pricer,
+        shortlist: &mut Shortlist,
+        steps: u64,
+    ) -> Flow<bool> {
+        let mut offer = |solution: &[OptionId]| {
+            pricer.offer(solution, shortlist);
+            Ok(())
+        };
+        let mut run = Run::new(self.signals, Some(&mut offer));
+        let flow = run.within(Budget::Steps(steps), |run| {
+            search(&mut root.state.clone(), &mut root.dense.clone(), run)
+        });
+        self.work.absorb(&run.work);
+        Ok(flow?.is_some())
+    }
+
     /// For the reference and the baseline.
     pub(super) fn cheapest_by_cutoff(&mut self, problem: &Problem, visitor: Visitor) -> Flow {
-        let ((mut shortlist, longest), cutoff) = (self.shortlist(problem), Cutoff::new(problem));
+        let (mut shortlist, cutoff) =
+            (Shortlist::new(problem, self.settings.wanted, self.settings.memory), Cutoff::new(problem));
         let (mut bound, progress) = (cutoff.bound(&[]), self.progress);
         let mut passes = || {
             while bound < i64::MAX {
@@ -68,14 +82,14 @@ impl Planner<'_> {
                 let mut offer = |options: &[OptionId]| {
                     shortlist.offer(problem.cost_of(options), options.iter().copied());
                     cutoff.cost.set(shortlist.cutoff());
-                    progress.set_costs(shortlist.entries().next().map(|entry| entry.0), bound);
+                    progress.set_costs(shortlist.best_cost(), bound);
                     Ok(())
                 };
                 let mut run = Run::new(self.signals, Some(&mut offer));
                 let flow = search_in_own_order(problem, self.settings.engine, Some(&cutoff), &mut run);
                 self.work.absorb(&run.work);
                 flow?;
-                bound = self.show_proved((&mut shortlist, longest), i64::MAX, visitor)?;
+                bound = self.show_proved(&mut shortlist, i64::MAX, visitor)?;
             }
             Ok(())
         };
@@ -84,7 +98,8 @@ impl Planner<'_> {
     }
 
     pub(super) fn cheapest_presolved(&mut self, root: Root, visitor: Visitor) -> Flow {
-        let (Root { stated, map, .. }, Settings { engine, tuning, .. }) = (&root, *self.settings);
+        let (Root { stated, map, .. }, Settings { engine, tuning, wanted, memory, .. }) =
+            (&root, *self.settings);
         let problem = root.state.trail.index.problem;
         match root.status {
             Status::Conflict => return Ok(()),
@@ -94,25 +109,39 @@ impl Planner<'_> {
         let costs = problem.options().map(|option| stated.cost(map.original_option(option))).collect_vec();
         let mut pricer =
             Pricer::new(&root.state, &costs, stated.cost_of(map.forced()), tuning.priced_options);
-        let ((mut shortlist, longest), mut state) = (self.shortlist(problem), root.state.clone());
-        let (mut scouts, mut bound) = (Scouts::new(&root, engine == Engine::Auto), pricer.cheapest);
+        let (mut shortlist, mut state) = (Shortlist::new(problem, wanted, memory), root.state.clone());
+        let (mut scouts, mut bound) = (Scouts::new(&root, engine == Engine::Auto), pricer.lower_bound);
         let (top, mut run) = (state.trail.mark(), Run::new(self.signals, None));
         let mut passes = || {
-            let mut pause = |shortlist: &mut Shortlist, pricer: &Pricer, steps| {
-                bound = pricer.cheapest;
-                scouts.take_turns(self, shortlist, pricer, bound, steps)
-            };
-            pricer.price_root(&state, &mut shortlist, &mut pause, &mut run)?;
-            let mut ceiling = Ceiling::new(&pricer, state.trail.live_options(), state.trail.open_count());
-            while bound <= pricer.dearest {
-                let (first_step, height) =
-                    (run.steps(), pricer.rounded_up(ceiling.above(bound, shortlist.cutoff())));
+            let (mut plain_steps, mut ceiling) = (Extent::of(&mut state, &mut run)?.steps, None::<Ceiling>);
+            while bound <= pricer.upper_bound {
+                let tries = QUICK_TRIES.0 + shortlist.room as f64 / QUICK_TRIES.1;
+                let (first_step, allowed) = (run.steps(), tries * tuning.quick_steps as f64);
+                // Bounds are wasted on a small tree, and if most of its solutions are wanted.
+                if plain_steps < allowed + first_step as f64 && allowed > 0.0 {
+                    let steps = 4.0 * plain_steps.max(allowed);
+                    if self.offer_all(&root, &pricer, &mut shortlist, steps as u64)? {
+                        bound = self.show_proved(&mut shortlist, i64::MAX, visitor)?;
+                        continue;
+                    }
+                    plain_steps = 4.0 * steps;
+                }
+                let height = ceiling
+                    .as_ref()
+                    .map(|ceiling| pricer.attainable(ceiling.above(bound, shortlist.cutoff())));
                 let mut pause = |shortlist: &mut Shortlist, pricer: &Pricer, steps| {
+                    bound = bound.max(pricer.lower_bound);
                     scouts.take_turns(self, shortlist, pricer, bound, steps)
+                };
+                let Some((ceiling, height)) = ceiling.as_mut().zip(height) else {
+                    pricer.price_root(&state, &mut shortlist, &mut pause, &mut run)?;
+                    ceiling =
+                        Some(Ceiling::new(&pricer, state.trail.live_options(), state.trail.open_count()));
+                    continue;
                 };
                 pricer.search(&mut state, height, &mut shortlist, &mut pause, &mut run)?;
                 state.undo(&top);
-                bound = self.show_proved((&mut shortlist, longest), height, visitor)?;
+                bound = self.show_proved(&mut shortlist, height, visitor)?;
                 ceiling.passed(run.steps() - first_step);
             }
             Ok(())

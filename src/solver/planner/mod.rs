@@ -135,6 +135,7 @@ impl Planner<'_> {
             proof,
             unproved,
             bound,
+            has_partial_count: true,
             by_option,
             estimate,
             stop: flow.err().map(Into::into),

@@ -35,7 +35,7 @@ pub fn count(subject: Subject, assignment: Assignment, settings: &Settings) -> R
 }
 
 pub fn frequencies(puzzle: &impl Model, settings: &Settings) -> Report {
-    report_on(puzzle, settings, |planner| {
+    all_or_nothing(puzzle, settings, |planner| {
         let matrix = puzzle.matrix();
         if puzzle.is_refuted() {
             planner.by_option = Some(vec![Count::ZERO; matrix.problem().options().len()]);
@@ -53,7 +53,7 @@ pub fn sample<M: Model>(
     visitor: PartVisitor<M::Part>,
     settings: &Settings,
 ) -> Report {
-    report_on(puzzle, settings, |planner| {
+    all_or_nothing(puzzle, settings, |planner| {
         let Some(matrix) = (!puzzle.is_refuted()).then(|| puzzle.matrix()) else { return Ok(()) };
         let (mut parts, mut shown) = (Vec::new(), 0);
         let mut show = |options: &[OptionId]| {
@@ -70,7 +70,7 @@ pub fn sample<M: Model>(
 
 /// The report has an estimate unless the search was stopped, and a total only if there was time to count.
 pub fn estimate(puzzle: &impl Model, settings: &Settings) -> Report {
-    report_on(puzzle, settings, |planner| {
+    all_or_nothing(puzzle, settings, |planner| {
         let (start, length) = (Instant::now(), settings.time_limit.unwrap_or(TIME_FOR_AN_ESTIMATE));
         planner.glance = Some(Glance { start, length, seconds: None });
         planner.answer_for_all(puzzle, None)?;
@@ -79,6 +79,14 @@ pub fn estimate(puzzle: &impl Model, settings: &Settings) -> Report {
             Some(Estimate::of_count(&planner.found, seconds.min(start.elapsed().as_secs_f64())));
         Ok(())
     })
+}
+
+fn all_or_nothing(
+    puzzle: &impl Model,
+    settings: &Settings,
+    search: impl FnOnce(&mut Planner) -> Flow,
+) -> Report {
+    Report { has_partial_count: false, ..report_on(puzzle, settings, search) }
 }
 
 fn report_on(puzzle: &impl Model, settings: &Settings, search: impl FnOnce(&mut Planner) -> Flow) -> Report {

@@ -56,26 +56,23 @@ impl<'r, 'a> Scouts<'r, 'a> {
         bound: i64,
         steps: u64,
     ) -> Flow {
-        let (best, tuning) = (
-            |shortlist: &Shortlist| shortlist.entries().next().map(|entry| entry.0),
-            planner.settings.tuning,
-        );
-        planner.progress.set_costs(best(shortlist), bound);
+        let tuning = planner.settings.tuning;
+        planner.progress.set_costs(shortlist.best_cost(), bound);
         if !self.is_active || steps < tuning.steps_before_scouting {
             return Ok(());
         }
         self.credit += self.share * (steps - std::mem::replace(&mut self.credited, steps)) as f64;
         while self.credit > 0.0 {
-            let before = best(shortlist);
-            let cheapest = shortlist.entries().next().cloned();
-            let spent = match cheapest {
-                Some((_, solution)) => self.improve(&solution, planner, shortlist, pricer)?,
-                None if shortlist.has_shown() => return Ok(()),
+            let before = shortlist.best_cost();
+            let best = shortlist.solutions().next().map(<[_]>::to_vec);
+            let spent = match best {
+                Some(solution) => self.improve(&solution, planner, shortlist, pricer)?,
+                None if shortlist.has_shown() => self.credit.ceil() as u64,
                 None => self.hunt(planner, shortlist, pricer)?,
             };
             self.credit -= spent.max(1) as f64;
             let fading = 1.0 - spent as f64 / (spent + steps / 4).max(1) as f64;
-            self.share = if best(shortlist) != before {
+            self.share = if shortlist.best_cost() != before {
                 SHARES.0
             } else {
                 (self.share * fading * fading).max(SHARES.1)
@@ -91,7 +88,7 @@ impl<'r, 'a> Scouts<'r, 'a> {
             .get_or_insert_with(|| Portfolio::new(self.root, Budget::Steps(0), planner.settings));
         let (before, method) = (portfolio.spent(), planner.method);
         let mut offer = |options: &[OptionId]| {
-            shortlist.offer(pricer.cost_of(options), options.iter().copied());
+            pricer.offer(options, shortlist);
             Ok(())
         };
         let is_exhausted = portfolio.hunt(planner, 1, before + self.credit as u64, &mut offer)?;

@@ -49,6 +49,21 @@ fn every_engine_shows_the_cheapest_first() {
 }
 
 #[test]
+fn an_item_left_uncovered_costs_just_its_price() {
+    let cases = (vec(prop::bool::weighted(0.8), 30), vec(0..30_i64, 6), vec(0..8_i64, 30), tunings());
+    for_all(100, cases, &[PricedWalk], |(perches, of_holes, extras, tuning), work| {
+        // All want the same holes, which so get a price.
+        let costs = (0..30)
+            .filter(|&at| perches[at])
+            .map(|at| of_holes[at % 6] + extras[at])
+            .chain([0])
+            .collect_vec();
+        let tuning = Tuning { quick_steps: 0, priced_options: 1000, ..tuning };
+        assert_cheapest(&priced(&pigeons(5, 6, &perches), &costs), &tuning, 1, 1000, work);
+    });
+}
+
+#[test]
 fn sums_bound_costs_rightly() {
     for_all(
         300,

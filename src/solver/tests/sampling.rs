@@ -43,7 +43,7 @@ fn engines() -> impl proptest::strategy::Strategy<Value = Engine> {
     select([&[Engine::Auto; 8], Engine::ALL].concat())
 }
 
-const MEMORIES: &[usize] = &[0, 6000, 12_000, 1 << 30];
+const MEMORIES: &[usize] = &[0, 1500, 3000, 6000, 1 << 30];
 
 #[test]
 fn frequencies_are_right_by_every_method() {
@@ -107,6 +107,25 @@ fn draws_from_more_solutions_than_128_bits_hold_are_even() {
     assert!(uses.len() == 300 && uses.values().all(|times| (65..135).contains(times)));
     let report = solver.count_by_option();
     assert!(report.by_option().unwrap().iter().all(|uses| Some(&uses.times(&2.into())) == report.total()));
+}
+
+#[test]
+fn a_sweep_needs_little_more_memory_for_frequencies_than_for_a_count() {
+    let cells = || (0..40).cartesian_product(0..8);
+    let bones = cells()
+        .flat_map(|(row, column)| [(row + 1, column), (row, column + 1)].map(|other| ((row, column), other)));
+    let name = |(row, column)| format!("c{row}.{column}");
+    let bones = bones
+        .filter(|(_, other)| other.0 < 40 && other.1 < 8)
+        .map(|(one, other)| format!("{} {}", name(one), name(other)));
+    let problem: Problem =
+        format!("{}\n{}", cells().map(name).join(" "), cells().map(name).chain(bones).join("\n"))
+            .parse()
+            .unwrap();
+    let [ample, short] =
+        [1 << 30, 1 << 18].map(|bytes| Solver::new(&problem).memory(bytes).count_by_option());
+    assert!(ample.by_option().is_some() && ample.by_option() == short.by_option());
+    assert!(short.work().reached(Recompilation) && !short.work().reached(CacheHit));
 }
 
 #[test]
