@@ -32,7 +32,7 @@ fn refreshed(page: &str, folder: &Path) -> String {
 
 fn without_times(line: &str) -> String {
     let words = line.split("\"seconds\"").next().unwrap().split_whitespace().collect_vec();
-    match words.iter().position(|word| ["µs", "ms", "s"].contains(word)) {
+    match words.iter().position(|word| ["µs", "ms", "s"].contains(&word.trim_end_matches('.'))) {
         Some(unit) if unit > 0 => words[..unit - 1].join(" "),
         _ if line.contains("\"seconds\"") => words.concat(),
         _ => line.to_owned(),

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::{Planner, search_in_own_order};
-use crate::compile::{Circuit, Counter, Counts, Memory, Reader, Semiring, read_by_frontier};
+use crate::compile::{
+    Circuit, Counter, Counts, Memory, Reader, Semiring, count_by_frontier, read_by_frontier,
+};
 use crate::count::Count;
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
@@ -13,7 +15,7 @@ use crate::engine::sparse::Status;
 use crate::engine::{Budget, Flow, Halt, Run, Technique, Visitor, Work};
 use crate::presolve::{Map, residual};
 use crate::problem::{ItemId, OptionId};
-use crate::solver::Engine;
+use crate::solver::{Engine, Settings};
 use crate::split::{Cube, Cursor, threads};
 
 /// A circuit gets at least this much memory for each entry of the matrix, so that a small enough cube always fits.
@@ -109,17 +111,21 @@ impl Planner<'_> {
     /// The solutions of each cube, without its weight.
     pub(super) fn count_each(&mut self, route: &Route) -> Flow<Vec<Count>> {
         let (engine, problem) = (self.settings.engine, route.cursor.state.trail.index.problem);
-        let memory =
-            (!matches!(route.method, Method::Visit)).then(|| Memory::new(problem, self.settings.memory));
+        let Settings { memory: bytes, threads, .. } = *self.settings;
+        let memory = (!matches!(route.method, Method::Visit)).then(|| Memory::new(problem, bytes));
         self.for_each_cube(route, |place, dense, run| {
             let Some(memory) = &memory else {
                 return Ok(route.search(&route.cubes[place], engine, dense, None, run)?.into());
             };
             let mut cursor = route.cursor.clone();
-            match cursor.assume(&route.cubes[place], run)? {
-                Status::Open => Counter::new(problem, memory, Counts).count(&mut cursor.state, run),
-                status => Ok(u64::from(status == Status::Solved).into()),
-            }
+            let known = match (cursor.assume(&route.cubes[place], run)?, &route.method) {
+                (Status::Open, Method::Frontier(order)) => {
+                    count_by_frontier(&cursor.state.trail, order, bytes / threads, run, |_| {})?
+                }
+                (Status::Open, _) => None,
+                (status, _) => Some(u64::from(status == Status::Solved).into()),
+            };
+            known.map_or_else(|| Counter::new(problem, memory, Counts).count(&mut cursor.state, run), Ok)
         })
     }
 

@@ -6,10 +6,10 @@
 use itertools::Itertools;
 
 use super::reading::{Method, Route};
-use super::shortcuts::FRONTIER;
-use super::survey::Extent;
+use super::shortcuts::{FRONTIER, are_few};
+use super::survey::{Extent, Survey};
 use super::{Assignment, Planner, Root};
-use crate::compile::{Draws, Frequencies, Sweep};
+use crate::compile::{Draws, Frequencies};
 use crate::count::Count;
 use crate::engine::search::search;
 use crate::engine::sparse::{Selection, Status};
@@ -59,11 +59,15 @@ impl Planner<'_> {
             }
             _ => Ok(None),
         })?;
+        let classes = backlog.snapshot().cubes;
+        let gain = orbits::gain(&classes);
+        let (mut steps, mut is_swept_by_class) = (extent.steps * gain, false);
         let method = match total.as_ref().filter(|total| !is_quick && !total.is_zero()) {
             Some(_) if self.method == FRONTIER => {
-                let sweep = Sweep::best(&mut root.state);
-                root.state.adopt(sweep.heuristic(Selection::InOrder));
-                Method::Frontier(sweep.order)
+                let survey = Survey::of(&mut root.state, extent, tuning);
+                root.state.adopt(survey.sweep.heuristic(Selection::InOrder));
+                (steps, is_swept_by_class) = (survey.steps(), gain > 1.0 && are_few(&classes));
+                Method::Frontier(survey.sweep.order)
             }
             Some(_) => Method::Cache,
             None if memory.take().is_some() => Method::Cache,
@@ -72,19 +76,21 @@ impl Planner<'_> {
         let cubes = if total.as_ref().is_some_and(Count::is_zero) { Vec::new() } else { vec![Cube::ROOT] };
         let mut route =
             Route { cursor: Cursor::new(root.state, &UNREDUCED, tuning.widest_fork), dense, cubes, method };
-        if total.is_some() {
+        if total.is_some() && !is_swept_by_class {
             return Ok((route, total, None));
         }
-        let gain = orbits::gain(&backlog.snapshot().cubes);
         let graph = (gain > 1.0).then(|| &*graph.insert(Graph::whole(problem)));
         self.with_run(|_, run| {
-            let steps = extent.steps * gain * tuning.share_for_symmetry;
+            let steps = steps * tuning.share_for_symmetry;
             let group =
                 graph.map(|graph| run.within(Budget::Steps(steps as u64), |run| WholeGroup::of(graph, run)));
             let group = group.transpose()?.flatten();
             if let Some(group) = &group {
                 run.work.symmetries = Some(group.order().clone());
                 route.cubes = orbits::cut_by(Tree::new(problem), group.partition.clone(), steps, run)?.cubes;
+            }
+            if is_swept_by_class && !are_few(&route.cubes) {
+                route.cubes = vec![Cube::ROOT];
             }
             route
                 .refine(if matches!(route.method, Method::Visit) { tuning.listing_cubes } else { 0 }, run)?;

@@ -29,6 +29,11 @@ const BYTES_FOR_A_GLANCE: usize = 1 << 25;
 /// Every run of a stored count tries the cache anew, and saves nothing meanwhile.
 const LONGEST_STORED_TRIAL: u64 = 1 << 25;
 
+/// Whether the frontier can afford to do each of these from scratch.
+pub(super) fn are_few(cubes: &[Cube]) -> bool {
+    cubes.len() as u64 <= MOST_CUBES_FOR_FRONTIER
+}
+
 impl Planner<'_> {
     /// The assignment's total, or else a state that is ready for its cubes, and a memory if the cache pays.
     pub(super) fn take_shortcuts(
@@ -158,8 +163,7 @@ impl Planner<'_> {
 
     /// How many times fewer states the frontier promises in these cubes than in the root; at least 1.
     fn gain_for_frontier(&self, cubes: &[Cube], root: &Root, survey: &Survey, run: &mut Run) -> Flow<f64> {
-        let is_few = cubes.len() as u64 <= MOST_CUBES_FOR_FRONTIER;
-        if !is_few || !survey.suits_frontier() {
+        if !are_few(cubes) || !survey.suits_frontier() {
             return Ok(1.0);
         }
         let (mut cursor, mut states) = (self.cursor(root), 1.0);

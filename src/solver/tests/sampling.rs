@@ -96,6 +96,29 @@ fn a_cut_by_symmetry_skews_neither() {
 }
 
 #[test]
+fn where_the_count_sweeps_one_cube_of_each_class_so_do_they() {
+    let cases = (symmetric_problems(4..10, 40), tunings());
+    for_all(600, cases, &[SymmetricSweep], |(drawn, tuning), work| {
+        let tuning = Tuning { quick_steps: 0, share_for_symmetry: 300.0, ..tuning };
+        let solver = solver(&drawn.problem, Engine::Auto, 2, &tuning);
+        if solver.count().work().reached(SymmetricSweep) {
+            assert_frequencies(&solver, work);
+            assert_uniform(&solver, work);
+        }
+    });
+    // The 4-regular graphs on 12 points, in which each of the 66 edges is one of 24.
+    let points = (0..12).map(|point| format!("4|p{point}")).join(" ");
+    let edges = (0..12).tuple_combinations().map(|(one, other)| format!("p{one} p{other}")).join("\n");
+    let problem: Problem = format!("{points}\n{edges}").parse().unwrap();
+    let (solver, mut work) = (Solver::new(&problem), Work::default());
+    let report = solver.count_by_option();
+    let wanted = Count::from(480_413_921_130_u64 * 24 / 66);
+    assert!(report.by_option().unwrap().iter().all(|uses| *uses == wanted));
+    assert!(draws(&solver, 5, &mut work).iter().all(|graph| problem.check(graph).is_ok()));
+    assert!(work.reached(SymmetricSweep) && work.reached(RandomSymmetry));
+}
+
+#[test]
 fn draws_from_more_solutions_than_128_bits_hold_are_even() {
     let items = (0..150).map(|item| format!("i{item}")).collect_vec();
     let problem: Problem =
