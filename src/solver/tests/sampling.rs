@@ -108,7 +108,7 @@ fn where_the_count_sweeps_one_cube_of_each_class_so_do_they() {
     });
     // The 4-regular graphs on 12 points, in which each of the 66 edges is one of 24.
     let points = (0..12).map(|point| format!("4|p{point}")).join(" ");
-    let edges = (0..12).tuple_combinations().map(|(one, other)| format!("p{one} p{other}")).join("\n");
+    let edges = (0..12).array_combinations().map(|[one, other]| format!("p{one} p{other}")).join("\n");
     let problem: Problem = format!("{points}\n{edges}").parse().unwrap();
     let (solver, mut work) = (Solver::new(&problem), Work::default());
     let report = solver.count_by_option();
