@@ -167,13 +167,11 @@ fn check_accepts_what_solve_prints_and_names_what_is_wrong() {
 
 #[test]
 fn explain_calls_a_guess_a_guess_and_ends_in_the_contradiction() {
-    gavotte("explain", TWOFOLD).says(0, "guess, from 2 ways");
+    gavotte("explain", TWOFOLD).says(0, "There are several answers");
+    gavotte("explain", &queens(4)).says(0, "guess, from 4 ways");
     gavotte("explain", &queens(3)).says(0, "Contradiction");
     gavotte("explain", "Zed B | x\nZed x\nB x\n").says(0, "Zed has one option left");
-    Folder::new()
-        .with_files_of("examples")
-        .run("explain pips.toml", "")
-        .says(0, "region B needs at least 16 from three cells");
+    Folder::new().with_files_of("examples").run("explain pips.toml", "").says(0, "A is all equal and");
 }
 
 #[test]

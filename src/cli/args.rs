@@ -2,11 +2,12 @@
 
 use clap::{Parser, Subcommand};
 
-use super::commands::{check, compare, count, encode, explain, generate, merge, solve, stages};
+use super::commands::{check, compare, count, encode, explain, generate, hint, merge, show, solve, stages};
 
 const EXAMPLES: &str = "\
 Examples:
   gavotte solve layout.txt                   cut a grid of pips into its bones
+  gavotte hint day.json --level easy         get one bone of a Pips level, and why
   gavotte solve --magic 6 --sum 13           find a domino magic square
   gavotte solve pentominoes.toml             pack pieces into a box
   gavotte count queens.dlx                   count the solutions of any exact-cover problem
@@ -50,6 +51,16 @@ pub enum Command {
     /// Solve as a person would, one reason a step
     #[command(after_help = "Example:\n  gavotte explain layout.txt")]
     Explain(explain::Args),
+    /// Give the easiest next bone and why, or the fewest bones to take back
+    #[command(
+        after_help = "Examples:\n  gavotte hint layout.txt\n  gavotte hint day.json --level hard --placed \"3-5 on r1c1 r1c2\""
+    )]
+    Hint(hint::Args),
+    /// Draw puzzles unsolved, with their tray, title and difficulty
+    #[command(
+        after_help = "Examples:\n  gavotte show day.json\n  gavotte generate --kind pips --count 6 | gavotte show --output svg > sheet.svg"
+    )]
+    Show(show::Args),
     /// Solve a magic square of upright bones in stages, and show each
     #[command(
         after_help = "Example:\n  gavotte stages --magic 6 --sum 13 --grouping \"067 166 247 256 337 445\""

@@ -60,57 +60,45 @@ impl AssumptionArgs {
     }
 
     /// Those of one puzzle, and a warning if a glance shows that they cannot hold.
-    fn of(&self, (number, puzzle): &Numbered) -> Result<(Assumptions, Option<String>), Failure> {
-        if self.is_empty() {
-            return Ok((Assumptions::new(), None));
-        }
-        let options = puzzle.with_problem(|problem| problem.options().len());
-        if let Some(option) =
-            self.with.iter().chain(&self.without).find(|option| option.get() as usize > options)
-        {
-            let remedy = format!("give a number from 1 to {options}; `encode --output table` lists them");
-            return Err(Failure::usage(format!("puzzle {number} has no option {option}"), remedy));
-        }
-        let option = |number: &NonZeroU32| OptionId::new(number.get() as usize - 1);
-        let assumptions = self.with.iter().map(option).fold(Assumptions::new(), Assumptions::with);
-        let mut assumptions = self.without.iter().map(option).fold(assumptions, Assumptions::without);
+    fn of(&self, numbered @ (number, puzzle): &Numbered) -> Result<(Assumptions, Option<String>), Failure> {
+        let (assumptions, placed) = self.with_bones_apart(numbered)?;
         let both = self.with.iter().find(|option| self.without.contains(option));
-        let mut warning = both.map(|option| format!("warning: option {option} is assumed both in and out"));
-        let board = match puzzle {
-            _ if self.placed.is_empty() => return Ok((assumptions, warning)),
-            Puzzle::Board(board) => board,
-            _ => {
+        let warning = both.map(|option| format!("warning: option {option} is assumed both in and out"));
+        let (Puzzle::Board(board), [_, ..]) = (puzzle, placed) else { return Ok((assumptions, warning)) };
+        let encoding = board.encode_nameless();
+        // No solution has an option that the problem lacks.
+        let option =
+            |&bone| encoding.option_of(bone).unwrap_or(OptionId::new(encoding.problem().options().len()));
+        let fault = || Some(format!("warning: puzzle {number}: {}", board.broken_rule(placed)?));
+        Ok((placed.iter().map(option).fold(assumptions, Assumptions::with), warning.or_else(fault)))
+    }
+
+    /// The options that are named by number, and the placed bones, which are on the board but may break any rule.
+    pub fn with_bones_apart(
+        &self,
+        (number, puzzle): &Numbered,
+    ) -> Result<(Assumptions, &[Placement]), Failure> {
+        if let Some(option) = self.with.iter().chain(&self.without).max() {
+            let options = puzzle.with_problem(|problem| problem.options().len());
+            if option.get() as usize > options {
+                let remedy = format!("give a number from 1 to {options}; `encode --output table` lists them");
+                return Err(Failure::usage(format!("puzzle {number} has no option {option}"), remedy));
+            }
+        }
+        for cell in self.placed.iter().flat_map(|bone| bone.cells()) {
+            let Puzzle::Board(board) = puzzle else {
                 return Err(Failure::usage(
                     format!("puzzle {number} has no bones to place"),
                     "name an option with --with",
                 ));
+            };
+            if !board.has(cell) {
+                let message = format!("{cell} is not on the board of puzzle {number}");
+                return Err(Failure::usage(message, "count rows and columns from 1"));
             }
-        };
-        let encoding = board.encode();
-        for &bone in &self.placed {
-            if let Some(cell) = bone.cells().into_iter().find(|&cell| !board.has(cell)) {
-                return Err(Failure::usage(
-                    format!("{cell} is not on the board of puzzle {number}"),
-                    "count rows and columns from 1",
-                ));
-            }
-            let option = encoding.option_of(bone);
-            if option.is_none() {
-                let clash = bone
-                    .ends()
-                    .into_iter()
-                    .find_map(|(cell, pips)| Some((cell, board.given(cell).filter(|&given| given != pips)?)));
-                let fault = match clash {
-                    Some((cell, given)) => format!("does not fit, since {cell} shows {given}"),
-                    None if board.bones().any(|own| own == bone.bone()) => {
-                        "breaks a rule by itself".to_owned()
-                    }
-                    None => "is not one of its bones".to_owned(),
-                };
-                warning.get_or_insert(format!("warning: puzzle {number}: {bone} {fault}"));
-            }
-            assumptions = assumptions.with(option.unwrap_or(OptionId::new(options)));
         }
-        Ok((assumptions, warning))
+        let option = |number: &NonZeroU32| OptionId::new(number.get() as usize - 1);
+        let assumptions = self.with.iter().map(option).fold(Assumptions::new(), Assumptions::with);
+        Ok((self.without.iter().map(option).fold(assumptions, Assumptions::without), &self.placed))
     }
 }

@@ -81,6 +81,12 @@ pub fn run_in_turn(
     batch.conclude(outcome)
 }
 
+pub fn run_on(puzzle: &Numbered, settings: Settings, console: &Console, job: Job) -> Result<Status, Failure> {
+    let mut batch = Batch { console, settings, job, status: Status::Done };
+    let outcome = batch.run_alone(puzzle);
+    batch.conclude(outcome)
+}
+
 impl Batch<'_> {
     fn conclude(&self, outcome: Result<(), Failure>) -> Result<Status, Failure> {
         match outcome {

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::engine::Halt;
 use crate::error::{Error, printable};
+use crate::render::svg::sheet::MOST_PICTURES;
 use crate::solver::Stop;
 
 /// Where several apply, the greatest wins.
@@ -64,6 +65,13 @@ pub enum Failure {
 impl Failure {
     pub fn usage(message: impl std::fmt::Display, remedy: impl std::fmt::Display) -> Self {
         Error::invalid(message, remedy).into()
+    }
+
+    pub fn sheet_is_full(flags: &str) -> Self {
+        Self::usage(
+            format!("a sheet holds {MOST_PICTURES} pictures, and the rest are left out"),
+            format!("use {flags}"),
+        )
     }
 
     pub fn in_file(name: &str) -> impl Fn(Error) -> Self {

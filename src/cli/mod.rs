@@ -47,6 +47,8 @@ fn run(command: Command, console: &'static Console) -> Result<Status, Failure> {
         Command::Compare(args) => commands::compare::run(&args, console),
         Command::Encode(args) => commands::encode::run(&args, console),
         Command::Explain(args) => commands::explain::run(&args, console),
+        Command::Hint(args) => commands::hint::run(&args, console),
+        Command::Show(args) => commands::show::run(&args, console),
         Command::Stages(args) => commands::stages::run(&args, console),
         Command::Check(args) => commands::check::run(&args, console),
         Command::Generate(args) => commands::generate::run(&args, console),

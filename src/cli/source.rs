@@ -168,7 +168,7 @@ impl SourceArgs {
         let (mut only, refusal) = (None, || {
             Failure::usage(
                 format!("{purpose} takes one puzzle, and there are more"),
-                "pick one with --puzzle N",
+                "pick one with --puzzle N, or a level of Pips with --level",
             )
         });
         self.try_for_each(console, |puzzle| only.replace(puzzle).map_or(Ok(()), |_| Err(refusal())))?;

@@ -46,12 +46,6 @@ impl<'a> Deducer<'a> {
         }
     }
 
-    /// The primary items that are not settled yet.
-    #[cfg(any(feature = "cli", test))]
-    pub fn open_items(&mut self) -> Vec<ItemId> {
-        self.state.open_items()
-    }
-
     /// Takes the assumptions as its first steps. False if they contradict one another.
     pub fn assume(&mut self, assumptions: &Assumptions, mut show: impl FnMut(Step) -> Flow) -> Flow<bool> {
         let trail = &mut self.state.trail;
@@ -84,7 +78,7 @@ impl<'a> Deducer<'a> {
             self.state.trail.index.problem.options().len(),
         );
         loop {
-            let steps = match self.deduce(Depth::Blocked, run)? {
+            let steps = match self.deduce(run)? {
                 Some(step) => vec![step],
                 None => self.guess(&chosen, solution.is_some(), run)?,
             };
@@ -96,8 +90,8 @@ impl<'a> Deducer<'a> {
         }
     }
 
-    /// Makes the easiest deduction, if there is one no deeper than `deepest`.
-    pub fn deduce(&mut self, deepest: Depth, run: &mut Run) -> Flow<Option<Step>> {
+    /// Makes the easiest deduction, if there is one.
+    fn deduce(&mut self, run: &mut Run) -> Flow<Option<Step>> {
         run.pace(1024)?;
         if let Some(step) = self.forced().or_else(|| self.by_sums()) {
             return Ok(Some(step));
@@ -105,7 +99,7 @@ impl<'a> Deducer<'a> {
         if self.state.trail.open_count() == 0 {
             return Ok(Some(Step::Solved));
         }
-        for depth in [Depth::Shared, Depth::Blocked].into_iter().filter(|&depth| depth <= deepest) {
+        for depth in [Depth::Shared, Depth::Blocked] {
             let step = self.first_reason(depth, run)?;
             if let Some(Step::Shared { removed, .. } | Step::Blocked { removed, .. }) = &step {
                 removed.iter().for_each(|&option| self.state.trail.rule_out(option));
@@ -250,7 +244,7 @@ impl<'a> Deducer<'a> {
                 (self.state.trail.mark(), vec![Step::Guess { item, option: Some(option), of }]);
             self.state.trail.choose(option);
             while steps.len() < LONGEST_TRIAL && !steps.last().is_some_and(Step::is_final) {
-                let Some(step) = self.deduce(Depth::Blocked, run)? else { break };
+                let Some(step) = self.deduce(run)? else { break };
                 steps.push(step);
             }
             self.state.undo(&mark);

@@ -1,4 +1,4 @@
-//! Deductions, in the matrix's terms: what `explain` tells, and what grades a generated puzzle.
+//! Deductions, in the matrix's terms: what `explain` tells of a matrix or a packing.
 
 mod agenda;
 mod clashes;
@@ -7,7 +7,7 @@ mod step;
 
 use std::ops::ControlFlow;
 
-pub use deduce::Deducer;
+use deduce::Deducer;
 pub use step::{Depth, Step};
 
 use crate::engine::sparse::{Index, State, Status};

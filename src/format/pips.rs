@@ -7,6 +7,7 @@ use crate::domino::{Board, BoardBuilder, Bone, Cell, Rule, Spot};
 use crate::error::{Error, Result};
 use crate::format::text::locate_in;
 use crate::limits;
+use crate::puzzle::Heading;
 
 /// One of the puzzles in a day of Pips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +24,9 @@ pub enum Level {
 /// A day has levels, and a level has the rest. A stored solution is never read.
 #[derive(Default, Deserialize, Serialize)]
 struct Document {
+    /// Any other value than text is passed over.
+    #[serde(rename = "printDate", default, skip_serializing)]
+    date: serde_json::Value,
     #[serde(skip_serializing)]
     easy: Option<Box<Document>>,
     #[serde(skip_serializing)]
@@ -52,9 +56,10 @@ pub fn read(text: &str, wanted: Option<Level>, sink: Sink) -> Result<()> {
             (Level::Medium, "medium", &day.medium),
             (Level::Hard, "hard", &day.hard),
         ];
+        let heading = |level| Heading { level, ..Heading::titled(day.date.as_str().unwrap_or_default()) };
         let mut found = Vec::new();
         if levels.iter().all(|(.., level)| level.is_none()) {
-            let board = board(&day).map_err(|error| locate_in(text, error, start..start + 1));
+            let board = board(&day, heading(None)).map_err(|error| locate_in(text, error, start..start + 1));
             found.push(board.map(|board| Found::Puzzle(Puzzle::Board(board))));
         } else if day.dominoes.is_some() && day.regions.is_some() {
             let error = Error::invalid("this is both a day with levels and a level", "make it two objects");
@@ -67,9 +72,13 @@ pub fn read(text: &str, wanted: Option<Level>, sink: Sink) -> Result<()> {
                 let key = start + text[start..].find(&format!("\"{name}\"")).unwrap_or(0);
                 locate_in(text, error, key..key + name.len() + 2)
             };
-            found.extend(level.as_ref().map(|level| match level.dominoes {
-                None => Ok(Found::Note(format!("the {name} level is empty and is skipped"))),
-                Some(_) => board(level).map(|board| Found::Puzzle(Puzzle::Board(board))).map_err(at_key),
+            found.extend(level.as_ref().map(|level| {
+                match level.dominoes {
+                    None => Ok(Found::Note(format!("the {name} level is empty and is skipped"))),
+                    Some(_) => board(level, heading(Some(name)))
+                        .map(|board| Found::Puzzle(Puzzle::Board(board)))
+                        .map_err(at_key),
+                }
             }));
         }
         for found in found {
@@ -81,7 +90,7 @@ pub fn read(text: &str, wanted: Option<Level>, sink: Sink) -> Result<()> {
     Ok(())
 }
 
-fn board(level: &Document) -> Result<Board> {
+fn board(level: &Document, heading: Heading) -> Result<Board> {
     let (Some(dominoes), Some(regions)) = (&level.dominoes, &level.regions) else {
         return Err(Error::invalid("this level lacks `dominoes` or `regions`", REMEDY));
     };
@@ -100,7 +109,9 @@ fn board(level: &Document) -> Result<Board> {
                 builder.region(region.indices.iter().map(|&[row, column]| Cell::new(row, column)), rule);
         }
     }
-    builder.build()
+    let mut board = builder.build()?;
+    board.heading = heading;
+    Ok(board)
 }
 
 fn rule(region: &Region, number: usize) -> Result<Option<Rule>> {

@@ -192,7 +192,7 @@ proptest! {
 
     #[test]
     fn a_pips_level_written_and_read_is_the_same(seed: u64) {
-        let board = pips_board(6, 5, &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
+        let board = pips_board(6, 5, None, &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
         prop_assert_eq!(puzzles(pips::write(&board)), [Puzzle::Board(board)]);
     }
 

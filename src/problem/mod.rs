@@ -135,6 +135,13 @@ impl Problem {
         self.costs.get(option.index()).copied().unwrap_or(0)
     }
 
+    /// The same problem with other costs: its cheapest solutions have the most of these options.
+    pub(crate) fn preferring(&self, options: impl Iterator<Item = OptionId>) -> Self {
+        let mut costs = vec![0; self.entries.len()];
+        options.for_each(|option| costs[option.index()] = -1);
+        Self { costs, ..self.clone() }
+    }
+
     /// The same problem with its options in another order.
     pub(crate) fn reordered(&self, options: &[OptionId]) -> Self {
         let (mut entries, mut amounts) = (Jagged::default(), Jagged::default());

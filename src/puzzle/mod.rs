@@ -3,12 +3,14 @@
 mod cell;
 pub mod domino;
 mod grid;
+mod heading;
 mod motion;
 pub mod packing;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cell::Cell;
+pub(crate) use heading::Heading;
 
 use crate::problem::Problem;
 
@@ -26,6 +28,17 @@ pub enum Puzzle {
 }
 
 impl Puzzle {
+    /// What its file calls it: the `title` of a puzzle file, or the date and the level of a day of Pips.
+    pub fn title(&self) -> Option<String> {
+        let Heading { title, level } = match self {
+            Self::Board(board) => &board.heading,
+            Self::Packing(packing) => &packing.heading,
+            Self::Matrix(_) => return None,
+        };
+        let parts = [title.as_str()].into_iter().filter(|title| !title.is_empty()).chain(*level);
+        Some(parts.collect::<Vec<_>>().join(", ")).filter(|title| !title.is_empty())
+    }
+
     /// Shows `visit` the problem that it is, or encodes to.
     pub(crate) fn with_problem<T>(&self, visit: impl FnOnce(&Problem) -> T) -> T {
         match self {

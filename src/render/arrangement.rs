@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::Owner;
 use crate::packing::{Cell, Packing, Placement};
+use crate::puzzle;
 
 /// A longer name, or one whose width is unknown, gives way to a number and a line of the legend.
 const LONGEST_LABEL: usize = 3;
@@ -15,6 +16,8 @@ pub struct Arrangement<'a> {
     pub laid: Vec<Laid<'a>>,
     /// What the labels that are no names stand for.
     pub legend: Vec<String>,
+    /// By piece, how many are laid.
+    copies: Vec<u32>,
     /// By place in the box.
     owners: Vec<Owner>,
 }
@@ -23,6 +26,17 @@ pub struct Laid<'a> {
     pub cells: &'a [Cell],
     pub label: String,
     /// A piece has the same one in every picture, unless it has copies.
+    pub colour: usize,
+}
+
+/// A piece that is still to be laid, with its layers side by side.
+pub struct Spare {
+    /// With the number of copies.
+    pub name: String,
+    /// Ascending.
+    pub squares: Vec<puzzle::Cell>,
+    pub rows: usize,
+    pub columns: usize,
     pub colour: usize,
 }
 
@@ -51,10 +65,36 @@ impl<'a> Arrangement<'a> {
                 colour: if is_single { place } else { pieces.len() + laid.len() },
             });
         }
-        let legend = itertools::izip!(pieces, &labels, copies)
-            .filter(|(piece, label, copies)| piece.name() != *label && *copies > 0)
+        let legend = itertools::izip!(pieces, &labels, &copies)
+            .filter(|(piece, label, copies)| piece.name() != *label && **copies > 0)
             .map(|(piece, label, _)| format!("{label}: {}", piece.name()));
-        Self { packing, laid, legend: legend.collect(), owners }
+        Self { packing, laid, legend: legend.collect(), copies, owners }
+    }
+
+    pub fn tray(&self) -> impl Iterator<Item = Spare> {
+        self.packing.pieces().iter().zip(&self.copies).enumerate().filter_map(|(colour, (piece, &laid))| {
+            let name = match piece.copies.map(|copies| copies.saturating_sub(laid)) {
+                Some(0) => return None,
+                Some(1) => piece.name().to_owned(),
+                Some(copies) => format!("{} ×{copies}", piece.name()),
+                None => format!("{} ×any", piece.name()),
+            };
+            let span = |along: fn(Cell) -> usize| {
+                let (first, last) = piece.cells.iter().copied().map(along).minmax().into_option()?;
+                Some((first, last - first + 1))
+            };
+            let ((top, rows), (left, wide), (front, layers)) =
+                (span(Cell::row)?, span(Cell::column)?, span(Cell::layer)?);
+            let square = |cell: &Cell| {
+                puzzle::Cell::new(
+                    cell.row() - top,
+                    (cell.layer() - front) * (wide + 1) + cell.column() - left,
+                )
+            };
+            let name = if layers > 1 { format!("{name} ({layers} layers)") } else { name };
+            let squares = piece.cells.iter().map(square).sorted_unstable().collect();
+            Some(Spare { name, squares, rows, columns: layers * (wide + 1) - 1, colour })
+        })
     }
 
     pub fn owner(&self, cell: Cell) -> Owner {

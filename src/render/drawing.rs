@@ -24,12 +24,13 @@ pub struct BoardDrawing<'a> {
     bones: &'a [Placement],
     caption: &'a str,
     has_colour: bool,
+    has_tray: bool,
 }
 
 impl<'a> BoardDrawing<'a> {
     /// The bare puzzle, with its rules.
     pub fn new(board: &'a Board) -> Self {
-        Self { board, bones: &[], caption: "", has_colour: false }
+        Self { board, bones: &[], caption: "", has_colour: false, has_tray: false }
     }
 
     /// Lays these bones. They need not keep the rules; any that lie off the board are left out.
@@ -47,9 +48,19 @@ impl<'a> BoardDrawing<'a> {
         Self { has_colour, ..self }
     }
 
+    /// Whether to draw the bones that are not laid, and to number the rows and columns of the text. By default
+    /// it does neither.
+    pub fn tray(self, has_tray: bool) -> Self {
+        Self { has_tray, ..self }
+    }
+
     /// Lines of text for a font of fixed width.
     pub fn to_text(&self) -> String {
-        let drawing = board::draw(self.board, self.bones, self.has_colour, true);
+        let scene = Scene::new(self.board, self.bones);
+        let drawing = match self.has_tray {
+            true => board::for_play(&scene, self.has_colour, true),
+            false => board::draw(&scene, self.has_colour, true),
+        };
         if self.caption.is_empty() { drawing } else { format!("{}\n{drawing}", self.caption) }
     }
 
@@ -59,7 +70,7 @@ impl<'a> BoardDrawing<'a> {
     }
 
     pub(super) fn figure(&self) -> svg::Figure {
-        svg::board::figure(self.caption, &Scene::new(self.board, self.bones))
+        svg::board::figure(self.caption, &Scene::new(self.board, self.bones), self.has_tray)
     }
 }
 

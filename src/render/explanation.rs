@@ -1,9 +1,10 @@
 //! The public way to explain a puzzle: the deductions in words, from the opening to the conclusion.
 
 use super::narrator::Narrator;
+use super::play::walk_through;
 use super::proof::{self, Telling};
-use super::vocabulary::{BoardWords, Vocabulary};
-use crate::domino::Board;
+use super::vocabulary::StepWords;
+use crate::domino::{Board, Placement};
 use crate::engine::{Flow, Halt};
 use crate::explain::{Conclusion, explain};
 use crate::packing::Packing;
@@ -35,7 +36,8 @@ pub struct Explanation<'a> {
 #[derive(Clone, Copy, Debug)]
 enum Subject<'a> {
     Problem(&'a Problem),
-    Board(&'a Board),
+    /// With bones that a player has laid, and that no option may stand for.
+    Board(&'a Board, &'a [Placement]),
     Packing(&'a Packing),
 }
 
@@ -45,9 +47,13 @@ impl<'a> Explanation<'a> {
         Self { subject: Subject::Problem(solver.puzzle), settings: solver.settings, has_colour: false }
     }
 
-    /// Explains the solver's board in bones, cells and regions, with drawings on the way.
+    /// Explains the solver's board in a player's words, from the bones that it assumes, with drawings on the way.
     pub fn of_board(solver: &Solver<'a, Board>) -> Self {
-        Self { subject: Subject::Board(solver.puzzle), settings: solver.settings, has_colour: false }
+        Self::of_game(solver, &[])
+    }
+
+    pub(crate) fn of_game(solver: &Solver<'a, Board>, placed: &'a [Placement]) -> Self {
+        Self { subject: Subject::Board(solver.puzzle, placed), settings: solver.settings, has_colour: false }
     }
 
     /// Explains the solver's packing in pieces and cells, with drawings on the way.
@@ -76,9 +82,11 @@ impl<'a> Explanation<'a> {
     }
 
     fn tell(&self, show: &mut dyn FnMut(&str) -> Flow) -> Flow {
-        let words: &dyn Vocabulary = match self.subject {
+        let words: &dyn StepWords = match self.subject {
             Subject::Problem(problem) => problem,
-            Subject::Board(board) => &BoardWords::new(board),
+            Subject::Board(board, placed) => {
+                return walk_through(board, placed, self.settings, self.has_colour, show);
+            }
             Subject::Packing(packing) => &packing.encode(),
         };
         let opening = words.opening(self.has_colour);

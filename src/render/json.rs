@@ -1,7 +1,8 @@
-//! Solutions and closing lines as JSON Lines.
+//! Solutions, closing lines and hints as JSON Lines.
 
 use serde::Serialize;
 
+use super::Hint;
 use crate::domino::Placement;
 use crate::format::answer::{LaidBone, LaidPiece};
 use crate::format::proof::NamedProof;
@@ -70,6 +71,19 @@ struct Closing<'a> {
     seconds: f64,
 }
 
+#[derive(Default, Serialize)]
+struct Advice<'a> {
+    puzzle: usize,
+    status: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bone: Option<LaidBone>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forced: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    take_back: Vec<LaidBone>,
+    reasons: &'a [String],
+}
+
 pub fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these types have only string keys") + "\n"
 }
@@ -120,5 +134,22 @@ pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Re
         engine,
         nodes: report.nodes(),
         seconds: report.elapsed().as_secs_f64(),
+    })
+}
+
+pub fn hint(puzzle: usize, hint: &Hint) -> String {
+    let bare = Advice { puzzle, ..Advice::default() };
+    line(&match hint {
+        &Hint::Move { bone, is_forced, ref reasons } => {
+            Advice { status: "move", bone: Some(bone.into()), forced: Some(is_forced), reasons, ..bare }
+        }
+        Hint::Stuck { take_back, reasons } => Advice {
+            status: "stuck",
+            take_back: take_back.iter().map(|&bone| bone.into()).collect(),
+            reasons,
+            ..bare
+        },
+        Hint::Solved => Advice { status: "solved", ..bare },
+        Hint::Unsolvable { reasons } => Advice { status: "unsolvable", reasons, ..bare },
     })
 }

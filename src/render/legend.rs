@@ -1,14 +1,14 @@
-//! What the text and SVG pictures of a board both show: pips, region letters, line totals and rules.
+//! What the text and SVG pictures of a board both show: pips, region letters, line totals, rules and the tray.
 
-use itertools::Itertools;
+use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
-use crate::domino::{Board, Cell, Place, Placement, Rule};
+use crate::domino::{Board, Bone, Cell, Place, Placement, Rule};
 
 /// A board with some or all of its bones laid.
 pub struct Scene<'a> {
     pub board: &'a Board,
-    /// Only those that lie on the board.
+    /// With those that the board has placed, and only those that lie on it.
     pub bones: Vec<Placement>,
     /// By cell: the place in `bones` of the one that covers it.
     covers: Vec<Option<usize>>,
@@ -23,10 +23,16 @@ pub struct Patch<'a> {
     pub rules: Vec<Rule>,
 }
 
+impl Patch<'_> {
+    pub fn has(&self, cell: Cell) -> bool {
+        self.cells.binary_search(&cell).is_ok()
+    }
+}
+
 impl<'a> Scene<'a> {
     pub fn new(board: &'a Board, bones: &[Placement]) -> Self {
         let is_on_board = |bone: &Placement| bone.cells().iter().all(|&cell| board.has(cell));
-        let bones = bones.iter().copied().filter(is_on_board).collect_vec();
+        let bones = board.placed().iter().chain(bones).copied().unique().filter(is_on_board).collect_vec();
         let mut covers = vec![None; board.rows() * board.columns()];
         for (place, bone) in bones.iter().enumerate() {
             bone.cells().iter().for_each(|&cell| covers[board.index(cell)] = Some(place));
@@ -50,6 +56,26 @@ impl<'a> Scene<'a> {
         self.cells.get(place)?.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
     }
 
+    pub fn is_full(&self) -> bool {
+        2 * self.bones.len() >= self.board.cell_count()
+    }
+
+    /// The bones that are not laid, ascending; none once the board is full.
+    pub fn tray(&self) -> Vec<Bone> {
+        let laid = self.bones.iter().map(|laid| laid.bone()).sorted_unstable();
+        let left = self
+            .board
+            .bones()
+            .merge_join_by(laid, Bone::cmp)
+            .filter(EitherOrBoth::is_left)
+            .map(EitherOrBoth::into_left);
+        if self.is_full() { Vec::new() } else { left.collect() }
+    }
+
+    pub fn tray_name(&self) -> &'static str {
+        if self.board.uses_all_bones() { "Tray" } else { "Tray, with some to spare" }
+    }
+
     pub fn patches(&self) -> Vec<Patch<'a>> {
         let lettered = self.board.regions().iter().filter_map(|region| match &region.place {
             Place::Lettered(letters) => Some((letters.as_str(), region)),
@@ -66,7 +92,7 @@ impl<'a> Scene<'a> {
             .collect()
     }
 
-    /// The rules that no single letter can show, one a line: those on lines, and shared sums.
+    /// The rules that no single letter can show, one a line: those on lines, shared sums and those on all bones.
     pub fn joint_rules(&self) -> Vec<String> {
         let joint = self.board.regions().iter().filter(|region| region.is_joint());
         let by_rule = joint.clone().map(|region| (region.rule, &region.place)).into_group_map();
@@ -80,7 +106,12 @@ impl<'a> Scene<'a> {
                 value.map(|value| format!(", {value}")).unwrap_or_default()
             )
         };
-        joint.map(|region| region.rule).unique().map(describe).collect()
+        joint
+            .map(|region| region.rule)
+            .unique()
+            .map(describe)
+            .chain(self.board.general_rules().map(str::to_owned))
+            .collect()
     }
 }
 

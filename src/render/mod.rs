@@ -1,5 +1,7 @@
 //! Results as text and pictures. Nothing here prints: each function returns a string or hands one on.
 
+#[cfg(feature = "cli")]
+pub mod advice;
 mod arrangement;
 mod board;
 #[cfg(feature = "cli")]
@@ -19,6 +21,7 @@ mod narrator;
 mod numbers;
 mod outline;
 mod packing;
+mod play;
 mod proof;
 #[cfg(feature = "cli")]
 pub mod solution;
@@ -35,6 +38,16 @@ pub use matrix::MatrixDrawing;
 #[cfg(feature = "cli")]
 pub use numbers::{duration, long_duration, percent};
 pub use packing::PackingDrawing;
+pub use play::Hint;
+
+/// The columns of a terminal.
+const LINE: usize = 80;
+
+/// Whole lines, of which the first starts with `first` and the others with `indent`. They break only at spaces.
+pub fn wrapped(text: &str, first: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(LINE).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text.trim_end(), options.initial_indent(first).subsequent_indent(indent)) + "\n"
+}
 
 /// "1 bone", "2 bones".
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {

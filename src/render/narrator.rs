@@ -5,7 +5,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use super::counted;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::StepWords;
 use crate::domino::spelled;
 use crate::explain::{Depth, Step};
 use crate::problem::{ItemId, OptionId};
@@ -15,7 +15,7 @@ const NAMED: usize = 3;
 const NUMBERED: usize = 12;
 
 pub struct Narrator<'a> {
-    words: &'a dyn Vocabulary,
+    words: &'a dyn StepWords,
     has_colour: bool,
     chosen: Vec<OptionId>,
     /// How many were chosen before the last guess, and when the board was last drawn.
@@ -26,7 +26,7 @@ pub struct Narrator<'a> {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(words: &'a dyn Vocabulary, has_colour: bool) -> Self {
+    pub fn new(words: &'a dyn StepWords, has_colour: bool) -> Self {
         Self { words, has_colour, chosen: Vec::new(), before_guess: 0, drawn: 0, steps: 0, guesses: 0 }
     }
 
@@ -78,7 +78,7 @@ impl<'a> Narrator<'a> {
                 format!("{}: {}.", self.why_forced(item, of), words.option(option))
             }
             Step::Sum { sum, wanted, removed } => {
-                format!("{}, {}.", words.wants(*sum, *wanted, &self.chosen), self.ruling_out(removed))
+                format!("{}, {}.", words.wants(*sum, *wanted), self.ruling_out(removed))
             }
             Step::Shared { item, other, removed } => {
                 format!("{} {}, {}.", words.every_way(*item), words.effect(*other), self.ruling_out(removed))
@@ -112,10 +112,7 @@ impl<'a> Narrator<'a> {
                 counted(options, words.way(item))
             ),
             &Step::SumFails { sum, wanted } => {
-                format!(
-                    "Contradiction: {}, and nothing left gives that.",
-                    words.wants(sum, wanted, &self.chosen)
-                )
+                format!("Contradiction: {}, and nothing left gives that.", words.wants(sum, wanted))
             }
             Step::Solved => {
                 let guesses = match self.guesses {

@@ -1,5 +1,7 @@
 //! Outlines in a terminal: a line runs between any two cells that have different owners.
 
+use std::ops::Range;
+
 use anstyle::{AnsiColor, Style};
 
 use crate::puzzle::Cell;
@@ -27,12 +29,12 @@ pub fn painted(text: impl std::fmt::Display, style: Style, has_colour: bool) -> 
 pub enum Owner {
     Outside,
     Bare,
-    /// A bone or a piece, by its place among those laid.
+    /// A bone, a piece or a region, by its place among them.
     Laid(usize),
 }
 
 pub struct Outline<F> {
-    pub columns: usize,
+    pub columns: Range<usize>,
     /// Of a cell, between its walls.
     pub width: usize,
     pub owner: F,
@@ -47,7 +49,7 @@ impl<F: Fn(Cell) -> Owner> Outline<F> {
     /// The line above a row.
     pub fn border(&self, row: usize) -> String {
         let mut line = String::new();
-        for cell in (0..=self.columns).map(|column| Cell::new(row, column)) {
+        for cell in (self.columns.start..=self.columns.end).map(|column| Cell::new(row, column)) {
             let [above, left, ..] = cell.neighbours();
             let arms = [
                 self.is_parted(above, 1),
@@ -56,7 +58,7 @@ impl<F: Fn(Cell) -> Owner> Outline<F> {
                 self.is_parted(cell, 0),
             ];
             line.push(JOINTS[arms.iter().rfold(0, |joint, &arm| 2 * joint + usize::from(arm))]);
-            if cell.column() < self.columns {
+            if cell.column() < self.columns.end {
                 line.extend(std::iter::repeat_n(if arms[3] { '─' } else { ' ' }, self.width));
             }
         }
@@ -66,9 +68,9 @@ impl<F: Fn(Cell) -> Owner> Outline<F> {
     /// A row between its walls. A cell without `content` is blank.
     pub fn row(&self, row: usize, content: impl Fn(Cell) -> Option<String>) -> String {
         let mut line = String::new();
-        for cell in (0..=self.columns).map(|column| Cell::new(row, column)) {
+        for cell in (self.columns.start..=self.columns.end).map(|column| Cell::new(row, column)) {
             line.push(if self.is_parted(cell, 1) { '│' } else { ' ' });
-            if cell.column() < self.columns {
+            if cell.column() < self.columns.end {
                 line += &content(cell).unwrap_or_else(|| " ".repeat(self.width));
             }
         }

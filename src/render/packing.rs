@@ -1,15 +1,14 @@
 //! The public way to draw a packing, and its picture in a terminal: outlines, with layers side by side.
 
 use itertools::Itertools;
+use textwrap::core::display_width;
 
-use super::arrangement::Arrangement;
+use super::arrangement::{Arrangement, Spare};
 use super::outline::{Outline, Owner, colour, painted};
-use super::svg;
+use super::{LINE, svg};
 use crate::packing::{Cell, Packing, Placement};
 use crate::puzzle;
 
-/// Layers go on below once a line would be longer than this.
-const LINE: usize = 80;
 const GAP: &str = "  ";
 
 /// A packing with none, some or all of its pieces, as text or as SVG. A solid is drawn layer by layer. The look
@@ -33,12 +32,13 @@ pub struct PackingDrawing<'a> {
     pieces: &'a [Placement],
     caption: &'a str,
     has_colour: bool,
+    has_tray: bool,
 }
 
 impl<'a> PackingDrawing<'a> {
     /// The empty board.
     pub fn new(packing: &'a Packing) -> Self {
-        Self { packing, pieces: &[], caption: "", has_colour: false }
+        Self { packing, pieces: &[], caption: "", has_colour: false, has_tray: false }
     }
 
     /// Lays these pieces. They need not keep the rules; any that are unknown or off the board are left out.
@@ -54,6 +54,11 @@ impl<'a> PackingDrawing<'a> {
     /// Whether the text has a terminal's colour codes. By default it has none.
     pub fn colour(self, has_colour: bool) -> Self {
         Self { has_colour, ..self }
+    }
+
+    /// Whether to draw the pieces that are not laid. By default they are left out.
+    pub fn tray(self, has_tray: bool) -> Self {
+        Self { has_tray, ..self }
     }
 
     /// Lines of text for a font of fixed width.
@@ -75,6 +80,7 @@ impl<'a> PackingDrawing<'a> {
                 (0..pictures[0].len()).map(|line| pictures.iter().map(|lines| &lines[line]).join(&gap)),
             );
         }
+        lines.extend(self.has_tray.then(|| self.tray_lines(&arrangement)).into_iter().flatten());
         let lines = lines.iter().chain(&arrangement.legend).filter(|line| !line.is_empty());
         lines.fold(String::new(), |text, line| text + line.trim_end() + "\n")
     }
@@ -85,7 +91,29 @@ impl<'a> PackingDrawing<'a> {
     }
 
     pub(super) fn figure(&self) -> svg::Figure {
-        svg::packing::figure(self.caption, &Arrangement::new(self.packing, self.pieces))
+        svg::packing::figure(self.caption, &Arrangement::new(self.packing, self.pieces), self.has_tray)
+    }
+
+    /// The pieces under their names, as many side by side as fit.
+    fn tray_lines(&self, arrangement: &Arrangement) -> Vec<String> {
+        let (mut lines, mut top, mut left) = (Vec::<String>::new(), 0, LINE);
+        for Spare { name, squares, rows, columns, colour: own } in arrangement.tray() {
+            let width = display_width(&name).max(2 * columns) + 3;
+            if left + width > LINE {
+                (top, left) = (lines.len(), 0);
+            }
+            let square =
+                |row, column| squares.binary_search(&puzzle::Cell::new(row, column)).map_or("  ", |_| "██");
+            let drawn =
+                (0..rows).map(|row| (0..columns).map(|column| square(row, column)).collect::<String>());
+            lines.resize(lines.len().max(top + 1 + rows), String::new());
+            for (line, text) in lines[top..].iter_mut().zip([name].into_iter().chain(drawn)) {
+                *line +=
+                    &(" ".repeat(left - display_width(line)) + &painted(text, colour(own), self.has_colour));
+            }
+            left += width;
+        }
+        lines
     }
 
     fn layer(&self, arrangement: &Arrangement, layer: usize, width: usize) -> Vec<String> {
@@ -101,7 +129,7 @@ impl<'a> PackingDrawing<'a> {
             }
         };
         let (outline, rows) =
-            (Outline { columns: self.packing.columns(), width, owner }, self.packing.rows());
+            (Outline { columns: 0..self.packing.columns(), width, owner }, self.packing.rows());
         let lines = (0..rows).flat_map(|row| [outline.border(row), outline.row(row, content)]);
         lines.chain([outline.border(rows)]).collect()
     }

@@ -1,5 +1,7 @@
 //! Solutions for people, and what is said about the search that found them.
 
+use itertools::Itertools;
+
 use super::proof::{self, Telling};
 use super::vocabulary::with_words;
 use super::{counted, counted_as, duration, long_duration, percent};
@@ -9,12 +11,14 @@ use crate::problem::{OptionId, Problem, Proof};
 use crate::puzzle::Puzzle;
 use crate::solver::{Estimate, Report, Stop};
 
-pub fn caption(puzzle: usize, solution: u64) -> String {
-    format!("Puzzle {puzzle}, solution {solution}")
+/// Its number, and its title if it has one.
+pub fn heading(number: usize, puzzle: &Puzzle) -> String {
+    let title = puzzle.title().map(|title| printable(&title.split_whitespace().join(" ")));
+    format!("Puzzle {number}{}", title.map(|title| format!(" ({title})")).unwrap_or_default())
 }
 
-pub fn caption_of_unsolvable(puzzle: usize) -> String {
-    format!("Puzzle {puzzle}: no solution")
+pub fn caption_of_unsolvable(number: usize, puzzle: &Puzzle) -> String {
+    format!("{}: no solution", heading(number, puzzle))
 }
 
 /// What a caption adds for a solution with a cost.
@@ -72,12 +76,12 @@ fn symmetries(order: &Count) -> String {
 }
 
 /// What is known of further solutions, when up to `limit` were printed.
-pub fn closing(puzzle: usize, report: &Report, limit: u64) -> String {
+pub fn closing(number: usize, puzzle: &Puzzle, report: &Report, limit: u64) -> String {
     let (count, group) = (report.found().to_u64().unwrap_or(u64::MAX), report.symmetries());
     let thing = if group.is_some() { "class of solutions" } else { "solution" };
     match (report.total(), group) {
         (Some(_), _) if count == 0 => {
-            format!("{}{}.\n", if puzzle == 1 { "" } else { "\n" }, caption_of_unsolvable(puzzle))
+            format!("{}{}.\n", if number == 1 { "" } else { "\n" }, caption_of_unsolvable(number, puzzle))
         }
         (Some(_), None) if count == 1 => "This is the only solution: it is unique.\n".to_owned(),
         (Some(total), None) => format!("That is all: {}.\n", found(total, false)),

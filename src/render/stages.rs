@@ -5,6 +5,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 use serde_json::json;
 
+use super::legend::Scene;
 use super::{board, counted};
 use crate::count::Count;
 use crate::domino::stages::{Columns, Listed, Stages, Worked};
@@ -119,6 +120,6 @@ impl Findings<'_> {
             )
         };
         let bones = (0..rows.len()).step_by(2).cartesian_product(0..rows.len()).map(upright).collect_vec();
-        board::draw(self.board, &bones, has_colour, false)
+        board::draw(&Scene::new(self.board, &bones), has_colour, false)
     }
 }

@@ -13,7 +13,7 @@ use crate::cli::source::{Numbered, SourceArgs};
 use crate::error::printable;
 use crate::format::{Input, Puzzle};
 use crate::render::frequencies::{self, HeatMap};
-use crate::render::solution::{caption_of_unsolvable, estimate, remark, statistics};
+use crate::render::solution::{caption_of_unsolvable, estimate, heading, remark, statistics};
 use crate::render::svg::sheet::Sheet;
 use crate::render::vocabulary::with_words;
 use crate::render::{counted, json};
@@ -157,10 +157,10 @@ impl Args {
                 frequencies::text(words, total, counts, console.has_colour)
             }))?,
             (Style::Svg, Some((total, _))) if total.is_zero() => {
-                add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number))
+                add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number, puzzle))
             }
             (Style::Svg, Some((total, counts))) => {
-                let caption = format!("Puzzle {number}: {}", counted(total, "solution"));
+                let caption = format!("{}: {}", heading(*number, puzzle), counted(total, "solution"));
                 with_words(puzzle, |words| HeatMap::new(words, total, counts))
                     .inspect(|map| lock(sheet).add_heat_map(&caption, map));
             }

@@ -5,6 +5,8 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::search::{SearchArgs, with_time_left};
 use crate::cli::source::SourceArgs;
+use crate::render::solution::heading;
+use crate::render::wrapped;
 use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -19,10 +21,12 @@ pub struct Args {
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (settings, mut gap) = (args.search.start(console), "");
     args.source.try_for_each(console, |numbered| {
-        let (assumptions, (number, puzzle)) = (&args.search.assumed.of_only(&numbered, console)?, numbered);
-        console.print(&format!("{}Puzzle {number}\n", std::mem::replace(&mut gap, "\n")))?;
-        let explanation =
-            kinds::explanation(&puzzle, Settings { assumptions, ..with_time_left(&settings, console) });
+        let ((assumptions, placed), (number, puzzle)) =
+            (args.search.assumed.with_bones_apart(&numbered)?, numbered);
+        let caption = wrapped(&heading(number, &puzzle), "", "");
+        console.print(&format!("{}{caption}", std::mem::replace(&mut gap, "\n")))?;
+        let settings = Settings { assumptions: &assumptions, ..with_time_left(&settings, console) };
+        let explanation = kinds::explanation(&puzzle, placed, settings);
         explanation.colour(console.has_colour).try_for_each(|text| Ok(console.print(text)?))
     })?;
     Ok(Status::Done)

@@ -10,9 +10,10 @@ use crate::cli::failure::{Failure, Status};
 use crate::cli::parallel;
 use crate::cli::search::{fresh_seed, seconds, signals, thread_count};
 use crate::domino::generate::{layout, pips_board, random};
-use crate::explain::Depth;
+use crate::domino::reasoning::Grade;
 use crate::format::pips;
 use crate::render::files;
+use crate::scramble::noise;
 use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -29,11 +30,11 @@ pub struct Args {
     /// The same seed makes the same puzzles [default: a new one, noted on stderr]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// For layouts: the deepest reason that `explain` needs [default: any]
+    /// The hardest reason that `explain` needs [default: any]
     #[arg(long, value_enum, ignore_case = true)]
-    difficulty: Option<Difficulty>,
+    difficulty: Option<Grade>,
     /// For Pips: the bones in the tray [default: 10]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(5..=20))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(4..=20))]
     bones: Option<usize>,
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count())]
@@ -51,32 +52,14 @@ enum Kind {
     Pips,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Difficulty {
-    /// Only bones with one place and cells with one partner
-    Easy,
-    /// Also "every place for this bone covers that cell", and the like
-    Medium,
-    /// Also "a bone here would leave that one no place"
-    Hard,
-    /// At least one guess
-    Expert,
-}
-
 pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
-    match (args.kind, args.difficulty, args.bones) {
-        (Kind::Pips, Some(_), _) => {
-            return Err(Failure::usage("--difficulty is for layouts", "use --bones to size a Pips board"));
-        }
-        (Kind::Layout, _, Some(_)) => {
-            return Err(Failure::usage(
-                "--bones is for Pips",
-                "add --kind pips, or use --set to size a layout",
-            ));
-        }
-        _ => console.limit_time(args.time_limit),
+    if args.kind == Kind::Layout && args.bones.is_some() {
+        return Err(Failure::usage("--bones is for Pips", "add --kind pips, or use --set to size a layout"));
     }
+    console.limit_time(args.time_limit);
     let seed = args.seed.unwrap_or_else(|| fresh_seed(console, "made"));
+    // Otherwise the puzzles of one seed would share their answer.
+    let seed = args.difficulty.map_or(seed, |grade| noise(!seed, grade as usize));
     let threads = args.threads.map_or_else(Settings::default, Settings::on_threads).threads;
     for batch in &(0..args.count).chunks(8 * threads) {
         let made = parallel::map(threads, &batch.collect_vec(), |&index| make(args, seed, index, console));
@@ -87,23 +70,20 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
 
 fn make(args: &Args, seed: u64, index: usize, console: &Console) -> Result<String, Failure> {
     let (random, signals) = (&mut random(seed, index), &signals(console));
-    let depth = args.difficulty.map(|difficulty| match difficulty {
-        Difficulty::Easy => Depth::Forced,
-        Difficulty::Medium => Depth::Shared,
-        Difficulty::Hard => Depth::Blocked,
-        Difficulty::Expert => Depth::Guess,
-    });
     let text = match args.kind {
-        Kind::Layout => layout(args.set, depth, random, signals)?
+        Kind::Layout => layout(args.set, args.difficulty, random, signals)?
             .map(|board| format!("{}{}", if index > 0 { "\n" } else { "" }, files::grid(&board))),
-        Kind::Pips => {
-            pips_board(args.set, args.bones.unwrap_or(10), random, signals)?.map(|board| pips::write(&board))
-        }
+        Kind::Pips => pips_board(args.set, args.bones.unwrap_or(10), args.difficulty, random, signals)?
+            .map(|board| pips::write(&board)),
     };
     text.ok_or_else(|| {
         Failure::usage(
             format!("no such puzzle turned up with the double-{} set", args.set),
-            "try a larger --set, or ask for less",
+            if args.kind == Kind::Pips {
+                "try a larger --set, or other --bones or --difficulty"
+            } else {
+                "try a larger --set, or ask for less"
+            },
         )
     })
 }

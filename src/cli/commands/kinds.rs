@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::cli::source::Numbered;
 use crate::domino::{self, Board};
 use crate::format::Puzzle;
 use crate::format::answer::Claim;
@@ -62,8 +63,8 @@ impl Solution<'_> {
         }
     }
 
-    pub fn caption(self, puzzle: usize, number: u64, optimal: Option<bool>) -> String {
-        solution::caption(puzzle, number)
+    pub fn caption(self, (number, puzzle): &Numbered, shown: u64, optimal: Option<bool>) -> String {
+        format!("{}, solution {shown}", solution::heading(*number, puzzle))
             + &match self {
                 Self::Options(problem, options) if problem.has_costs() => {
                     solution::price(problem.cost_of(options), optimal == Some(false))
@@ -129,9 +130,19 @@ pub fn for_each_solution(
 
 pub fn add_unsolved(puzzle: &Puzzle, sheet: &mut Sheet, caption: &str) {
     match puzzle {
-        Puzzle::Board(board) => Solution::Bones(board, &[]).add_to(sheet, caption),
-        Puzzle::Packing(packing) => Solution::Pieces(packing, &[]).add_to(sheet, caption),
+        Puzzle::Board(board) => sheet.add_board(&BoardDrawing::new(board).tray(true).caption(caption)),
+        Puzzle::Packing(packing) => {
+            sheet.add_packing(&PackingDrawing::new(packing).tray(true).caption(caption))
+        }
         Puzzle::Matrix(problem) => sheet.add_matrix(&MatrixDrawing::new(problem)),
+    }
+}
+
+pub fn unsolved_text(puzzle: &Puzzle, has_colour: bool) -> String {
+    match puzzle {
+        Puzzle::Board(board) => BoardDrawing::new(board).tray(true).colour(has_colour).to_text(),
+        Puzzle::Packing(packing) => PackingDrawing::new(packing).tray(true).colour(has_colour).to_text(),
+        Puzzle::Matrix(problem) => MatrixDrawing::new(problem).to_text(),
     }
 }
 
@@ -150,9 +161,13 @@ pub fn with_matrix<T>(puzzle: &Puzzle, show: impl FnOnce(&Problem, MatrixDrawing
     }
 }
 
-pub fn explanation<'a>(puzzle: &'a Puzzle, settings: Settings<'a>) -> Explanation<'a> {
+pub fn explanation<'a>(
+    puzzle: &'a Puzzle,
+    placed: &'a [domino::Placement],
+    settings: Settings<'a>,
+) -> Explanation<'a> {
     match puzzle {
-        Puzzle::Board(board) => Explanation::of_board(&settings.solver(board)),
+        Puzzle::Board(board) => Explanation::of_game(&settings.solver(board), placed),
         Puzzle::Packing(packing) => Explanation::of_packing(&settings.solver(packing)),
         Puzzle::Matrix(problem) => Explanation::of_problem(&settings.solver(problem)),
     }

@@ -13,7 +13,7 @@ use crate::cli::source::{Numbered, SourceArgs};
 use crate::format::Puzzle;
 use crate::problem::Problem;
 use crate::render::solution::{self, remark};
-use crate::render::svg::sheet::Sheet;
+use crate::render::svg::sheet::{MOST_PICTURES, Sheet};
 use crate::render::{json, uva};
 use crate::scramble::noise;
 use crate::solver::{Effort, Report, Settings};
@@ -55,9 +55,6 @@ enum Style {
     /// One sheet of pictures
     Svg,
 }
-
-/// A sheet is held in memory, and nobody can look at more.
-const MOST_PICTURES: usize = 1000;
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let settings = Settings {
@@ -167,7 +164,7 @@ impl Args {
             if shown > limit {
                 return Ok(());
             }
-            let caption = solution.caption(number, shown, optimal);
+            let caption = solution.caption(numbered, shown, optimal);
             out.print(&solution::captioned(
                 &caption,
                 (number, shown) == (1, 1),
@@ -178,7 +175,7 @@ impl Args {
             Some(total) if self.random && !total.is_zero() => solution::closing_of_sample(total),
             None if self.random => String::new(),
             None if self.priced(puzzle).is_some() => solution::closing_with_costs(&report),
-            _ => solution::closing(number, &report, limit),
+            _ => solution::closing(number, puzzle, &report, limit),
         })?;
         if report.found().to_u64().is_none_or(|found| found >= limit) {
             // What was asked for is printed, whatever became of the look for a second.
@@ -251,18 +248,15 @@ impl Args {
             self.list(numbered, settings, self.limit().min(room + 1), |shown, solution, optimal| {
                 is_overfull = shown > room;
                 if !is_overfull {
-                    solution.add_to(sheet, &solution.caption(number, shown, optimal));
+                    solution.add_to(sheet, &solution.caption(numbered, shown, optimal));
                 }
                 Ok(())
             })?;
         if is_overfull {
-            return Err(Failure::usage(
-                format!("a sheet holds {MOST_PICTURES} pictures, and the rest are left out"),
-                "use --limit, --puzzle or --output json",
-            ));
+            return Err(Failure::sheet_is_full("--limit, --puzzle or --output json"));
         }
         if report.total().is_some_and(|total| total.is_zero()) && room > 0 {
-            add_unsolved(puzzle, sheet, &solution::caption_of_unsolvable(number));
+            add_unsolved(puzzle, sheet, &solution::caption_of_unsolvable(number, puzzle));
         }
         Ok(self.conclude(numbered, &report, out))
     }

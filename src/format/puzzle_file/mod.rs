@@ -21,6 +21,7 @@ use crate::domino::{Board, BoardBuilder, Cell, Placement, Tiling};
 use crate::error::{Error, Result};
 use crate::format::text::locate_in;
 use crate::limits;
+use crate::puzzle::Heading;
 
 const VERSION: f64 = 1.0;
 
@@ -37,14 +38,15 @@ struct Head {
 struct File {
     #[serde(rename = "version")]
     _version: IgnoredAny,
-    #[serde(rename = "title")]
-    _title: Option<String>,
+    #[serde(default)]
+    title: String,
     board: Spanned<String>,
     set: Option<Spanned<u8>>,
     bones: Option<Spanned<bones::Listed>>,
     #[serde(rename = "use")]
     usage: Option<Spanned<String>>,
     tiling: Option<Spanned<String>>,
+    ends: Option<Spanned<String>>,
     #[serde(default)]
     placed: Vec<Spanned<String>>,
     #[serde(default)]
@@ -77,7 +79,7 @@ fn puzzle(text: &str) -> Reading<Puzzle> {
 }
 
 fn unparsed(error: toml::de::Error) -> Mistake {
-    let remedy = "a puzzle file has `version`, `board`, then any of `title`, `set`, `bones`, `use`, `tiling`, `placed` and `[rules]`; \
+    let remedy = "a puzzle file has `version`, `board`, then any of `title`, `set`, `bones`, `use`, `tiling`, `ends`, `placed` and `[rules]`; \
                   a packing has `version`, `box` or `board`, and `pieces`; text goes in quotes";
     (Error::invalid(error.message(), remedy), error.span().unwrap_or(0..0))
 }
@@ -115,12 +117,26 @@ fn board(text: &str) -> Reading<Board> {
     if let Some(name) = &file.tiling {
         builder = builder.tiling(tiling(name.get_ref()).map_err(at(name))?);
     }
+    if let Some(ends) = &file.ends {
+        builder = match ends.get_ref().trim().to_ascii_lowercase().as_str() {
+            "match" => builder.matching_ends(),
+            "any" => builder,
+            _ => {
+                return Err((
+                    Error::invalid("unknown value of `ends`", r#"use "match" or "any""#),
+                    ends.span(),
+                ));
+            }
+        };
+    }
     for placed in &file.placed {
         builder = placed_bone(placed.get_ref())
             .and_then(|bone| builder.placed(bone).checked())
             .map_err(at(placed))?;
     }
-    rules::apply(&file.rules, &drawing, builder)?.build().map_err(at(&file.board))
+    let mut board = rules::apply(&file.rules, &drawing, builder)?.build().map_err(at(&file.board))?;
+    board.heading = Heading::titled(&file.title);
+    Ok(board)
 }
 
 fn with_bones(builder: BoardBuilder, file: &File) -> Reading<BoardBuilder> {

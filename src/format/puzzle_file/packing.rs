@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::Size;
 use crate::limits;
 use crate::packing::{Packing, PackingBuilder, Piece, PieceSet};
+use crate::puzzle::Heading;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -56,7 +57,10 @@ pub fn read(text: &str) -> Reading<Packing> {
     let file = File { text, is_solid: layers > 1 };
     let pieces = file.pieces(listed, file.handling(&table, Handling { copies: Some(1), flip: true })?)?;
     PackingBuilder::check_pieces(&pieces).map_err(at(listed))?;
-    builder.layers(layers).pieces(pieces).build().map_err(at(space))
+    let mut packing = builder.layers(layers).pieces(pieces).build().map_err(at(space))?;
+    packing.heading =
+        Heading::titled(table.get("title").and_then(|title| title.get_ref().as_str()).unwrap_or_default());
+    Ok(packing)
 }
 
 fn mistake<T>(spot: &Spanned<T>, message: impl std::fmt::Display, remedy: &str) -> Mistake {

@@ -4,6 +4,7 @@ use super::{BoardBuilder, Bone, Cell, MagicSquare, Placement, Region, Tiling};
 use crate::error::{Error, Result};
 use crate::jagged::Jagged;
 use crate::limits;
+use crate::puzzle::Heading;
 
 /// A domino puzzle: cells to cover, bones to cover them with, and rules on regions.
 ///
@@ -21,10 +22,12 @@ pub struct Board {
     pub(super) set: Option<u8>,
     pub(super) uses_all_bones: bool,
     pub(super) tiling: Tiling,
+    pub(super) ends_match: bool,
     pub(super) regions: Vec<Region>,
     /// Ascending. Their pips are also given in `spots`.
     pub(super) placed: Vec<Placement>,
     pub(super) square: Option<MagicSquare>,
+    pub(crate) heading: Heading,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +131,25 @@ impl Board {
         self.set
     }
 
+    /// Ascending.
+    pub(crate) fn placed(&self) -> &[Placement] {
+        &self.placed
+    }
+
+    pub(crate) fn uses_all_bones(&self) -> bool {
+        self.uses_all_bones
+    }
+
+    /// The rules that hold all over the board, in words.
+    pub(crate) fn general_rules(&self) -> impl Iterator<Item = &'static str> {
+        let tiling = match self.tiling {
+            Tiling::Any => None,
+            Tiling::Vertical => Some("every bone lies upright"),
+            Tiling::Horizontal => Some("every bone lies flat"),
+        };
+        tiling.into_iter().chain(self.ends_match.then_some("touching ends match"))
+    }
+
     /// Every copy of every bone, ascending.
     pub(crate) fn bones(&self) -> impl Iterator<Item = Bone> + Clone {
         self.bones.iter().flat_map(|&(bone, copies)| std::iter::repeat_n(bone, copies as usize))
@@ -151,6 +173,17 @@ impl Board {
         let pairs = regions
             .flat_map(|(place, region)| region.cells.iter().map(move |&cell| (self.index(cell), place)));
         Jagged::grouped(self.spots.len(), pairs)
+    }
+
+    /// All the pairs of cells that touch, ascending.
+    pub(super) fn neighbours(&self) -> impl Iterator<Item = [Cell; 2]> + Clone {
+        let pairs = self.cells().flat_map(|cell| [[cell, cell.right()], [cell, cell.below()]]);
+        pairs.filter(|pair| self.has(pair[1]))
+    }
+
+    /// The neighbours whose pips must match unless they share a bone.
+    pub(super) fn joints(&self) -> impl Iterator<Item = [Cell; 2]> + Clone {
+        self.ends_match.then(|| self.neighbours()).into_iter().flatten()
     }
 
     /// The pairs of cells that a bone may cover: by first cell in reading order, to the right, then down.

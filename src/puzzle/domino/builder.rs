@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Board, Bone, Cell, Place, Placement, Region, Rule, Spot, Tiling};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::puzzle::Heading;
 
 /// Describes a [`Board`] of your own.
 ///
@@ -45,9 +46,11 @@ impl BoardBuilder {
             set: Some(6),
             uses_all_bones: true,
             tiling: Tiling::Any,
+            ends_match: false,
             regions: Vec::new(),
             placed: Vec::new(),
             square: None,
+            heading: Heading::default(),
         };
         Self { board, mistake: Self::check_size(rows, columns).err() }
     }
@@ -108,6 +111,12 @@ impl BoardBuilder {
     /// Restricts the directions in which bones lie.
     pub fn tiling(mut self, tiling: Tiling) -> Self {
         self.board.tiling = tiling;
+        self
+    }
+
+    /// Asks for the same pips wherever two bones touch, as in a chain or a ring.
+    pub fn matching_ends(mut self) -> Self {
+        self.board.ends_match = true;
         self
     }
 
@@ -197,7 +206,7 @@ pub(super) fn encoded_size(board: &Board) -> usize {
         let ways =
             if cells.iter().all(|&cell| board.given(cell).is_some()) { 1 } else { 2 * board.bones.len() };
         let rules: usize = cells.iter().map(|&cell| regions[board.index(cell)].len()).sum();
-        size = size.saturating_add(ways * (1 + rules));
+        size = size.saturating_add(ways * (1 + rules + 6 * usize::from(board.ends_match)));
     });
     // Each rule also costs up to an item per number of pips, or an option per value of a shared sum.
     let highest = board.highest_pips();

@@ -11,7 +11,30 @@ impl Board {
     /// Accepts a solution, or names the first rule that it breaks, and its cells.
     pub fn check(&self, solution: &[Placement]) -> Result<()> {
         let pips = self.check_cover(solution).map_err(Error::wrong_answer)?;
-        self.check_bones(solution).and_then(|()| self.check_regions(&pips)).map_err(Error::wrong_answer)
+        let rules = || self.check_regions(&pips).and_then(|()| self.check_ends(solution, &pips));
+        self.check_bones(solution).and_then(|()| rules()).map_err(Error::wrong_answer)
+    }
+
+    fn check_ends(
+        &self,
+        solution: &[Placement],
+        laid: &BTreeMap<Cell, u8>,
+    ) -> std::result::Result<(), String> {
+        for placement in solution.iter().filter(|_| self.ends_match) {
+            for (cell, pips) in placement.ends() {
+                let mut others =
+                    cell.neighbours().into_iter().filter(|other| !placement.cells().contains(other));
+                if let Some(other) =
+                    others.find(|other| laid.get(other).is_some_and(|&theirs| theirs != pips))
+                {
+                    return Err(format!(
+                        "the {pips} on {cell} touches the {} on {other}, but ends must match",
+                        laid[&other]
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn check_cover(&self, solution: &[Placement]) -> std::result::Result<BTreeMap<Cell, u8>, String> {

@@ -2,10 +2,10 @@
 //!
 //! An item per cell and per kind of bone, and an option per placement. A rule on a total becomes a sum,
 //! "all equal" a coloured item, and "all different" a secondary item per number of pips. Regions that
-//! share a sum get one more item, whose options each name a value and take it off all their sums.
+//! share a sum get one more item, whose options each name a value and take it off all their sums. If ends
+//! must match, each two neighbours are a coloured item too.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use itertools::Itertools;
 
@@ -21,22 +21,8 @@ pub struct Encoding {
     /// The first options. The rest choose shared sums: group by group in ascending order, each from 0 up.
     placements: Vec<Placement>,
     shared_values: Vec<i64>,
-    items: Vec<Meaning>,
-    sums: Vec<Meaning>,
-}
-
-/// What an item or a sum stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Meaning {
-    Cell(Cell),
-    Bone(Bone),
-    /// By its place among the board's regions.
-    Region(usize),
-    SharedSum,
-    /// The implied total of the cells outside the regions with sums.
-    Rest,
-    /// The implied total of the bones used.
-    Weight,
+    /// The first items.
+    cells: Vec<Cell>,
 }
 
 impl Encoding {
@@ -59,8 +45,10 @@ impl Encoding {
 
     /// Those that lay the bones of a solution, and those that name the sums which they share.
     pub(crate) fn options_of_solution(&self, bones: &[Placement]) -> Vec<OptionId> {
-        let (mut options, mut totals) =
-            (bones.iter().filter_map(|&bone| self.option_of(bone)).collect_vec(), vec![0; self.sums.len()]);
+        let (mut options, mut totals) = (
+            bones.iter().filter_map(|&bone| self.option_of(bone)).collect_vec(),
+            vec![0; self.problem.sums().len()],
+        );
         for (sum, amount) in options.iter().flat_map(|&option| self.problem.amounts_of(option)) {
             totals[sum.index()] += amount;
         }
@@ -83,12 +71,8 @@ impl Encoding {
         self.shared_values.get(option.index().checked_sub(self.placements.len())?).copied()
     }
 
-    pub(crate) fn item_meaning(&self, item: ItemId) -> Meaning {
-        self.items[item.index()]
-    }
-
-    pub(crate) fn sum_meaning(&self, sum: SumId) -> Meaning {
-        self.sums[sum.index()]
+    pub(crate) fn cell(&self, item: ItemId) -> Option<Cell> {
+        self.cells.get(item.index()).copied()
     }
 }
 
@@ -104,13 +88,7 @@ impl Board {
     }
 
     fn encode_with(&self, builder: ProblemBuilder) -> Encoding {
-        let encoder = Encoder {
-            board: self,
-            builder,
-            highest: self.highest_pips(),
-            items: Vec::new(),
-            sums: Vec::new(),
-        };
+        let encoder = Encoder { board: self, builder, highest: self.highest_pips() };
         encoder.encode().expect("a valid board is within the limits of a problem")
     }
 }
@@ -119,8 +97,6 @@ struct Encoder<'a> {
     board: &'a Board,
     builder: ProblemBuilder,
     highest: u8,
-    items: Vec<Meaning>,
-    sums: Vec<Meaning>,
 }
 
 /// How a region's rule appears in the options.
@@ -150,14 +126,18 @@ impl Encoder<'_> {
         let mut cells = vec![ItemId::new(0); board.spots.len()];
         for cell in board.cells() {
             cells[board.index(cell)] = self.builder.primary(cell)?;
-            self.items.push(Meaning::Cell(cell));
         }
         let bones: Vec<_> =
             board.bones.iter().map(|&(bone, copies)| self.bone(bone, copies)).try_collect()?;
         let mut repeats = BTreeMap::new();
         let trackers: Vec<_> =
             (0..board.regions.len()).map(|place| self.tracker(place, &mut repeats)).try_collect()?;
-        let has_colours = trackers.iter().any(|tracker| matches!(tracker, Tracker::Equal(_)));
+        let joint = |pair @ [one, other]: [Cell; 2]| {
+            Ok((pair, self.builder.secondary(format_args!("{one}={other}"))?))
+        };
+        let joints: BTreeMap<_, _> = board.joints().map(joint).collect::<Result<_>>()?;
+        let has_colours =
+            board.ends_match || trackers.iter().any(|tracker| matches!(tracker, Tracker::Equal(_)));
         let colours: Vec<_> =
             (0..=self.highest).filter(|_| has_colours).map(|pips| self.builder.colour(pips)).try_collect()?;
         let totals = Totals::of(board);
@@ -176,6 +156,10 @@ impl Encoder<'_> {
                 trackers[place].add_terms(&board.regions[place], pips, other, &colours, &mut terms)
             });
             if obeys {
+                if board.ends_match {
+                    let facing = |(pair, pips)| Some(joints.get(&pair)?.coloured(colours[usize::from(pips)]));
+                    terms.extend(step.placement.rim().filter_map(facing));
+                }
                 terms.extend(implied.iter().filter_map(|implied| implied.term(ends)));
                 self.builder.option(terms.iter().copied())?;
                 placements.push(step.placement);
@@ -186,28 +170,16 @@ impl Encoder<'_> {
             problem: self.builder.build(),
             placements,
             shared_values,
-            items: self.items,
-            sums: self.sums,
+            cells: board.cells().collect(),
         })
     }
 
     fn bone(&mut self, bone: Bone, copies: u32) -> Result<ItemId> {
-        self.items.push(Meaning::Bone(bone));
         match (self.board.uses_all_bones, copies) {
             (true, _) => self.builder.primary_between(bone, copies..=copies),
             (false, 1) => self.builder.secondary(bone),
             (false, _) => self.builder.primary_between(bone, 0..=copies),
         }
-    }
-
-    fn sum(&mut self, name: impl Display, (low, high): (i64, i64), meaning: Meaning) -> Result<SumId> {
-        self.sums.push(meaning);
-        self.builder.sum(name, low..=high)
-    }
-
-    fn secondary(&mut self, name: impl Display, place: usize) -> Result<ItemId> {
-        self.items.push(Meaning::Region(place));
-        self.builder.secondary(name)
     }
 
     /// `repeats` counts the rules so far on each place, to keep their names apart.
@@ -220,21 +192,16 @@ impl Encoder<'_> {
         };
         Ok(match (region.rule, region.totals(self.highest)) {
             (_, Some((low, high))) => {
-                let sum =
-                    (region.cells.len() > 1).then(|| self.sum(name, (low, high), Meaning::Region(place)));
+                let sum = (region.cells.len() > 1).then(|| self.builder.sum(name, low..=high));
                 Tracker::Total { sum: sum.transpose()?, low, high }
             }
-            (Rule::Equal, _) => Tracker::Equal(self.secondary(name, place)?),
+            (Rule::Equal, _) => Tracker::Equal(self.builder.secondary(name)?),
             (Rule::Different, _) => Tracker::Different(
                 (0..=self.highest)
-                    .map(|pips| self.secondary(format_args!("{name}={pips}"), place))
+                    .map(|pips| self.builder.secondary(format_args!("{name}={pips}")))
                     .try_collect()?,
             ),
-            _ => Tracker::Total {
-                sum: Some(self.sum(name, (0, 0), Meaning::Region(place))?),
-                low: 0,
-                high: i64::MAX,
-            },
+            _ => Tracker::Total { sum: Some(self.builder.sum(name, 0..=0)?), low: 0, high: i64::MAX },
         })
     }
 
@@ -244,7 +211,7 @@ impl Encoder<'_> {
             let all: i64 = weights.iter().sum();
             let mut counts = vec![false; self.board.spots.len()];
             totals.rest.iter().for_each(|&cell| counts[self.board.index(cell)] = true);
-            let sum = self.sum("rest", (all - totals.ruled.1, all - totals.ruled.0), Meaning::Rest)?;
+            let sum = self.builder.sum("rest", all - totals.ruled.1..=all - totals.ruled.0)?;
             return Ok(vec![Implied::Rest(sum, counts)]);
         }
         // The filter bounds a sum item by item, and cannot know how many bones are used. Measured from the
@@ -253,7 +220,7 @@ impl Encoder<'_> {
         let pivots = [("light", weights[used - 1]), ("heavy", weights[weights.len() - used])];
         let sums = pivots.into_iter().dedup_by(|a, b| a.1 == b.1).map(|(name, pivot)| {
             let offset = pivot * used as i64;
-            Ok(Implied::Weight(self.sum(name, (low - offset, high - offset), Meaning::Weight)?, pivot))
+            Ok(Implied::Weight(self.builder.sum(name, low - offset..=high - offset)?, pivot))
         });
         sums.collect()
     }
@@ -275,7 +242,6 @@ impl Encoder<'_> {
         let mut values = Vec::new();
         for (group, (most, sums)) in groups {
             let item = self.builder.primary(format_args!("shared{}", u64::from(group) + 1))?;
-            self.items.push(Meaning::SharedSum);
             let counted = totals
                 .map_or(0, |totals| totals.shared.iter().filter(|&&other| other == group).count())
                 as i64;

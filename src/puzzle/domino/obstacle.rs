@@ -25,7 +25,7 @@ impl Board {
     /// Why there is no solution, if it can be said in a line.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn why_unsolvable(&self) -> Option<String> {
-        self.obstacle().or_else(|| {
+        self.broken_rule(&[]).or_else(|| self.obstacle()).or_else(|| {
             let (mut bone_fits, mut cell_fits) =
                 (vec![false; self.bones.len()], vec![false; self.spots.len()]);
             for step in self.moves() {

@@ -82,6 +82,19 @@ impl Placement {
         [(self.cells[0], self.pips[0]), (self.cells[1], self.pips[1])]
     }
 
+    /// The cell must be one of its two.
+    pub(crate) fn pips_on(self, cell: Cell) -> u8 {
+        self.pips[usize::from(self.cells[1] == cell)]
+    }
+
+    /// Its cells' other neighbours, on or off a board: each pair in reading order, with the pips that face it.
+    pub(super) fn rim(self) -> impl Iterator<Item = ([Cell; 2], u8)> {
+        let around = |(cell, pips): (Cell, u8)| {
+            cell.neighbours().map(|other| ([cell.min(other), cell.max(other)], pips))
+        };
+        self.ends().into_iter().flat_map(around).filter(move |(pair, _)| *pair != self.cells)
+    }
+
     pub(crate) fn is_upright(self) -> bool {
         self.cells[0].column() == self.cells[1].column()
     }

@@ -101,6 +101,10 @@ pub(crate) struct Region {
 }
 
 impl Region {
+    pub fn has(&self, cell: Cell) -> bool {
+        self.cells.binary_search(&cell).is_ok()
+    }
+
     /// Whether its rule is on a line or ties it to other regions, so that no letter alone can show it.
     pub fn is_joint(&self) -> bool {
         !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))

@@ -1,7 +1,7 @@
 //! The matrix of a board as stored files know it. **Frozen:** they hash it, and number its options.
 //!
 //! It is the encoding of the first release, read straight off the board's fields, so that the encoder
-//! is free to change.
+//! is free to change. Only a board whose ends must match has more.
 
 use std::collections::BTreeMap;
 
@@ -55,7 +55,17 @@ impl Encoder<'_> {
         };
         let bones: Vec<_> = board.bones.iter().map(bone).try_collect()?;
         let columns: Vec<_> = board.regions.iter().map(|region| self.column(region)).try_collect()?;
-        let has_colours = columns.iter().any(|column| matches!(column, Column::Equal(_)));
+        let mut joints = BTreeMap::new();
+        for place in self.places().into_iter().filter(|_| board.ends_match) {
+            let right = Some(place + 1).filter(|right| right % board.columns > 0);
+            for other in right.into_iter().chain([place + board.columns]) {
+                if board.spots.get(other).is_some_and(|&spot| spot != Spot::Hole) {
+                    let item = self.builder.secondary("")?;
+                    joints.extend([((place, other), item), ((other, place), item)]);
+                }
+            }
+        }
+        let has_colours = board.ends_match || columns.iter().any(|column| matches!(column, Column::Equal(_)));
         let colours = (0..=self.highest).filter(|_| has_colours).map(|pips| self.builder.colour(pips));
         let colours: Vec<_> = colours.try_collect()?;
         let implied = self.implied()?;
@@ -89,6 +99,11 @@ impl Encoder<'_> {
                     }
                 }
             });
+            for end in 0..2 {
+                let around = joints.range((places[end], 0)..(places[end] + 1, 0));
+                let facing = around.filter(|((_, other), _)| !places.contains(other));
+                terms.extend(facing.map(|(_, item)| item.coloured(colours[usize::from(pips[end])])));
+            }
             if let Some((sum, is_inside)) = &implied.rest {
                 let outside = (0..2).filter(|&end| !is_inside[places[end]]).map(|end| i64::from(pips[end]));
                 terms.extend(outside.reduce(|a, b| a + b).map(|amount| sum.adding(amount)));

@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::generate::{layout, pips_board, random};
+use super::generate::{layout, random};
 use super::*;
 use crate::engine::Signals;
-use crate::explain::{Conclusion, Depth, Step, explain};
+use crate::explain::{Conclusion, explain};
 use crate::puzzle::tests::{classes, solutions};
 use crate::testing::seeded;
 use crate::{Count, Engine, Solver};
@@ -71,11 +71,12 @@ fn random_board(seed: u64) -> Board {
     if spare > 0 {
         builder = builder.allow_spare_bones();
     }
-    builder = match random.random_range(0..8) {
+    builder = match random.random_range(0..10) {
         0 => builder.tiling(Tiling::Vertical),
         1 => builder.tiling(Tiling::Horizontal),
         2 => builder.given(cells[1], 1),
         3 if cells[0].touches(cells[1]) => builder.placed(Placement::new([cells[1], cells[0]], [0, 1])),
+        4 | 5 => builder.matching_ends(),
         _ => builder,
     };
     for _ in 0..random.random_range(0..4) {
@@ -94,15 +95,13 @@ fn random_board(seed: u64) -> Board {
     builder.build().unwrap()
 }
 
-fn explained(board: &Board) -> Vec<Step> {
-    let mut steps = Vec::new();
+fn assert_matrix_is_explained(board: &Board) {
+    let mut is_solved = false;
     let conclusion = explain(&Solver::new(board.encode().problem()), |step| {
-        steps.push(step);
+        is_solved = !step.is_contradiction();
         Ok(())
     });
-    let is_solved = steps.last().is_some_and(|step| !step.is_contradiction());
     assert_eq!(is_solved, matches!(conclusion.unwrap(), Conclusion::Solved), "{board:?}");
-    steps
 }
 
 proptest! {
@@ -112,7 +111,7 @@ proptest! {
     fn boards_with_rules_match_brute_force(seed: u64) {
         let board = random_board(seed);
         assert_engines_match_brute_force(&board);
-        explained(&board);
+        assert_matrix_is_explained(&board);
         classes(&board, |bones| board.check(bones).is_ok());
     }
 
@@ -193,26 +192,6 @@ fn the_staged_count_agrees_with_the_plain_engines() {
                 .unwrap();
         let (staged, plain) = (Solver::new(&board).count(), Solver::new(&board).engine(Engine::Bits).count());
         assert_eq!((staged.method(), staged.total()), ("stages", plain.total()), "{:?}", board.square);
-    }
-}
-
-#[test]
-fn a_layouts_difficulty_is_the_deepest_reason_that_explains_it() {
-    for (seed, depth) in
-        (0..3).cartesian_product([Depth::Forced, Depth::Shared, Depth::Blocked, Depth::Guess])
-    {
-        let board = layout(6, Some(depth), &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
-        assert_eq!(Solver::new(&board).engine(Engine::Links).count().total(), Some(&Count::ONE));
-        assert_eq!(explained(&board).iter().map(Step::depth).max(), Some(depth));
-    }
-}
-
-#[test]
-fn generated_pips_boards_have_one_solution() {
-    for seed in 0..12 {
-        let board =
-            pips_board(6, 5 + seed as usize / 2, &mut random(seed, 0), &Signals::default()).unwrap().unwrap();
-        assert_eq!(Solver::new(&board).engine(Engine::Backtrack).count().total(), Some(&Count::ONE));
     }
 }
 

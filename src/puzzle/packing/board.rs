@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::shape::Shape;
 use super::{Cell, PackingBuilder, Piece, Placement};
+use crate::puzzle::Heading;
 use crate::puzzle::grid::{Grid, Point, shifted};
 
 /// A packing puzzle: cells to fill, and pieces to fill them with.
@@ -18,6 +19,7 @@ pub struct Packing {
     pub(super) pieces: Vec<Piece>,
     /// Piece by piece, those that are no larger than the grid. A piece without copies has none.
     pub(super) orientations: Vec<Orientation>,
+    pub(crate) heading: Heading,
 }
 
 /// One way to turn a piece.

@@ -7,6 +7,7 @@ use super::{Cell, Packing, Piece};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::problem::check_decoded;
+use crate::puzzle::Heading;
 use crate::puzzle::grid::Grid;
 
 /// Describes a [`Packing`].
@@ -66,7 +67,13 @@ impl PackingBuilder {
             return Err(Error::invalid("the board has no cells", "give it at least one that is no hole"));
         }
         Self::check_pieces(&self.pieces)?;
-        let mut packing = Packing { grid, is_hole, pieces: self.pieces, orientations: Vec::new() };
+        let mut packing = Packing {
+            grid,
+            is_hole,
+            pieces: self.pieces,
+            orientations: Vec::new(),
+            heading: Heading::default(),
+        };
         packing.orientations = orientations(&packing)?;
         Ok(packing)
     }

@@ -1,108 +1,118 @@
-//! A board: ivory bones on their regions, and totals in the margin.
-
-use std::collections::BTreeSet;
+//! A board: tinted regions with their rules, ivory bones on them, totals in the margin, and perhaps the tray.
+//!
+//! The pips keep to the middle of a cell, letters to its top and rules to its foot, so none touches another.
 
 use itertools::Itertools;
 use svg::Node;
-use svg::node::element::{Circle, Group};
+use svg::node::element::Group;
 
+use super::bones::{self, CELL};
 use super::outline::outline;
-use super::{Figure, INK, PALETTE, label, rectangle, rounded, text_width};
-use crate::domino::{Cell, Place, Placement, Rule};
+use super::{Figure, GRID, PALETTE, label, rectangle, text_width};
+use crate::domino::{Cell, Place, Rule};
 use crate::render::legend::{Patch, Scene};
 
-const CELL: f64 = 48.0;
 const MARGIN: f64 = 20.0;
-const CAPTION: f64 = 24.0;
+const CAPTION: f64 = 30.0;
 const LINE: f64 = 18.0;
-/// For 0 to 9 pips, the spots of a 3×3 grid that they take.
-const SPOTS: [u16; 10] = [0, 0o020, 0o104, 0o124, 0o505, 0o525, 0o555, 0o575, 0o757, 0o777];
+/// The palette, thinned so that ink and a printer's grey stay clear on it.
+const TINTS: [&str; 7] = ["#c2ddec", "#f5d8c2", "#c2e8dd", "#f3dfea", "#f9e8c2", "#d6edfa", "#e0dbed"];
+const BARE: &str = "#f1efe9";
+/// A tray is at least as wide as this, however narrow its board.
+const TRAY: f64 = 4.0 * CELL;
 
 fn corner(cell: Cell) -> (f64, f64) {
     (MARGIN + CELL * cell.column() as f64, MARGIN + CAPTION + CELL * cell.row() as f64)
 }
 
-pub(in crate::render) fn figure(caption: &str, scene: &Scene) -> Figure {
+pub(in crate::render) fn figure(caption: &str, scene: &Scene, has_tray: bool) -> Figure {
     let (board, patches) = (scene.board, scene.patches());
+    let ((colours, by_cell), is_full) = (tints(scene, &patches), scene.is_full());
+    let tinted = || patches.iter().zip(&colours).filter_map(|(patch, colour)| Some((patch, (*colour)?)));
     let mut group = Group::new().add(label(caption, MARGIN, MARGIN, 13.0, "start"));
-    for (x, y) in board.cells().map(corner) {
-        group.append(rectangle(x, y, CELL, CELL, "#e9e6df"));
+    for (cell, (x, y)) in board.cells().map(|cell| (cell, corner(cell))) {
+        let fill = by_cell[board.index(cell)].map_or(BARE, |colour| TINTS[colour]);
+        group.append(rectangle(x, y, CELL, CELL, fill).set("stroke", if is_full { "white" } else { GRID }));
     }
-    let colours = || patches.iter().zip(PALETTE.iter().cycle());
-    colours().for_each(|(patch, colour)| group.append(outline(patch.cells, corner, CELL, 1.0, colour)));
-    scene.bones.iter().for_each(|&laid| group.append(bone(laid)));
+    if !is_full {
+        group.append(
+            outline(&board.cells().collect_vec(), corner, CELL, 0.0, "#8b8f96").set("stroke-width", 1),
+        );
+        tinted().for_each(|(patch, colour)| {
+            group.append(outline(patch.cells, corner, CELL, 2.0, PALETTE[colour]))
+        });
+    }
     let has_numerals = board.highest_pips() > 9;
-    for (cell, pips) in board.cells().filter_map(|cell| Some((cell, scene.pips(cell)?))) {
-        let is_flat = scene.cover(cell).is_some_and(|place| !scene.bones[place].is_upright());
-        group.append(end(cell, pips, is_flat, has_numerals));
+    for laid in &scene.bones {
+        group.append(bones::bone(corner(laid.cells()[0]), laid.pips(), laid.is_upright(), has_numerals));
     }
-    for (patch, colour) in colours() {
-        for (x, y) in patch.cells.iter().copied().map(corner) {
-            group.append(rectangle(x, y, CELL, CELL, colour).set("fill-opacity", 0.22));
-        }
+    for cell in board.cells().filter(|&cell| scene.cover(cell).is_none()) {
+        board.given(cell).inspect(|&pips| group.append(bones::numeral(corner(cell), pips)));
     }
-    let mut badged = BTreeSet::new();
-    for (patch, colour) in colours() {
-        let cell = patch.cells.iter().rfind(|&&cell| badged.insert(cell)).unwrap_or(&patch.cells[0]);
-        group.append(badge(patch, *cell, colour));
+    group.append(letters(scene, &patches, &colours));
+    for (patch, colour) in tinted().filter(|(patch, _)| !patch.rules.is_empty()) {
+        group.append(badge(patch, PALETTE[colour]));
     }
 
     let (right, bottom) = corner(Cell::new(board.rows(), board.columns()));
-    let rows = (0..board.rows())
-        .map(|row| (Place::Row(row), "", right + 20.0, corner(Cell::new(row, 0)).1 + CELL / 2.0));
-    let columns = (0..board.columns()).map(|column| {
-        (Place::Column(column), "", corner(Cell::new(0, column)).0 + CELL / 2.0, bottom + 15.0)
-    });
-    let diagonals = [
-        (Place::Diagonal, "↘", right + 20.0, bottom + 15.0),
-        (Place::Antidiagonal, "↗", right + 20.0, MARGIN + CAPTION - 10.0),
-    ];
-    let mut margin = 0.0;
-    for (place, arrow, x, y) in rows.chain(columns).chain(diagonals) {
-        if let Some(total) = scene.total(&place) {
-            group.append(
-                label(format!("{arrow}{total}"), x, y, 15.0, "middle")
-                    .set("font-weight", "bold")
-                    .set("fill", PALETTE[0]),
-            );
-            margin = 28.0;
-        }
-    }
+    let margin = totals(scene, right, bottom).map_or(0.0, |totals| (group.append(totals), 28.0).1);
     let (mut width, mut height) = ((right + margin).max(MARGIN + text_width(caption, 13.0)), bottom + margin);
-    for rule in scene.joint_rules() {
-        group.append(label(&rule, MARGIN, height + LINE / 2.0 + 4.0, 11.0, "start"));
-        (width, height) = (width.max(MARGIN + text_width(&rule, 11.0)), height + LINE);
+    let untinted =
+        patches.iter().zip(&colours).filter(|(patch, colour)| colour.is_none() && !patch.rules.is_empty());
+    let untinted = untinted.map(|(patch, _)| format!("{}: {}", patch.letters, patch.rules.iter().join(", ")));
+    let tray = Some(scene.tray()).filter(|tray| has_tray && !tray.is_empty());
+    for line in untinted.chain(scene.joint_rules()).chain(tray.as_ref().map(|_| scene.tray_name().to_owned()))
+    {
+        group.append(label(&line, MARGIN, height + LINE / 2.0 + 6.0, 11.0, "start"));
+        (width, height) = (width.max(MARGIN + text_width(&line, 11.0)), height + LINE);
+    }
+    if let Some(tray) = tray {
+        let tray = bones::tray(&tray, (width - MARGIN).max(TRAY), has_numerals);
+        let top = height + 6.0;
+        (width, height) = (width.max(MARGIN + tray.width), top + tray.height);
+        group.append(tray.moved(MARGIN, top));
     }
     Figure { group, width: width + MARGIN, height: height + MARGIN }
 }
 
-fn bone(laid: Placement) -> Group {
-    let ((x, y), inset) = (corner(laid.cells()[0]), 2.5);
-    let (wide, tall) = if laid.is_upright() { (CELL, 2.0 * CELL) } else { (2.0 * CELL, CELL) };
-    let body = rectangle(x + inset, y + inset, wide - 2.0 * inset, tall - 2.0 * inset, "#fffdf5");
-    let groove = match laid.is_upright() {
-        true => rectangle(x + 9.0, y + CELL - 0.6, CELL - 18.0, 1.2, "#8b8f96"),
-        false => rectangle(x + CELL - 0.6, y + 9.0, 1.2, CELL - 18.0, "#8b8f96"),
-    };
-    Group::new().add(body.set("rx", 7).set("stroke", INK).set("stroke-width", 1.5)).add(groove)
+/// A colour for each patch, if it can unlike its neighbours', and for each cell. Tints on top of each other would be
+/// mud, so a patch that overlaps an earlier one gets none.
+fn tints(scene: &Scene, patches: &[Patch]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
+    let board = scene.board;
+    let mut by_cell = vec![None; board.rows() * board.columns()];
+    let by_patch = patches.iter().enumerate().map(|(place, patch)| {
+        patch.cells.iter().all(|&cell| by_cell[board.index(cell)].is_none()).then_some(())?;
+        let around = patch.cells.iter().flat_map(|cell| cell.neighbours()).filter(|&cell| board.has(cell));
+        let taken = around.filter_map(|cell| by_cell[board.index(cell)]).unique().collect_vec();
+        let mut colours = (place..place + TINTS.len()).map(|colour| colour % TINTS.len());
+        let colour = colours.find(|colour| !taken.contains(colour)).unwrap_or(0);
+        patch.cells.iter().for_each(|&cell| by_cell[board.index(cell)] = Some(colour));
+        Some(colour)
+    });
+    (by_patch.collect(), by_cell)
 }
 
-fn end(cell: Cell, pips: u8, is_flat: bool, has_numerals: bool) -> Group {
-    let (x, y) = corner(cell);
-    let (x, y) = (x + CELL / 2.0, y + CELL / 2.0);
-    let Some(spots) = SPOTS.get(usize::from(pips)).filter(|_| !has_numerals) else {
-        return Group::new().add(label(pips, x, y, 19.0, "middle"));
-    };
-    (0..9).filter(|spot| spots >> spot & 1 == 1).fold(Group::new(), |group, spot| {
-        let (across, along) = (f64::from(spot % 3 - 1) * 11.0, f64::from(spot / 3 - 1) * 11.0);
-        let (dx, dy) = if is_flat { (-along, across) } else { (across, along) };
-        group.add(Circle::new().set("cx", rounded(x + dx)).set("cy", rounded(y + dy)).set("r", 3.9))
-    })
+/// In italics with serifs, so that I and O are no numbers. A tinted patch needs its letter only where it starts.
+fn letters(scene: &Scene, patches: &[Patch], colours: &[Option<usize>]) -> Group {
+    let marks = patches.iter().zip(colours).flat_map(|(patch, colour)| {
+        let is_start = |cell: &Cell| cell.neighbours()[..2].iter().all(|before| !patch.has(*before));
+        let cells = patch.cells.iter().filter(move |cell| colour.is_none() || is_start(cell));
+        cells.map(|&cell| (cell, patch.letters))
+    });
+    let group = Group::new().set("font-family", "DejaVu Serif, Georgia, serif").set("font-style", "italic");
+    let marks = marks.into_group_map();
+    scene.board.cells().filter_map(|cell| Some((corner(cell), marks.get(&cell)?.join(",")))).fold(
+        group,
+        |group, ((x, y), text)| {
+            let size = (10.0 * (CELL - 12.0) / text_width(&text, 10.0)).min(10.0).floor();
+            group.add(label(text, x + 8.0, y + 11.0, size, "start"))
+        },
+    )
 }
 
-/// The region's letter and rules, on the lower edge of one of its cells.
-fn badge(patch: &Patch, cell: Cell, colour: &str) -> Group {
-    let symbol = |rule: Rule| match rule {
+/// The rules of a patch, at the foot of its last cell.
+fn badge(patch: &Patch, colour: &str) -> Group {
+    let symbol = |rule: &Rule| match rule {
         Rule::Sum(target) => target.to_string(),
         Rule::Less(target) => format!("<{target}"),
         Rule::Greater(target) => format!(">{target}"),
@@ -110,11 +120,28 @@ fn badge(patch: &Patch, cell: Cell, colour: &str) -> Group {
         Rule::Different => "≠".to_owned(),
         Rule::SharedSum(_) => rule.to_string(),
     };
-    let text =
-        [patch.letters.to_owned()].into_iter().chain(patch.rules.iter().copied().map(symbol)).join(" ");
-    let ((x, y), width) = (corner(cell), text_width(&text, 10.0) + 9.0);
-    let pill = rectangle(x + (CELL - width) / 2.0, y + CELL - 7.0, width, 14.0, colour).set("rx", 7);
-    Group::new().add(pill).add(
-        label(text, x + CELL / 2.0, y + CELL, 10.0, "middle").set("fill", "white").set("font-weight", "bold"),
-    )
+    let (text, (x, y)) =
+        (patch.rules.iter().map(symbol).join(", "), corner(patch.cells[patch.cells.len() - 1]));
+    let (width, right) = (text_width(&text, 13.0) + 10.0, x + CELL - 1.0);
+    let pill = rectangle(right - width, y + CELL - 16.0, width, 15.0, "white").set("rx", 7.5);
+    let text = label(text, right - width / 2.0, y + CELL - 8.5, 12.0, "middle").set("font-weight", "bold");
+    Group::new().add(pill.set("stroke", colour).set("stroke-width", 1.5)).add(text)
+}
+
+/// Those of the lines that have a rule, if all their pips are known.
+fn totals(scene: &Scene, right: f64, bottom: f64) -> Option<Group> {
+    let middle = |row, column| corner(Cell::new(row, column));
+    let rows =
+        (0..scene.board.rows()).map(|row| (Place::Row(row), "", right + 20.0, middle(row, 0).1 + CELL / 2.0));
+    let columns = (0..scene.board.columns())
+        .map(|column| (Place::Column(column), "", middle(0, column).0 + CELL / 2.0, bottom + 15.0));
+    let diagonals = [
+        (Place::Diagonal, "↘", right + 20.0, bottom + 15.0),
+        (Place::Antidiagonal, "↗", right + 20.0, MARGIN + CAPTION - 10.0),
+    ];
+    let known = rows.chain(columns).chain(diagonals).filter_map(|(place, arrow, x, y)| {
+        Some(label(format!("{arrow}{}", scene.total(&place)?), x, y, 15.0, "middle"))
+    });
+    let group = || Group::new().set("font-weight", "bold").set("fill", PALETTE[0]);
+    known.fold(None, |totals: Option<Group>, total| Some(totals.unwrap_or_else(group).add(total)))
 }

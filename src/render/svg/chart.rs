@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use svg::Node;
-use svg::node::element::{Circle, Group, Polyline};
+use svg::node::element::{Group, Polyline};
 
-use super::{FAINT, Figure, PALETTE, label, rectangle, rounded};
+use super::{FAINT, Figure, INK, PALETTE, label, rectangle, rounded};
 use crate::engine::Work;
 use crate::render::comparison::{Contest, is_finished};
 use crate::solver::Engine;
@@ -13,8 +13,9 @@ const LEFT: f64 = 72.0;
 const TOP: f64 = 64.0;
 const WIDE: f64 = 600.0;
 const TALL: f64 = 300.0;
-/// Engines often coincide, so each has its own dashes.
-const DASHES: [&str; 4] = ["2 5", "none", "9 5", "none"];
+/// Engines often coincide, so each line is thinner than those beneath it, and they show on both its sides.
+const WIDTHS: [f64; 4] = [1.5, 5.0, 8.5, 12.0];
+const COLOURS: [&str; 4] = [INK, PALETTE[4], PALETTE[0], "#e8b9d3"];
 
 struct Series {
     name: String,
@@ -90,18 +91,15 @@ fn chart(title: &str, x_name: &str, series: &[Series], tick: impl Fn(i32) -> Str
         .for_each(|x| group.append(label(x, x_of(x as f64), TOP + TALL + 14.0, 11.0, "middle")));
     group.append(label(x_name, LEFT + WIDE / 2.0, TOP + TALL + 34.0, 12.0, "middle"));
 
-    // The first series is dotted, and goes on top.
     for (place, series) in series.iter().enumerate().rev() {
-        let (colour, x) = (PALETTE[place % PALETTE.len()], LEFT + 150.0 * place as f64);
+        let (colour, x) = (COLOURS[place % COLOURS.len()], LEFT + 150.0 * place as f64);
         let line = |points: String| {
             let line = Polyline::new()
                 .set("points", points)
                 .set("fill", "none")
                 .set("stroke", colour)
-                .set("stroke-width", 2.5);
-            line.set("stroke-dasharray", DASHES[place % DASHES.len()])
-                .set("stroke-linecap", "round")
-                .set("stroke-linejoin", "round")
+                .set("stroke-width", WIDTHS[place % WIDTHS.len()]);
+            line.set("stroke-linecap", "round").set("stroke-linejoin", "round")
         };
         let spots = series
             .points
@@ -109,12 +107,10 @@ fn chart(title: &str, x_name: &str, series: &[Series], tick: impl Fn(i32) -> Str
             .step_by(series.points.len() / 2000 + 1)
             .map(|&(x, y)| (x_of(x), y_of(y.log10())))
             .collect_vec();
-        group.append(line(spots.iter().map(|(x, y)| format!("{x},{y}")).join(" ")));
-        for &(x, y) in spots.iter().filter(|_| spots.len() <= 40) {
-            group.append(Circle::new().set("cx", x).set("cy", y).set("r", 2.5).set("fill", colour));
-        }
+        // The last point comes twice, so that a line of one point is a dot.
+        group.append(line(spots.iter().chain(spots.last()).map(|(x, y)| format!("{x},{y}")).join(" ")));
         group.append(line(format!("{x},44 {},44", x + 22.0)));
-        group.append(label(&series.name, x + 28.0, 44.0, 11.0, "start"));
+        group.append(label(&series.name, x + 32.0, 44.0, 11.0, "start"));
     }
     Figure { group, width: LEFT + WIDE + 28.0, height: TOP + TALL + 52.0 }
 }

@@ -1,6 +1,7 @@
 //! Pictures in SVG. Users' text goes in only through [`label`], whose library escapes it.
 
 pub(super) mod board;
+mod bones;
 #[cfg(feature = "cli")]
 pub mod chart;
 #[cfg(feature = "cli")]
@@ -15,6 +16,8 @@ use svg::Document;
 use svg::node::element::{Group, Rectangle, Text};
 
 const INK: &str = "#22252a";
+/// Between cells: dark enough to print.
+const GRID: &str = "#b4b8bf";
 const FAINT: &str = "#d5d8dd";
 /// Colours that stay apart for most kinds of colour blindness.
 const PALETTE: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7f6bb3"];
@@ -27,6 +30,10 @@ pub(super) struct Figure {
 }
 
 impl Figure {
+    fn moved(self, x: f64, y: f64) -> Group {
+        self.group.set("transform", format!("translate({x} {y})"))
+    }
+
     pub fn into_document(self) -> String {
         let document = Document::new()
             .set("viewBox", (0, 0, self.width, self.height))

@@ -1,5 +1,7 @@
 //! Several pictures on one sheet.
 
+use std::f64::consts::SQRT_2;
+
 use itertools::Itertools;
 use svg::Node;
 use svg::node::element::Group;
@@ -7,6 +9,9 @@ use svg::node::element::Group;
 use super::Figure;
 use crate::render::frequencies::HeatMap;
 use crate::render::{BoardDrawing, MatrixDrawing, PackingDrawing};
+
+/// A sheet is held in memory, and nobody can look at more.
+pub const MOST_PICTURES: usize = 1000;
 
 /// Pictures waiting to be laid out.
 #[derive(Default)]
@@ -33,8 +38,18 @@ impl Sheet {
         self.0.push(super::heat_map::figure(caption, map));
     }
 
+    /// In as many columns as print the largest on one page, upright or on its side.
     pub fn finish(self) -> String {
-        let across = (self.len() as f64).sqrt().ceil().max(self.len().min(3) as f64).max(1.0) as usize;
+        let shrinkage = |across: usize| {
+            let rows = self.0.chunks(across);
+            let width =
+                rows.clone().map(|row| row.iter().map(|figure| figure.width).sum()).fold(0.0, f64::max);
+            let height: f64 =
+                rows.map(|row| row.iter().map(|figure| figure.height).fold(0.0, f64::max)).sum();
+            (width.max(height) / SQRT_2).max(width.min(height))
+        };
+        let across =
+            (1..=self.len()).rev().min_by(|&a, &b| shrinkage(a).total_cmp(&shrinkage(b))).unwrap_or(1);
         let mut sheet = Figure { group: Group::new(), width: 1.0, height: 0.0 };
         for row in &self.0.into_iter().chunks(across) {
             let (mut x, y) = (0.0, sheet.height);
@@ -46,11 +61,5 @@ impl Sheet {
             }
         }
         sheet.into_document()
-    }
-}
-
-impl Figure {
-    pub(super) fn moved(self, x: f64, y: f64) -> Group {
-        self.group.set("transform", format!("translate({x} {y})"))
     }
 }

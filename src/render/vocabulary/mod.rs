@@ -1,4 +1,4 @@
-//! The words in which deductions are told. A plain problem has only its own names; each kind of puzzle has more.
+//! The words in which results about a matrix are told. A plain problem has only its own names; each kind of puzzle has more.
 
 mod board;
 mod packing;
@@ -31,6 +31,22 @@ pub fn with_words<T>(puzzle: &Puzzle, tell: impl FnOnce(&dyn Vocabulary) -> T) -
 pub trait Vocabulary {
     fn problem(&self) -> &Problem;
 
+    /// `None` unless the item is a cell.
+    fn place(&self, _item: ItemId) -> Option<Place> {
+        None
+    }
+
+    /// What an option puts on one of its cells, in a few characters.
+    #[cfg(feature = "cli")]
+    fn mark(&self, _option: OptionId, _cell: ItemId) -> String {
+        String::new()
+    }
+
+    fn option(&self, option: OptionId) -> String;
+}
+
+/// For a puzzle that is explained by deductions in its matrix.
+pub trait StepWords: Vocabulary {
     /// The empty puzzle, and what there is to know about it.
     fn opening(&self, _has_colour: bool) -> String {
         String::new()
@@ -45,17 +61,6 @@ pub trait Vocabulary {
         String::new()
     }
 
-    /// `None` unless the item is a cell.
-    fn place(&self, _item: ItemId) -> Option<Place> {
-        None
-    }
-
-    /// What an option puts on one of its cells, in a few characters.
-    #[cfg(feature = "cli")]
-    fn mark(&self, _option: OptionId, _cell: ItemId) -> String {
-        String::new()
-    }
-
     /// Whether options are known by their numbers, for want of pictures.
     fn is_numbered(&self) -> bool {
         false
@@ -65,8 +70,6 @@ pub trait Vocabulary {
 
     /// What one of an item's options is called.
     fn way(&self, item: ItemId) -> &'static str;
-
-    fn option(&self, option: OptionId) -> String;
 
     /// Says that an item has one option left.
     fn last_way(&self, item: ItemId) -> String {
@@ -83,8 +86,8 @@ pub trait Vocabulary {
         format!("covers {}", self.item(item))
     }
 
-    /// Says what a sum still needs, after the options `chosen`.
-    fn wants(&self, sum: SumId, (low, high): (i64, i64), _chosen: &[OptionId]) -> String {
+    /// Says what a sum still needs.
+    fn wants(&self, sum: SumId, (low, high): (i64, i64)) -> String {
         // A sum without a bound on one side has the limit there.
         let amount = match (low <= -limits::SUM / 2, high >= limits::SUM / 2) {
             _ if low == high => low.to_string(),
@@ -101,6 +104,12 @@ impl Vocabulary for Problem {
         self
     }
 
+    fn option(&self, option: OptionId) -> String {
+        format!("option {} ({})", option.index() + 1, self.describe(option))
+    }
+}
+
+impl StepWords for Problem {
     fn is_numbered(&self) -> bool {
         true
     }
@@ -111,9 +120,5 @@ impl Vocabulary for Problem {
 
     fn way(&self, _: ItemId) -> &'static str {
         "option"
-    }
-
-    fn option(&self, option: OptionId) -> String {
-        format!("option {} ({})", option.index() + 1, self.describe(option))
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Place, Vocabulary};
+use super::{Place, StepWords, Vocabulary};
 use crate::packing::{Encoding, Meaning, Piece};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::render::PackingDrawing;
@@ -12,6 +12,22 @@ impl Vocabulary for Encoding {
         self.problem()
     }
 
+    fn place(&self, item: ItemId) -> Option<Place> {
+        let Meaning::Cell(cell) = self.item_meaning(item) else { return None };
+        Some(Place { layer: cell.layer(), row: cell.row(), column: cell.column() })
+    }
+
+    #[cfg(feature = "cli")]
+    fn mark(&self, option: OptionId, _: ItemId) -> String {
+        self.placement(option).name().to_owned()
+    }
+
+    fn option(&self, option: OptionId) -> String {
+        self.packing().describe(&self.placement(option))
+    }
+}
+
+impl StepWords for Encoding {
     fn opening(&self, has_colour: bool) -> String {
         let counted = |piece: &Piece| match piece.copies {
             Some(1) => piece.name().to_owned(),
@@ -30,16 +46,6 @@ impl Vocabulary for Encoding {
         PackingDrawing::new(self.packing()).pieces(&self.decode(chosen)).colour(has_colour).to_text()
     }
 
-    fn place(&self, item: ItemId) -> Option<Place> {
-        let Meaning::Cell(cell) = self.item_meaning(item) else { return None };
-        Some(Place { layer: cell.layer(), row: cell.row(), column: cell.column() })
-    }
-
-    #[cfg(feature = "cli")]
-    fn mark(&self, option: OptionId, _: ItemId) -> String {
-        self.placement(option).name().to_owned()
-    }
-
     fn item(&self, item: ItemId) -> String {
         match self.item_meaning(item) {
             Meaning::Cell(cell) => self.packing().cell_name(cell),
@@ -52,10 +58,6 @@ impl Vocabulary for Encoding {
             Meaning::Cell(_) => "piece",
             Meaning::Piece(_) => "place",
         }
-    }
-
-    fn option(&self, option: OptionId) -> String {
-        self.packing().describe(&self.placement(option))
     }
 
     fn last_way(&self, item: ItemId) -> String {

@@ -23,7 +23,7 @@ pub struct Step {
 /// Reports each solution as places in `moves`, ascending. The board must have no obstacle, so that
 /// covering its cells uses up the bones that have to be used.
 pub(super) fn search(board: &Board, moves: &[Move], run: &mut Run) -> Flow {
-    match board.regions.is_empty() {
+    match board.regions.is_empty() && !board.ends_match {
         true if small::suits(board) => small::search(board, moves, run),
         true => search_with(board, moves, &mut NoRules, run),
         false => search_with(board, moves, &mut Tallies::new(board), run),

@@ -1,7 +1,7 @@
 //! The rules of a board, tested as its cells fill.
 
 use super::Step;
-use crate::domino::{Board, Rule};
+use crate::domino::{Board, Cell, Rule};
 use crate::jagged::Jagged;
 
 pub trait Rules {
@@ -30,6 +30,8 @@ pub struct Tallies<'a> {
     allowed: Vec<(i64, i64)>,
     /// For a region with a shared sum, the region of its group that fills first.
     leaders: Vec<usize>,
+    /// By cell, the pips laid so far.
+    shown: Vec<Option<u8>>,
 }
 
 impl<'a> Tallies<'a> {
@@ -49,6 +51,7 @@ impl<'a> Tallies<'a> {
             totals: vec![0; all.len()],
             allowed: all.iter().map(|region| region.totals(highest).unwrap_or((0, i64::MAX))).collect(),
             leaders: (0..all.len()).map(|place| leader(place).unwrap_or(place)).collect(),
+            shown: vec![None; board.spots.len()],
         }
     }
 
@@ -56,6 +59,14 @@ impl<'a> Tallies<'a> {
     fn reach(&self, place: usize) -> (i64, i64) {
         let free = self.board.regions[place].cells.len() - self.pips[place].len();
         (self.totals[place], self.totals[place] + free as i64 * i64::from(self.highest))
+    }
+
+    fn touches_others(&self, cell: usize, pips: u8) -> bool {
+        let around = Cell::new(cell / self.board.columns, cell % self.board.columns).neighbours().into_iter();
+        let mut shown = around
+            .filter(|&other| self.board.has(other))
+            .filter_map(|other| self.shown[self.board.index(other)]);
+        shown.any(|theirs| theirs != pips)
     }
 
     fn can_hold(&self, place: usize) -> bool {
@@ -85,10 +96,12 @@ impl Rules for Tallies<'_> {
                 .iter()
                 .any(|&place| self.totals[place] + i64::from(step.pips[end]) > self.allowed[place].1)
         };
-        if overshoots(0) || overshoots(1) {
+        let clashes = |end: usize| self.board.ends_match && self.touches_others(cells[end], step.pips[end]);
+        if overshoots(0) || overshoots(1) || clashes(0) || clashes(1) {
             return false;
         }
         for (cell, pips) in cells.into_iter().zip(step.pips) {
+            self.shown[cell] = Some(pips);
             for &place in &self.regions[cell] {
                 self.pips[place].push(pips);
                 self.totals[place] += i64::from(pips);
@@ -102,6 +115,7 @@ impl Rules for Tallies<'_> {
     }
 
     fn lift(&mut self, step: Step) {
+        (self.shown[step.cell as usize], self.shown[step.mate as usize]) = (None, None);
         for &place in [step.mate, step.cell].iter().flat_map(|&cell| &self.regions[cell as usize]) {
             self.totals[place] -= self.pips[place].pop().map_or(0, i64::from);
         }

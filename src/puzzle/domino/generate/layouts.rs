@@ -4,11 +4,10 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Random, ambiguity};
-use crate::domino::{Board, BoardBuilder, Bone, Cell, Meaning, Placement, Spot};
-use crate::engine::sparse::Index;
+use super::{Random, ambiguity, turned};
+use crate::domino::reasoning::{Grade, Reasoner};
+use crate::domino::{Board, BoardBuilder, Bone, Cell, Placement, Spot};
 use crate::engine::{Flow, Run, Signals};
-use crate::explain::{Deducer, Depth, Step};
 
 /// Changes per bone after which a draft is dropped, and drafts after which a difficulty is given up.
 const CHANGES_PER_BONE: usize = 60;
@@ -21,17 +20,15 @@ struct Draft {
     bones: Vec<Placement>,
 }
 
-/// A layout of the double-`top` set whose deepest reason is `depth`, if that is given. `None` if the set
+/// A layout of the double-`top` set whose hardest reason has the `grade`, if that is given. `None` if the set
 /// seems too small for that.
-pub fn layout(top: u8, depth: Option<Depth>, random: &mut Random, signals: &Signals) -> Flow<Option<Board>> {
+pub fn layout(top: u8, grade: Option<Grade>, random: &mut Random, signals: &Signals) -> Flow<Option<Board>> {
     for _ in 0..DRAFTS {
         let mut draft = Draft::new(top, random);
-        let is_done = match depth {
+        let is_done = match grade {
             None => draft.make_unique(random, signals)?,
-            Some(Depth::Guess) => draft.make_deceptive(random, signals)?,
-            Some(depth) => {
-                draft.make_deducible(depth, random, signals)? && draft.make_unique(random, signals)?
-            }
+            Some(Grade::Expert) => draft.make_deceptive(random, signals)?,
+            Some(grade) => draft.make_deducible(grade, random, signals)?,
         };
         if is_done {
             return Ok(Some(draft.board()));
@@ -102,26 +99,20 @@ impl Draft {
         Ok(false)
     }
 
-    /// The cells that reasons up to `depth` leave open, and the deepest reason used.
-    fn deduce(&self, depth: Depth, signals: &Signals) -> Flow<(Vec<Cell>, Depth)> {
+    /// The cells that reasons up to `grade` leave open, and the hardest reason used.
+    fn deduce(&self, grade: Grade, signals: &Signals) -> Flow<(Vec<Cell>, Grade)> {
         signals.check()?;
-        let encoding = self.board().encode_nameless();
-        let index = Index::new(encoding.problem());
-        let (mut deducer, mut run, mut deepest) =
-            (Deducer::new(&index), Run::new(signals, None), Depth::Forced);
-        while let Some(step) = deducer.deduce(depth, &mut run)?.filter(|step| !matches!(step, Step::Solved)) {
-            deepest = deepest.max(step.depth());
-        }
-        let cell =
-            |item| if let Meaning::Cell(cell) = encoding.item_meaning(item) { Some(cell) } else { None };
-        Ok((deducer.open_items().into_iter().filter_map(cell).collect(), deepest))
+        let board = self.board();
+        let mut reasoner = Reasoner::new(&board);
+        let hardest = reasoner.exhaust(grade, &mut Run::new(signals, None))?.unwrap_or(grade);
+        Ok((reasoner.notes.free_cells().collect(), hardest))
     }
 
     /// Changes the bones that stay open, keeping the changes that open no more; and any bone if it is too easy.
-    fn make_deducible(&mut self, depth: Depth, random: &mut Random, signals: &Signals) -> Flow<bool> {
-        let (mut open, mut deepest) = self.deduce(depth, signals)?;
+    fn make_deducible(&mut self, grade: Grade, random: &mut Random, signals: &Signals) -> Flow<bool> {
+        let (mut open, mut hardest) = self.deduce(grade, signals)?;
         for _ in self.patience() {
-            if open.is_empty() && deepest == depth {
+            if open.is_empty() && hardest == grade {
                 return Ok(true);
             }
             let mut changed = self.clone();
@@ -132,9 +123,9 @@ impl Draft {
                 (Some(&cell), _) => changed.change_at(cell, random),
                 _ => changed.change_anywhere(random),
             }
-            let deduced = changed.deduce(depth, signals)?;
+            let deduced = changed.deduce(grade, signals)?;
             if deduced.0.len() <= open.len().max(4) {
-                (*self, (open, deepest)) = (changed, deduced);
+                (*self, (open, hardest)) = (changed, deduced);
             }
         }
         Ok(false)
@@ -148,21 +139,16 @@ impl Draft {
         );
     }
 
-    /// Wanders among unique layouts until one defeats every reason short of a guess.
+    /// Wanders among unique layouts until one defeats every reason short of a what-if.
     fn make_deceptive(&mut self, random: &mut Random, signals: &Signals) -> Flow<bool> {
         for _ in self.patience() {
-            if self.make_unique(random, signals)? && !self.deduce(Depth::Blocked, signals)?.0.is_empty() {
+            if self.make_unique(random, signals)? && !self.deduce(Grade::Hard, signals)?.0.is_empty() {
                 return Ok(true);
             }
             (0..self.bones.len().div_ceil(8)).for_each(|_| self.change_anywhere(random));
         }
         Ok(false)
     }
-}
-
-fn turned(bone: Bone, random: &mut Random) -> [u8; 2] {
-    let [low, high] = bone.pips();
-    if random.random_bool(0.5) { [low, high] } else { [high, low] }
 }
 
 /// Starts from parallel bones, and turns pairs that form a square, many times over.

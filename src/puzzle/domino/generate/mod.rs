@@ -1,7 +1,7 @@
 //! Makes puzzles with exactly one solution. The same seed gives the same puzzles on every machine.
 //!
-//! A puzzle starts from a planted solution. While the solver finds another, the puzzle is changed where
-//! the two differ, and nowhere else.
+//! A puzzle starts from a planted solution. While reasons of the wanted grade leave cells in doubt, or the solver
+//! finds another solution, it is changed there.
 
 mod layouts;
 mod pips;
@@ -10,10 +10,10 @@ use std::ops::ControlFlow;
 
 pub use layouts::layout;
 pub use pips::pips_board;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
-use super::{Board, Placement};
+use super::{Board, Bone, Placement};
 use crate::engine::{Flow, Signals};
 use crate::scramble::noise;
 use crate::solver::{Engine, Settings};
@@ -34,4 +34,9 @@ fn ambiguity(board: &Board, planted: &[Placement], signals: &Signals) -> Flow<Ve
         if others.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     signals.check().map(|()| others)
+}
+
+fn turned(bone: Bone, random: &mut Random) -> [u8; 2] {
+    let [low, high] = bone.pips();
+    if random.random_bool(0.5) { [low, high] } else { [high, low] }
 }

@@ -1,0 +1,153 @@
+//! What only a search can tell: whether a board can be finished, which bones to take back, and which are in
+//! every solution.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::what_if::{bone_on, holds_in};
+use super::{Finding, Need, Notes, Reasoner};
+use crate::domino::{Board, Encoding, Placement};
+use crate::engine::{Flow, Signals};
+use crate::problem::{Assumptions, Problem, Proof};
+use crate::solver::{Effort, Report, Settings};
+
+/// A bone of some solution, for when no reason is in sight.
+#[derive(Clone, Copy, Debug)]
+pub enum Leap {
+    /// Every solution has it.
+    Searched(Placement),
+    /// No bone is in every solution. Another solution has the `rival` on the bone's first cell.
+    Choice { bone: Placement, rival: Placement },
+    /// A short search could not tell which.
+    Guess(Placement),
+}
+
+impl Leap {
+    pub fn bone(self) -> Placement {
+        let (Self::Searched(bone) | Self::Choice { bone, .. } | Self::Guess(bone)) = self;
+        bone
+    }
+}
+
+pub struct Answers<'a> {
+    board: &'a Board,
+    /// The player's bones, which may break any rule. Those that the board has placed are not among them.
+    pub placed: Vec<Placement>,
+    /// What the other assumptions forbid.
+    pub forbidden: Vec<Placement>,
+    /// How long to look for a solution without some bone.
+    pub effort: Effort,
+    encoding: Encoding,
+    assumptions: Assumptions,
+    settings: Settings<'a>,
+    signals: &'a Signals<'a>,
+    known: Vec<Vec<Placement>>,
+    certain: BTreeSet<Placement>,
+}
+
+impl<'a> Answers<'a> {
+    /// Bones that the settings assume count as placed. The signals take the place of their time limit.
+    pub fn new(board: &'a Board, placed: &[Placement], settings: Settings<'a>, signals: &'a Signals) -> Self {
+        let (encoding, mut assumptions) = (board.encode_nameless(), settings.assumptions.clone());
+        let assumed = assumptions.with.iter().filter_map(|&option| encoding.placement(option));
+        let placed = assumed.chain(placed.iter().copied()).unique();
+        let placed = placed.filter(|bone| board.placed.binary_search(bone).is_err()).collect();
+        assumptions.with.retain(|&option| encoding.placement(option).is_none());
+        let forbidden = assumptions.without.iter().filter_map(|&option| encoding.placement(option)).collect();
+        let (effort, known, certain) = (Effort::Exhaustive, Vec::new(), BTreeSet::new());
+        Self { board, placed, forbidden, effort, encoding, assumptions, settings, signals, known, certain }
+    }
+
+    /// One that starts from the placed bones, or else why a glance shows that they lead nowhere.
+    pub fn reasoner(&self) -> Result<Reasoner<'a>, String> {
+        self.board.broken_rule(&self.placed).or_else(|| self.board.obstacle()).map_or(Ok(()), Err)?;
+        let mut reasoner = Reasoner::new(self.board);
+        let struck = self.forbidden.iter().copied().map(Finding::NotLaid);
+        reasoner.notes.note(&self.placed.iter().copied().map(Finding::Laid).chain(struck).collect_vec());
+        Ok(reasoner)
+    }
+
+    /// Looks for a solution with the placed bones. If there is none, weights may prove it.
+    pub fn finish(&mut self, wants_proof: bool) -> Flow<Result<(), Option<Proof>>> {
+        let Some(assumptions) = self.assuming(&self.placed) else { return Ok(Err(None)) };
+        let settings = Settings { wants_proof, assumptions: &assumptions, ..self.settings };
+        let (solution, report) = self.first(self.encoding.problem(), settings)?;
+        Ok(solution.map(|solution| self.known.push(solution)).ok_or_else(|| report.proof().cloned()))
+    }
+
+    /// The fewest placed bones without which the board can be finished; `None` if it never can.
+    pub fn take_back(&self) -> Flow<Option<Vec<Placement>>> {
+        if self.board.obstacle().is_some() {
+            return Ok(None);
+        }
+        let kept = self.placed.iter().filter_map(|&bone| self.encoding.option_of(bone));
+        let problem = self.encoding.problem().preferring(kept);
+        let (solution, _) =
+            self.first(&problem, Settings { assumptions: &self.assumptions, ..self.settings })?;
+        let others =
+            |kept: Vec<_>| self.placed.iter().copied().filter(move |bone| kept.binary_search(bone).is_err());
+        Ok(solution.map(|solution| others(solution).collect()))
+    }
+
+    /// The solutions met so far, each sorted.
+    pub(super) fn known(&self) -> &[Vec<Placement>] {
+        &self.known
+    }
+
+    /// A bone that is in every solution if there is one, where the fewest bones fit. The bones in the notes must
+    /// be forced, or come from earlier leaps.
+    pub(super) fn leap(&mut self, notes: &Notes) -> Flow<Leap> {
+        self.known
+            .retain(|solution| notes.laid().iter().all(|&bone| holds_in(solution, Finding::Laid(bone))));
+        let ways = |bone: &Placement| bone.cells().map(|cell| notes.ways(Need::Cell(cell)).count());
+        let open = self.known[0].iter().copied().filter(|bone| notes.cover(bone.cells()[0]).is_none());
+        let open = open.sorted_by_cached_key(|bone| ways(bone).into_iter().min()).collect_vec();
+        let assumptions = self.assuming(notes.laid()).expect("the bones of a solution are options");
+        while let Some(&bone) = open.iter().find(|&&bone| self.rival(bone).is_none()) {
+            let option = self.encoding.option_of(bone).filter(|_| !self.certain.contains(&bone));
+            let Some(option) = option else { return Ok(Leap::Searched(bone)) };
+            // If there is no second solution, that settles every bone at once. After it, the same search would find
+            // nearly the same solution each time, and settle one bone.
+            let (doubted, assumptions, seed) = match self.known.len() {
+                1 => (&open[..], assumptions.clone(), None),
+                known => (&[bone][..], assumptions.clone().without(option), Some(known as u64)),
+            };
+            let settings = Settings { assumptions: &assumptions, seed, effort: self.effort, ..self.settings };
+            match self.first(self.encoding.problem(), settings)? {
+                (Some(solution), _) => self.known.push(solution),
+                (None, report) if report.total().is_none() => return Ok(Leap::Guess(bone)),
+                (None, _) => self.certain.extend(doubted),
+            }
+        }
+        Ok(Leap::Choice { bone: open[0], rival: self.rival(open[0]).expect("each bone has met one") })
+    }
+
+    fn rival(&self, bone: Placement) -> Option<Placement> {
+        self.known
+            .iter()
+            .filter_map(|solution| bone_on(solution, bone.cells()[0]))
+            .find(|&other| other != bone)
+    }
+
+    /// `None` if one of the bones breaks a rule by itself.
+    fn assuming(&self, bones: &[Placement]) -> Option<Assumptions> {
+        let with = |assumptions: Assumptions, &bone| Some(assumptions.with(self.encoding.option_of(bone)?));
+        bones.iter().try_fold(self.assumptions.clone(), with)
+    }
+
+    /// The first solution that is not known yet.
+    fn first(&self, problem: &Problem, settings: Settings) -> Flow<(Option<Vec<Placement>>, Report)> {
+        let (time_limit, mut solution) = (self.signals.time_left(), None);
+        let report =
+            Settings { time_limit, is_distinct: false, ..settings }.solver(problem).for_each(|options| {
+                solution = Some(self.encoding.decode(options)).filter(|bones| !self.known.contains(bones));
+                if solution.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        if solution.is_none() && settings.effort == Effort::Exhaustive {
+            report.stop().map_or(Ok(()), Err)?;
+        }
+        self.signals.check().map(|()| (solution, report))
+    }
+}

@@ -1,0 +1,10 @@
+//! A board's reasons in a player's words: one hint, or all the steps.
+
+mod hint;
+mod phrases;
+mod regions;
+mod sentences;
+mod walkthrough;
+
+pub use hint::Hint;
+pub use walkthrough::walk_through;
