@@ -55,7 +55,7 @@ fn a_placed_bone_that_breaks_a_rule_is_named_with_it() {
         (ruled("5"), &["1-1 on r1c1 r1c2"], "is not one of the puzzle's bones"),
         (ruled("5").replace("? B", "? B5"), &["1-2 on r1c3 r2c3"], "does not fit, since r2c3 shows 5"),
         (ruled("5"), &[left, "2-2 on r1c2 r2c2", "2-5 on r1c3 r2c3", left], "Puzzle 1: solved."),
-        (ruled("5"), &["2-2 on r1c2 r1c3", left], "Take back 1 bone: 2-2 on r1c2 r1c3."),
+        (ruled("5"), &["2-5 on r1c3 r1c2", left], "Take back 1 bone: 2-5 on r1c3 r1c2."),
         (
             file("placed = ['2-5 on r1c1 r1c2']\n[rules]\n'A, B' = 5"),
             &[],
