@@ -50,7 +50,7 @@ fn a_placed_bone_that_breaks_a_rule_is_named_with_it() {
             "1-2 on r1c1 r1c2 breaks the rule of region A (all equal): it has 1 and 2",
         ),
         (ruled("'different'"), &[left, "2-2 on r1c2 r2c2"], "region A (all different): it has two 2s"),
-        (ruled("5"), &[left, "2-2 on r1c1 r1c2"], "overlaps 1-2 on r1c1 r2c1"),
+        (ruled("5"), &[left, "2-2 on r1c1 r1c2"], "1-2 on r1c1 r2c1 overlaps 2-2 on r1c1 r1c2"),
         (ruled("5"), &[left, "1-2 on r1c2 r2c2"], "takes a bone that already lies on r1c1 r2c1"),
         (ruled("5"), &["1-1 on r1c1 r1c2"], "is not one of the puzzle's bones"),
         (ruled("5").replace("? B", "? B5"), &["1-2 on r1c3 r2c3"], "does not fit, since r2c3 shows 5"),
@@ -65,6 +65,17 @@ fn a_placed_bone_that_breaks_a_rule_is_named_with_it() {
         let said = hint(&file, placed);
         assert!(said.contains(wanted), "{said}");
     }
+}
+
+#[test]
+fn what_is_said_after_placed_bones_rests_on_them() {
+    let said = hint(SMALL, &["0-2 on r1c2 r2c2", "0-2 on r1c2 r1c1"]);
+    assert!(said.contains("Take back 1 bone: 0-2 on r1c2 r2c2. - 0-2 on r1c2 r2c2 overlaps"), "{said}");
+    gavotte("explain --with 2", SMALL)
+        .says(0, "Given: 1-2 on r2c1 r1c1.")
+        .says(0, "no solution with what is given");
+    gavotte("explain --with 1", SMALL).says(0, "the only solution with what");
+    gavotte("hint --without 1", SMALL).says(1, "Given: not 0-2 on r1c2 r1c1.");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::play::indented;
 use super::solution::heading;
 use super::{Hint, counted, wrapped};
 use crate::domino::reasoning::Difficulty;
@@ -18,7 +19,7 @@ pub fn hint(number: usize, puzzle: &Puzzle, hint: &Hint) -> String {
         Hint::Solved => ("solved".to_owned(), &[]),
         Hint::Unsolvable { reasons } => ("no solution".to_owned(), reasons),
     };
-    let reasons = reasons.iter().map(|reason| wrapped(reason, "- ", "  "));
+    let reasons = reasons.iter().map(|reason| indented(reason, "- "));
     wrapped(&format!("{}: {verdict}.", heading(number, puzzle)), "", "") + &reasons.collect::<String>()
 }
 

@@ -1,6 +1,6 @@
 //! Solutions, closing lines and hints as JSON Lines.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Hint;
 use crate::domino::Placement;
@@ -81,7 +81,12 @@ struct Advice<'a> {
     forced: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     take_back: Vec<LaidBone>,
+    #[serde(serialize_with = "on_one_line")]
     reasons: &'a [String],
+}
+
+fn on_one_line<S: Serializer>(texts: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(texts.iter().map(|text| text.replace('\n', " ")))
 }
 
 pub fn line(value: &impl Serialize) -> String {

@@ -42,7 +42,11 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         let hint = Hint::of(&Settings { assumptions: &assumptions, ..settings }.solver(board), placed)?;
         out.print(&match args.output {
             Style::Text => {
-                format!("{}{}", if *number > 1 { "\n" } else { "" }, advice::hint(*number, puzzle, &hint))
+                format!(
+                    "{}{}",
+                    if *number > 1 && args.source.puzzle.is_none() { "\n" } else { "" },
+                    advice::hint(*number, puzzle, &hint)
+                )
             }
             Style::Json => json::hint(*number, &hint),
         })?;

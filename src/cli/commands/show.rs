@@ -5,8 +5,8 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::source::{Numbered, SourceArgs};
 use crate::format::Puzzle;
-use crate::render::advice;
 use crate::render::svg::sheet::{MOST_PICTURES, Sheet};
+use crate::render::{advice, wrapped};
 use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,11 @@ pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
         match args.output {
             Style::Board => {
                 let drawing = unsolved_text(puzzle, console.has_colour);
-                console.print(&format!("{}{caption}\n{drawing}", std::mem::replace(&mut gap, "\n")))?;
+                console.print(&format!(
+                    "{}{}{drawing}",
+                    std::mem::replace(&mut gap, "\n"),
+                    wrapped(&caption, "", "")
+                ))?;
             }
             Style::Svg if sheet.len() == MOST_PICTURES => return Err(Failure::sheet_is_full("--puzzle")),
             Style::Svg => add_unsolved(puzzle, &mut sheet, &caption),

@@ -93,7 +93,7 @@ impl Board {
             if given == 1 { "" } else { "s" },
             if carried == 0 { "none".to_owned() } else { spelled(carried) },
         );
-        Some(format!("{} {pips}{plural}, but {} has {carried}", spelled(given), self.tray()))
+        Some(format!("the board shows {} {pips}{plural}, but {} has {carried}", spelled(given), self.tray()))
     }
 
     fn wrong_total(&self) -> Option<String> {

@@ -203,7 +203,10 @@ fn impossible_boards_say_why() {
         "12 a line needs 72 pips; the 18 lightest bones carry 76"
     );
     assert_eq!(reason(MagicSquare::new(8).board().unwrap()), "64 cells take 32 bones, but the set has 28");
-    assert_eq!(reason(Board::layout(&[[0, 0, 0], [0, 1, 1]]).unwrap()), "four 0s, but the set has three");
+    assert_eq!(
+        reason(Board::layout(&[[0, 0, 0], [0, 1, 1]]).unwrap()),
+        "the board shows four 0s, but the set has three"
+    );
     assert_eq!(reason(Board::layout(&[[0, 1, 0], [1, 0, 1]]).unwrap()), "0-0 fits nowhere");
     assert!(
         reason(MagicSquare::new(5).tiling(Tiling::Vertical).board().unwrap())

@@ -1,7 +1,7 @@
 //! The public way to ask for one bone.
 
 use super::phrases::capitalised;
-use super::sentences::{tell_all, tell_leap};
+use super::sentences::{tell_all, tell_forbidden, tell_leap};
 use crate::domino::reasoning::{Answers, Grade, Leap, Next, Reasoner};
 use crate::domino::{Board, Placement};
 use crate::engine::{Flow, Run};
@@ -10,8 +10,9 @@ use crate::solver::{Solver, Stop};
 /// A longer way to a contradiction helps nobody, and may give much away.
 const LONGEST_REFUTATION: usize = 8;
 
-/// What to do next on a board, and nothing more of the answer. The reasons are sentences; they and the bone that
-/// is chosen may change between releases.
+/// What to do next on a board, and nothing more of the answer. Each reason is one step on one line, but a what-if has
+/// a line for the supposition, for each consequence and for the conclusion. The reasons and the bone that is chosen may
+/// change between releases.
 ///
 /// ```
 /// use gavotte::domino::Board;
@@ -75,18 +76,16 @@ impl Hint {
                 next_move(&mut reasoner, answers, run)
             };
         }
-        let take_back = if answers.placed.is_empty() { None } else { answers.take_back()? };
-        if take_back.is_none() {
-            answers.placed.clear();
-        }
-        let reasons = match answers.reasoner() {
+        let take_back = answers.take_back()?;
+        let mut reasons = match answers.reasoner() {
             Err(reason) => vec![capitalised(&reason) + "."],
             Ok(mut reasoner) => {
                 let looks =
                     reasoner.refutation(Grade::Hard, run)?.filter(|looks| looks.len() <= LONGEST_REFUTATION);
-                tell_all(&mut reasoner.notes, &looks.unwrap_or_default()).concat()
+                tell_all(&mut reasoner.notes, &looks.unwrap_or_default())
             }
         };
+        reasons.splice(..0, tell_forbidden(answers));
         Ok(match take_back {
             Some(take_back) => Self::Stuck { take_back, reasons },
             None => Self::Unsolvable { reasons },
@@ -97,7 +96,7 @@ impl Hint {
 fn next_move(reasoner: &mut Reasoner, answers: &mut Answers, run: &mut Run) -> Flow<Hint> {
     Ok(match reasoner.next_bone(answers, run)? {
         Next::Looks(looks) => {
-            let reasons = tell_all(&mut reasoner.notes, &looks).concat();
+            let reasons = tell_all(&mut reasoner.notes, &looks);
             let bone = *reasoner.notes.laid().last().expect("the looks lay a bone");
             Hint::Move { bone, is_forced: true, reasons }
         }

@@ -7,4 +7,6 @@ mod sentences;
 mod walkthrough;
 
 pub use hint::Hint;
+#[cfg(feature = "cli")]
+pub use sentences::indented;
 pub use walkthrough::walk_through;

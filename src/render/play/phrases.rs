@@ -38,7 +38,7 @@ pub fn capitalised(text: &str) -> String {
 /// "5", "at most 5" and the like, where nothing below `least` or above `most` is possible anyway.
 pub fn range((low, high): (i64, i64), (least, most): (i64, i64)) -> String {
     match (low <= least, high >= most) {
-        _ if low == high => low.to_string(),
+        _ if low == high || high == least => high.to_string(),
         (true, _) => format!("at most {high}"),
         (false, true) => format!("at least {low}"),
         (false, false) => format!("{low} to {high}"),
@@ -103,6 +103,9 @@ impl Words<'_> {
         let (sets, cells) = (found.clone().map(|(pips, _)| pips).unique(), found.into_group_map());
         let clauses = sets.map(|pips| {
             let subject = match cells[&pips].len() {
+                2.. if self.pips(pips).starts_with("not ") => {
+                    return format!("none of {} is {}", listed(&cells[&pips], "and"), &self.pips(pips)[4..]);
+                }
                 1 if cells[&pips] == named => "it is".to_owned(),
                 2 if cells[&pips] == named => "both are".to_owned(),
                 _ if cells[&pips] == named => "each is".to_owned(),

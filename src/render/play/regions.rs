@@ -61,7 +61,10 @@ impl Words<'_> {
     fn needs(self, region: usize) -> String {
         let (notes, name, open) = (self.0, self.region(region), self.open(region));
         let Region { cells, rule, .. } = &notes.board.regions()[region];
-        let from = match open == *cells && open.iter().all(|&cell| notes.pips(cell) == notes.any_pips) {
+        let from = match open.len() > 1
+            && open == *cells
+            && open.iter().all(|&cell| notes.pips(cell) == notes.any_pips)
+        {
             true => format!("{} cells", spelled(open.len())),
             false => listed(open.iter().map(|&cell| self.cell(cell)), "and"),
         };
@@ -141,17 +144,17 @@ impl Words<'_> {
     pub fn by_reserve(self, pips: u8, findings: &[Finding]) -> String {
         let needs = self.0.reservations(pips).into_iter().map(|(region, needed)| {
             format!(
-                "{} ({}) needs {}",
+                "{} must be {}, so it needs {}",
                 self.region(region),
                 self.makeups(region),
                 halves(needed as i64, pips)
             )
         });
-        let (needs, free) = (listed(needs, "and"), self.0.free_halves(pips));
+        let (needs, free) = (needs.format("; "), self.0.free_halves(pips));
         let free = format!("only {} {} free", spelled(free as usize), if free == 1 { "is" } else { "are" });
         match findings {
-            [Finding::Contradiction] => format!("{needs}, but {free}"),
-            _ => format!("{needs}, and {free}, so no other cell takes one{}", self.settled(findings)),
+            [Finding::Contradiction] => format!("{needs}. But {free}"),
+            _ => format!("{needs}. As {free}, no other cell takes one{}", self.settled(findings)),
         }
     }
 
@@ -162,7 +165,7 @@ impl Words<'_> {
         let has: i64 = known.iter().map(|cells| cells.len() as i64 * self.0.pips(cells[0]).bounds().0).sum();
         let groups = open.iter().map(|cells| match cells.len() {
             1 => self.cell(cells[0]),
-            size => format!("{} times {}", spelled(size), self.cell(cells[0])),
+            size => format!("the {} equal cells from {} on", spelled(size), self.cell(cells[0])),
         });
         let all: i64 = self.0.board.bones().map(|bone| bone.weight()).sum();
         let start = format!("the bones have {all} pips in all, and the exact sums take {}", all - rest.total);

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::phrases::{Words, capitalised, halves, listed, on};
-use crate::domino::reasoning::{Finding, Leap, Look, Need, Notes, Pair, PipSet, pair_of};
+use crate::domino::reasoning::{Answers, Finding, Leap, Look, Need, Notes, Pair, PipSet, pair_of};
 use crate::domino::{Bone, Cell, Placement, spelled};
+use crate::render::wrapped;
 
 /// Takes a look, notes what it shows, and says so. Only a what-if takes more than one sentence.
-pub fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
+fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
     let findings = notes.examine(look);
     let sentences = match look {
         _ if findings.is_empty() => Vec::new(),
@@ -15,7 +16,7 @@ pub fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
             let (mark, supposed) = (notes.mark(), Words(notes).fact(what_if.supposed));
             let mut sentences = vec![format!("Suppose {supposed}.")];
             notes.note(&[what_if.supposed]);
-            sentences.extend(tell_all(notes, &what_if.looks).into_iter().flatten());
+            sentences.extend(tell_all(notes, &what_if.looks));
             notes.undo(mark);
             let denial = match (what_if.supposed, findings[0]) {
                 (Finding::Pips(cell, pips), Finding::Pips(_, left)) if left.len() > 2 => {
@@ -32,17 +33,44 @@ pub fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
     sentences
 }
 
-/// The sentences of each look that shows anything, up to the first contradiction.
-pub fn tell_all(notes: &mut Notes, looks: &[Look]) -> Vec<Vec<String>> {
-    let mut steps = Vec::new();
+/// A step for each look that shows anything, up to the first contradiction, with a line for each sentence.
+pub fn tell_all(notes: &mut Notes, looks: &[Look]) -> Vec<String> {
+    let (mut steps, mut last_what_if) = (Vec::new(), Vec::new());
     for look in looks {
-        let is_last = notes.examine(look) == [Finding::Contradiction];
-        steps.extend(Some(tell(notes, look)).filter(|sentences| !sentences.is_empty()));
+        let (is_last, mut sentences) = (notes.examine(look) == [Finding::Contradiction], tell(notes, look));
+        if let [_, consequences @ .., _] = &sentences[..] {
+            let earlier = std::mem::replace(&mut last_what_if, consequences.to_vec());
+            let repeated =
+                earlier.iter().rev().zip(consequences.iter().rev()).take_while(|(a, b)| a == b).count();
+            if let (2.., end) = (repeated, sentences.len() - 1) {
+                sentences.splice(
+                    end - repeated..end,
+                    [format!("The last {} lines of the what-if before follow again.", spelled(repeated))],
+                );
+            }
+        }
+        steps.extend((!sentences.is_empty()).then(|| sentences.join("\n")));
         if is_last {
             break;
         }
     }
     steps
+}
+
+/// A step after its number or bullet, in lines for a terminal. The consequences of a supposition are set in.
+pub fn indented(step: &str, bullet: &str) -> String {
+    let (indent, last) = (" ".repeat(bullet.len()), step.lines().count() - 1);
+    let lines = step.lines().enumerate().map(|(place, sentence)| match place {
+        0 => wrapped(sentence, bullet, &indent),
+        _ if place == last => wrapped(sentence, &indent, &indent),
+        _ => wrapped(sentence, &format!("{indent}- "), &format!("{indent}  ")),
+    });
+    lines.collect()
+}
+
+pub fn tell_forbidden(answers: &Answers) -> Option<String> {
+    let forbidden = Some(answers.forbidden()).filter(|bones| !bones.is_empty())?;
+    Some(format!("Given: not {}.", listed(forbidden, "or")))
 }
 
 pub fn tell_leap(leap: Leap) -> String {
@@ -51,7 +79,7 @@ pub fn tell_leap(leap: Leap) -> String {
             format!("No short reason is in sight, but a search shows that every answer has {bone}.")
         }
         Leap::Choice { bone, rival } => format!(
-            "There are several answers, and no bone still to lay is in all of them. One has {rival}; choose another: {bone}."
+            "There are several answers, and no bone still to lay is in all of them. One has {rival}, and another {bone}: take that."
         ),
         Leap::Guess(bone) => format!("No short reason is in sight, so guess: {bone}."),
     }
@@ -71,7 +99,10 @@ impl Words<'_> {
                 format!("{cell} can pair only with {}, so they share a bone", notes.partners(cell).join(""))
             }
             Look::Misfit(pair) => {
-                format!("no bone left fits {}, so they do not share one", self.with(pair[0], &pair[1..]))
+                format!(
+                    "no bone left fits {}, so they do not share one",
+                    self.with(pair[0], "and", &pair[1..])
+                )
             }
             Look::FewBones(cell) => {
                 let bones = notes.ways(Need::Cell(cell)).map(Placement::bone).sorted().dedup().collect_vec();
@@ -103,7 +134,7 @@ impl Words<'_> {
     }
 
     /// A cell with some of its neighbours, and what a bone on it and each of them must be like.
-    fn with(self, cell: Cell, partners: &[Cell]) -> String {
+    fn with(self, cell: Cell, link: &str, partners: &[Cell]) -> String {
         let demands = |&other: &Cell| self.demands_on(pair_of(cell, other));
         let common = partners.iter().map(demands).all_equal_value().ok().flatten();
         let noted = |cell: Cell, demands: Option<String>| match self
@@ -117,16 +148,16 @@ impl Words<'_> {
         };
         let others = partners.iter().map(|other| noted(*other, demands(other).filter(|_| common.is_none())));
         format!(
-            "{} {} {}{}",
+            "{} {link} {}{}",
             noted(cell, None),
-            if partners.len() == 1 { "and" } else { "with" },
             listed(others, "or"),
             common.as_ref().map(|demands| format!(", where {demands}")).unwrap_or_default()
         )
     }
 
     fn surroundings(self, cell: Cell) -> String {
-        self.with(cell, &self.0.partners(cell).collect_vec())
+        let partners = self.0.partners(cell).collect_vec();
+        self.with(cell, if partners.len() == 1 { "with its only partner" } else { "with" }, &partners)
     }
 
     fn last_bone(self, cell: Cell, laid: Option<Placement>) -> String {
@@ -146,12 +177,14 @@ impl Words<'_> {
             (Some(way), 1) => format!("{bone} fits in one place only: {way}"),
             (Some(way), copies) => {
                 format!(
-                    "the tray has {} of {bone}, and only so many ways fit, among them {way}",
+                    "the tray has {bone} {} times, and it fits in just so many ways, among them {way}",
                     spelled(copies)
                 )
             }
             (None, 1) => format!("{bone} fits nowhere"),
-            (None, copies) => format!("the tray has {} of {bone}, and fewer ways fit", spelled(copies)),
+            (None, copies) => {
+                format!("the tray has {bone} {} times, and it fits in fewer ways", spelled(copies))
+            }
         }
     }
 

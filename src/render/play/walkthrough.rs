@@ -1,7 +1,7 @@
 //! A board solved step by step, with drawings on the way.
 
 use super::phrases::listed;
-use super::sentences::{tell_all, tell_leap};
+use super::sentences::{indented, tell_all, tell_forbidden, tell_leap};
 use crate::domino::reasoning::{Answers, Finding, Grade, Leap, Look, Next, Notes, Reasoner};
 use crate::domino::{Board, Placement, spelled};
 use crate::engine::{Flow, Run};
@@ -14,11 +14,14 @@ use crate::solver::{Effort, Settings};
 
 /// The board is drawn again where a bone takes more than a glance, but no more often than this.
 const MOST_DRAWINGS: usize = 16;
-const NO_SOLUTION: &str = "So there is no solution.\n";
+/// What-ifs of more steps than this in all give way to weights.
+const LONGEST_REFUTATION: usize = 24;
 
 struct Walkthrough<'a> {
     show: &'a mut dyn FnMut(&str) -> Flow,
     has_colour: bool,
+    /// What the conclusion rests on, besides the puzzle.
+    proviso: &'static str,
     steps: usize,
     leaps: Vec<Leap>,
     /// The bones in the last drawing.
@@ -32,19 +35,26 @@ pub fn walk_through(
     has_colour: bool,
     show: &mut dyn FnMut(&str) -> Flow,
 ) -> Flow {
-    let signals = settings.signals();
+    let (signals, settings) = (settings.signals(), Settings { effort: Effort::Bounded, ..settings });
     let (mut answers, run) = (Answers::new(board, placed, settings, &signals), &mut Run::new(&signals, None));
-    answers.effort = Effort::Bounded;
-    let scene = Scene::new(board, &answers.placed);
+    let scene = Scene::new(board, answers.placed());
     show(&board::for_play(&scene, has_colour, true))?;
-    if !answers.forbidden.is_empty() {
-        show(&wrapped(&format!("Given: not {}.", listed(&answers.forbidden, "or")), "", ""))?;
-    }
+    let placed = Some(answers.placed()).filter(|bones| !bones.is_empty());
+    let givens = placed
+        .map(|bones| format!("Given: {}.", listed(bones, "and")))
+        .into_iter()
+        .chain(tell_forbidden(&answers));
+    givens.into_iter().try_for_each(|given| show(&wrapped(&given, "", "  ")))?;
+    let proviso =
+        if placed.is_none() && settings.assumptions.is_empty() { "" } else { " with what is given" };
+    let mut walk =
+        Walkthrough { show, has_colour, proviso, steps: 0, leaps: Vec::new(), drawn: scene.bones.len() };
     let mut reasoner = match answers.reasoner() {
         Ok(reasoner) => reasoner,
-        Err(reason) => return show(&wrapped(&format!("Contradiction: {reason}. {NO_SOLUTION}"), "", "")),
+        Err(reason) => {
+            return walk.say(&format!("Contradiction: {reason}. So there is no solution{proviso}."));
+        }
     };
-    let mut walk = Walkthrough { show, has_colour, steps: 0, leaps: Vec::new(), drawn: scene.bones.len() };
     match answers.finish(true)? {
         Ok(()) => walk.solve(&mut reasoner, &mut answers, run),
         Err(proof) => walk.refute(&mut reasoner, proof, run),
@@ -64,7 +74,7 @@ impl Walkthrough<'_> {
             match next {
                 Next::Looks(looks) => self.tell(notes, &looks)?,
                 Next::Leap(leap) => {
-                    self.step(&[tell_leap(leap)])?;
+                    self.step(&tell_leap(leap))?;
                     notes.note(&[Finding::Laid(leap.bone())]);
                     self.leaps.push(leap);
                 }
@@ -73,44 +83,41 @@ impl Walkthrough<'_> {
         if self.steps > 0 {
             self.draw(&reasoner.notes)?;
         }
-        let closing = self.closing();
-        (self.show)(&wrapped(&closing, "", ""))
+        self.say(&self.closing())
     }
 
-    /// Plain reasons are easier to follow than weights, and weights than what-ifs.
     fn refute(&mut self, reasoner: &mut Reasoner, proof: Option<Proof>, run: &mut Run) -> Flow {
-        let hardest = if proof.is_some() { Grade::Hard } else { Grade::Expert };
-        let closing = match (reasoner.refutation(hardest, run)?, proof) {
+        let supposed = |look: &Look| if let Look::WhatIf(what_if) = look { what_if.looks.len() } else { 0 };
+        let is_short = |looks: &Vec<Look>| looks.iter().map(supposed).sum::<usize>() <= LONGEST_REFUTATION;
+        let looks =
+            reasoner.refutation(Grade::Expert, run)?.filter(|looks| proof.is_none() || is_short(looks));
+        let start = match (looks, proof) {
             (Some(looks), _) => {
                 self.tell(&mut reasoner.notes, &looks)?;
-                "Contradiction. It rests on no guess, so there is no solution.\n".to_owned()
+                "Contradiction. It rests on no guess, so"
             }
             (None, Some(proof)) => {
                 let Telling { sentence, picture } =
                     proof::tell(&proof, &BoardWords::new(reasoner.notes.board));
-                wrapped(&format!("Contradiction: {sentence}."), "", "") + &picture + NO_SOLUTION
+                (self.show)(&(wrapped(&format!("Contradiction: {sentence}."), "", "") + &picture))?;
+                "So"
             }
-            (None, None) => {
-                "No short reason is in sight, but a search shows that there is no solution.\n".to_owned()
-            }
+            (None, None) => "No short reason is in sight, but a search shows that",
         };
-        (self.show)(&closing)
+        self.say(&format!("{start} there is no solution{}.", self.proviso))
+    }
+
+    fn say(&mut self, text: &str) -> Flow {
+        (self.show)(&wrapped(text, "", ""))
     }
 
     fn tell(&mut self, notes: &mut Notes, looks: &[Look]) -> Flow {
-        tell_all(notes, looks).iter().try_for_each(|sentences| self.step(sentences))
+        tell_all(notes, looks).iter().try_for_each(|step| self.step(step))
     }
 
-    fn step(&mut self, sentences: &[String]) -> Flow {
+    fn step(&mut self, step: &str) -> Flow {
         self.steps += 1;
-        let number = format!("{:4}. ", self.steps);
-        let indent = " ".repeat(number.len());
-        let lines = sentences.iter().enumerate().map(|(place, sentence)| match place {
-            0 => wrapped(sentence, &number, &indent),
-            _ if place + 1 == sentences.len() => wrapped(sentence, &indent, &indent),
-            _ => wrapped(sentence, &format!("{indent}- "), &format!("{indent}  ")),
-        });
-        (self.show)(&lines.collect::<String>())
+        (self.show)(&indented(step, &format!("{:4}. ", self.steps)))
     }
 
     fn draw(&mut self, notes: &Notes) -> Flow {
@@ -126,7 +133,7 @@ impl Walkthrough<'_> {
         let (steps, guesses) = (counted(self.steps, "step"), self.leaps.len() - choices);
         let (guessed, chosen) = (several(guesses, "guess", "guesses"), several(choices, "choice", "choices"));
         let how = match (guesses, choices) {
-            (0, 0) => format!("{steps}, with no guess, so this is the only solution"),
+            (0, 0) => format!("{steps}, with no guess, so this is the only solution{}", self.proviso),
             (_, 0) => format!("{steps}, with {guessed}"),
             (0, _) => format!("{steps}, with {chosen}: there are several answers"),
             _ => format!("{steps}, with {guessed} and {chosen}: there are several answers"),

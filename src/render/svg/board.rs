@@ -9,7 +9,7 @@ use svg::node::element::Group;
 use super::bones::{self, CELL};
 use super::outline::outline;
 use super::{Figure, GRID, PALETTE, label, rectangle, text_width};
-use crate::domino::{Cell, Place, Rule};
+use crate::domino::{Board, Cell, Place, Rule};
 use crate::render::legend::{Patch, Scene};
 
 const MARGIN: f64 = 20.0;
@@ -48,6 +48,9 @@ pub(in crate::render) fn figure(caption: &str, scene: &Scene, has_tray: bool) ->
     }
     for cell in board.cells().filter(|&cell| scene.cover(cell).is_none()) {
         board.given(cell).inspect(|&pips| group.append(bones::numeral(corner(cell), pips)));
+    }
+    if has_tray {
+        group.append(numbers(board));
     }
     group.append(letters(scene, &patches, &colours));
     for (patch, colour) in tinted().filter(|(patch, _)| !patch.rules.is_empty()) {
@@ -90,6 +93,16 @@ fn tints(scene: &Scene, patches: &[Patch]) -> (Vec<Option<usize>>, Vec<Option<us
         Some(colour)
     });
     (by_patch.collect(), by_cell)
+}
+
+/// Of the rows and the columns, by which hints name cells.
+fn numbers(board: &Board) -> Group {
+    let (left, top) = corner(Cell::new(0, 0));
+    let middle = |place: usize| CELL * (place as f64 + 0.5);
+    let rows = (0..board.rows()).map(|row| label(row + 1, left - 4.0, top + middle(row), 8.0, "end"));
+    let columns =
+        (0..board.columns()).map(|column| label(column + 1, left + middle(column), top - 7.0, 8.0, "middle"));
+    rows.chain(columns).fold(Group::new().set("fill", "#6b7078"), Group::add)
 }
 
 /// In italics with serifs, so that I and O are no numbers. A tinted patch needs its letter only where it starts.

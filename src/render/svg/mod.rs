@@ -1,4 +1,5 @@
-//! Pictures in SVG. Users' text goes in only through [`label`], whose library escapes it.
+//! Pictures in SVG. Users' text goes in only through [`label`], which makes it printable, and whose library
+//! escapes it.
 
 pub(super) mod board;
 mod bones;
@@ -14,6 +15,8 @@ pub mod sheet;
 
 use svg::Document;
 use svg::node::element::{Group, Rectangle, Text};
+
+use crate::error::printable;
 
 const INK: &str = "#22252a";
 /// Between cells: dark enough to print.
@@ -60,7 +63,7 @@ fn rectangle(x: f64, y: f64, width: f64, height: f64, fill: &str) -> Rectangle {
 
 /// Text whose middle height is at `y`; `anchor` is `start`, `middle` or `end`.
 fn label(text: impl ToString, x: f64, y: f64, size: f64, anchor: &str) -> Text {
-    let text = Text::new(text.to_string()).set("font-size", size).set("text-anchor", anchor);
+    let text = Text::new(printable(&text.to_string())).set("font-size", size).set("text-anchor", anchor);
     text.set("x", rounded(x)).set("y", rounded(y + 0.36 * size))
 }
 

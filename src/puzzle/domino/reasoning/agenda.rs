@@ -32,11 +32,9 @@ impl Agenda {
     pub fn new(notes: &Notes) -> Self {
         let board = notes.board;
         let is_plain = board.is_layout() && board.regions.is_empty() && !board.ends_match;
-        let bones = board.bones.iter().filter(|_| board.uses_all_bones).map(|&(bone, _)| Need::Bone(bone));
-        let needs = board.cells().map(Need::Cell).chain(bones);
         let mut looks = [Look::LastWay, Look::Claim, Look::Stranded]
             .into_iter()
-            .flat_map(|look| needs.clone().map(look))
+            .flat_map(|look| notes.needs().map(look))
             .chain((!is_plain).then(|| looks_at_pips(notes)).into_iter().flatten())
             .collect_vec();
         let stage = |look: &Look| if let Look::LastWay(_) = look { 0 } else { 1 + look.grade() as usize };

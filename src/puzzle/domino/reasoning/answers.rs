@@ -34,11 +34,9 @@ impl Leap {
 pub struct Answers<'a> {
     board: &'a Board,
     /// The player's bones, which may break any rule. Those that the board has placed are not among them.
-    pub placed: Vec<Placement>,
+    placed: Vec<Placement>,
     /// What the other assumptions forbid.
-    pub forbidden: Vec<Placement>,
-    /// How long to look for a solution without some bone.
-    pub effort: Effort,
+    forbidden: Vec<Placement>,
     encoding: Encoding,
     assumptions: Assumptions,
     settings: Settings<'a>,
@@ -48,7 +46,8 @@ pub struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
-    /// Bones that the settings assume count as placed. The signals take the place of their time limit.
+    /// Bones that the settings assume count as placed. The signals take the place of their time limit, and
+    /// their effort is that of a look for further solutions.
     pub fn new(board: &'a Board, placed: &[Placement], settings: Settings<'a>, signals: &'a Signals) -> Self {
         let (encoding, mut assumptions) = (board.encode_nameless(), settings.assumptions.clone());
         let assumed = assumptions.with.iter().filter_map(|&option| encoding.placement(option));
@@ -56,8 +55,16 @@ impl<'a> Answers<'a> {
         let placed = placed.filter(|bone| board.placed.binary_search(bone).is_err()).collect();
         assumptions.with.retain(|&option| encoding.placement(option).is_none());
         let forbidden = assumptions.without.iter().filter_map(|&option| encoding.placement(option)).collect();
-        let (effort, known, certain) = (Effort::Exhaustive, Vec::new(), BTreeSet::new());
-        Self { board, placed, forbidden, effort, encoding, assumptions, settings, signals, known, certain }
+        let (known, certain) = (Vec::new(), BTreeSet::new());
+        Self { board, placed, forbidden, encoding, assumptions, settings, signals, known, certain }
+    }
+
+    pub fn placed(&self) -> &[Placement] {
+        &self.placed
+    }
+
+    pub fn forbidden(&self) -> &[Placement] {
+        &self.forbidden
     }
 
     /// One that starts from the placed bones, or else why a glance shows that they lead nowhere.
@@ -72,23 +79,31 @@ impl<'a> Answers<'a> {
     /// Looks for a solution with the placed bones. If there is none, weights may prove it.
     pub fn finish(&mut self, wants_proof: bool) -> Flow<Result<(), Option<Proof>>> {
         let Some(assumptions) = self.assuming(&self.placed) else { return Ok(Err(None)) };
-        let settings = Settings { wants_proof, assumptions: &assumptions, ..self.settings };
+        let settings =
+            Settings { wants_proof, effort: Effort::Exhaustive, assumptions: &assumptions, ..self.settings };
         let (solution, report) = self.first(self.encoding.problem(), settings)?;
         Ok(solution.map(|solution| self.known.push(solution)).ok_or_else(|| report.proof().cloned()))
     }
 
-    /// The fewest placed bones without which the board can be finished; `None` if it never can.
-    pub fn take_back(&self) -> Flow<Option<Vec<Placement>>> {
-        if self.board.obstacle().is_some() {
+    /// The fewest placed bones without which the board can be finished. They become the last to be placed, and so
+    /// the ones to blame. If it never can, no bone counts as placed any more.
+    pub fn take_back(&mut self) -> Flow<Option<Vec<Placement>>> {
+        let placed = std::mem::take(&mut self.placed);
+        if placed.is_empty() || self.board.obstacle().is_some() {
             return Ok(None);
         }
-        let kept = self.placed.iter().filter_map(|&bone| self.encoding.option_of(bone));
-        let problem = self.encoding.problem().preferring(kept);
-        let (solution, _) =
-            self.first(&problem, Settings { assumptions: &self.assumptions, ..self.settings })?;
-        let others =
-            |kept: Vec<_>| self.placed.iter().copied().filter(move |bone| kept.binary_search(bone).is_err());
-        Ok(solution.map(|solution| others(solution).collect()))
+        let problem = self
+            .encoding
+            .problem()
+            .preferring(placed.iter().filter_map(|&bone| self.encoding.option_of(bone)));
+        let settings =
+            Settings { assumptions: &self.assumptions, effort: Effort::Exhaustive, ..self.settings };
+        Ok(self.first(&problem, settings)?.0.map(|solution| {
+            let (kept, wrong): (Vec<_>, _) =
+                placed.into_iter().partition(|bone| solution.binary_search(bone).is_ok());
+            self.placed = [&kept[..], &wrong].concat();
+            wrong
+        }))
     }
 
     /// The solutions met so far, each sorted.
@@ -114,7 +129,7 @@ impl<'a> Answers<'a> {
                 1 => (&open[..], assumptions.clone(), None),
                 known => (&[bone][..], assumptions.clone().without(option), Some(known as u64)),
             };
-            let settings = Settings { assumptions: &assumptions, seed, effort: self.effort, ..self.settings };
+            let settings = Settings { assumptions: &assumptions, seed, ..self.settings };
             match self.first(self.encoding.problem(), settings)? {
                 (Some(solution), _) => self.known.push(solution),
                 (None, report) if report.total().is_none() => return Ok(Leap::Guess(bone)),

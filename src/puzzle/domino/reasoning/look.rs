@@ -95,7 +95,8 @@ impl Look {
             Self::Halves(_) | Self::Makeup(_) | Self::Cut(_) | Self::Claim(_) => Grade::Medium,
             Self::AllBones(_) | Self::Reserved(_) | Self::Total | Self::Stranded(_) => Grade::Hard,
             Self::WhatIf(_) => Grade::Expert,
-            _ => Grade::Easy,
+            Self::LastWay(_) | Self::Region(_) | Self::Touch(_) | Self::Lacking(_) => Grade::Easy,
+            Self::Partner(_) | Self::Misfit(_) | Self::FewBones(_) => Grade::Easy,
         }
     }
 }

@@ -112,6 +112,12 @@ impl<'a> Notes<'a> {
         self.board.cells().filter(|&cell| self.cover(cell).is_none())
     }
 
+    /// The free cells, and the bones that must be used.
+    pub(super) fn needs(&self) -> impl Iterator<Item = Need> + Clone {
+        let bones = self.board.bones.iter().filter(|_| self.board.uses_all_bones);
+        self.free_cells().map(Need::Cell).chain(bones.map(|&(bone, _)| Need::Bone(bone)))
+    }
+
     /// Whether a bone may still be laid on the pair.
     pub fn is_open(&self, pair: Pair) -> bool {
         self.is_open[pair_index(self.board, pair)]

@@ -55,7 +55,9 @@ impl Notes<'_> {
 
     pub(super) fn stranding(&self, need: Need) -> Vec<Finding> {
         let ways = self.ways(need).take(MOST_WAYS + 1).collect_vec();
-        let Some(&first) = ways.first().filter(|_| ways.len() <= MOST_WAYS) else { return Vec::new() };
+        let Some(&first) = ways.first().filter(|_| (2..=MOST_WAYS).contains(&ways.len())) else {
+            return Vec::new();
+        };
         let clash = |one: Placement, other: Placement| {
             one.cells().iter().any(|cell| other.cells().contains(cell))
                 || (one.bone() == other.bone() && self.copies_left(one.bone()) == 1)

@@ -11,7 +11,7 @@ use crate::domino::Board;
 use crate::engine::{Flow, Run};
 
 /// Of the bones that one sweep forces, so many are compared.
-const CANDIDATES: usize = 8;
+const CANDIDATES: usize = 24;
 
 pub struct Reasoner<'a> {
     pub notes: Notes<'a>,

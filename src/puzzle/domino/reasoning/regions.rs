@@ -134,7 +134,7 @@ impl Notes<'_> {
         let cells = &self.board.regions[region].cells;
         if self.board.regions[region].rule == Rule::Equal {
             let needed = self.undecided(cells).count() as i64;
-            let plentiful = self.any_pips.filter(|pips| self.free_halves(pips) >= needed);
+            let plentiful = self.common_pips(cells).filter(|pips| self.free_halves(pips) >= needed);
             return self.all_within(self.undecided(cells), plentiful);
         }
         let pips = self.makeups(region).into_iter().flat_map(|makeups| makeups.pips);

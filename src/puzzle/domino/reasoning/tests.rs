@@ -210,6 +210,10 @@ fn explanations_are_narrow_and_close_with_the_truth() {
         let is_negative = |word: &str| word.starts_with('-') && word.len() > 1;
         let steps = text.lines().skip_while(|line| !line.starts_with("   1. "));
         assert!(!steps.flat_map(str::split_whitespace).any(is_negative), "{text}");
+        assert!(
+            !["one cells", "at most 0", "are not", "only no"].iter().any(|slip| words.contains(slip)),
+            "{text}"
+        );
         assert_eq!(words.ends_with("there is no solution."), solutions == 0, "{text}");
         assert_eq!(words.ends_with("there are several answers."), solutions > 1, "{text}");
         assert_eq!(

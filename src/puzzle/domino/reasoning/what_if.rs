@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::reasoner::{End, Sweep, effort};
-use super::{Finding, Grade, Look, Need, Notes, PipSet, Reasoner, pair_of};
+use super::{Finding, Grade, Look, Notes, PipSet, Reasoner, pair_of};
 use crate::domino::{Cell, Placement};
 use crate::engine::{Flow, Run};
 
@@ -91,8 +91,7 @@ impl Reasoner<'_> {
 /// Those with the fewest alternatives come first, since denying them gains the most.
 fn suppositions(notes: &Notes) -> Vec<Finding> {
     let (board, mut choices) = (notes.board, Vec::<Vec<_>>::new());
-    let bones = board.bones.iter().filter(|_| board.uses_all_bones).map(|&(bone, _)| Need::Bone(bone));
-    for need in notes.free_cells().map(Need::Cell).chain(bones) {
+    for need in notes.needs() {
         let ways = notes.ways(need).take(MOST_WAYS + 1).map(Finding::Laid).collect_vec();
         choices.extend((ways.len() <= MOST_WAYS).then_some(ways));
     }
