@@ -1,0 +1,56 @@
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Final, Literal, Self, final
+
+__all__ = ["VERSION", "Model", "Outcome", "Search", "build", "read"]
+
+VERSION: Final[str]
+
+@final
+class Model:
+    @property
+    def title(self) -> str | None: ...
+    def __len__(self) -> int: ...
+    def names(self) -> tuple[list[str], list[str]]: ...
+    def cost(self, indices: Sequence[int]) -> int | None: ...
+    def laid(self, index: int) -> tuple[Any, Any] | None: ...
+    def to_dlx(self) -> str: ...
+    def draw(self, solution: Sequence[int] | None, as_svg: bool) -> str: ...
+
+@final
+class Outcome:
+    stop: Final[tuple[bool, str] | None]
+    total: Final[int]
+    by_option: Final[list[int]]
+    best_so_far: Final[list[int] | None]
+    bound: Final[int | None]
+    proof: Final[tuple[int, list[tuple[int, int]], list[tuple[int, int]]] | None]
+    estimate: Final[tuple[float, float, float, float, int | None] | None]
+    text: Final[str]
+
+@final
+class Search:
+    def __new__(
+        cls,
+        model: Model,
+        question: str,
+        limit: int | None,
+        distinct: bool,
+        include: Sequence[int],
+        exclude: Sequence[int],
+        threads: int | None,
+        time_limit: float | None,
+        seed: int | None,
+    ) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> list[int]: ...
+    def finish(self) -> Outcome: ...
+
+def build(
+    items: dict[Hashable, tuple[int, int] | None],
+    sums: dict[Hashable, tuple[int, int]],
+    options: Iterable[Iterable[Hashable]],
+    extras: dict[int, tuple[list[tuple[Any, Any]], list[tuple[Any, int]], int | None]],
+    inferred: Literal["primary", "secondary"] | None,
+    describe: Callable[[int], str],
+) -> tuple[Model, list[Hashable]]: ...
+def read(bytes: bytes, format: str | None, level: str | None) -> tuple[list[Model], list[str]]: ...

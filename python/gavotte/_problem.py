@@ -1,0 +1,134 @@
+"""A problem of the user's own making."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from . import _core
+from ._questions import Questions
+
+Range = int | tuple[int | None, int | None]
+
+# The library's limits, which stand in for an open end.
+MOST_TIMES = 10**8
+LARGEST_SUM = 10**17
+
+
+def _bounds(value: Range, least: int, most: int) -> tuple[int, int]:
+    ends = value if isinstance(value, tuple | list) else (value, value)
+    if value is None or len(ends) != 2:
+        raise ValueError(f"{value!r} is neither a whole number nor a pair (low, high)")
+    return least if ends[0] is None else ends[0], most if ends[1] is None else ends[1]
+
+
+class Problem(Questions):
+    """An exact-cover problem: a solution is a set of options that covers every item as often as it asks.
+
+    Items, sums, colours and labels are any hashable values. An item that is not declared is primary and covered
+    exactly once, or secondary if some option colours it. Declarations and options may come in any order, also
+    between questions. A mistake in them raises `ValueError`, at the latest with the next question.
+
+    >>> problem = Problem({"lunch": ["soup", "fish"], "supper": ["fish", "cake"], "tea": ["cake"]})
+    >>> problem.solve()
+    Solution(['lunch', 'tea'])
+    """
+
+    def __init__(self, options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]] = ()) -> None:
+        """Starts with these options, each a collection of items. The keys of a mapping are their labels."""
+        self._items: dict[Hashable, tuple[int, int] | None] = {}
+        self._sums: dict[Hashable, tuple[int, int]] = {}
+        self._options: list[tuple[Hashable, ...]] = []
+        self._extras: dict[int, Any] = {}
+        self._labels: list[Hashable] = []
+        self._by_label: dict[Hashable, int] = {}
+        self._built: tuple[_core.Model, list[Hashable]] | None = None
+        for label, items in options.items() if isinstance(options, Mapping) else enumerate(options):
+            self.add(items, label=label)
+
+    def primary(self, *items: Hashable, times: Range = 1) -> None:
+        """Declares items that are each covered so many times: a number, or `(low, high)` with `None` for no bound."""
+        self._declare(self._items, items, _bounds(times, 0, MOST_TIMES))
+
+    def secondary(self, *items: Hashable) -> None:
+        """Declares items that are each covered at most once, or by any number of options in one colour."""
+        self._declare(self._items, items, None)
+
+    def sum(self, *names: Hashable, total: Range) -> None:
+        """Declares sums, to which a solution's options add this total: a number, or `(low, high)` as in `primary`."""
+        self._declare(self._sums, names, _bounds(total, -LARGEST_SUM, LARGEST_SUM))
+
+    def add(
+        self,
+        items: Iterable[Hashable],
+        *,
+        label: Hashable = None,
+        colors: Mapping[Any, Hashable] | None = None,
+        amounts: Mapping[Any, int] | None = None,
+        cost: int | None = None,
+    ) -> int:
+        """Adds an option, and returns its index, which is also its label unless one is given.
+
+        It covers the `items`, and each key of `colors` in that colour. It adds its `amounts` to those sums. Amounts and
+        the `cost` are whole numbers, and may be negative. An option without a primary item is in no solution.
+        """
+        index = len(self._options)
+        label = index if label is None else label
+        try:
+            if isinstance(items, str):
+                raise ValueError(f"its items are the one string {items!r}; put them in a list")
+            option, extras = (
+                tuple(items),
+                (list(dict(colors or {}).items()), list(dict(amounts or {}).items()), cost),
+            )
+            if self._by_label.setdefault(label, index) != index:
+                raise ValueError(f"option {self._by_label[label]} has that label too")
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{_described(index, label)}: {error}") from None
+        if colors or amounts or cost is not None:
+            self._extras[index] = extras
+        self._options.append(option)
+        self._labels.append(label)
+        self._built = None
+        return index
+
+    def __repr__(self) -> str:
+        return f"<Problem of {len(self._options)} options>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_built": None}
+
+    def _declare(self, declared: dict[Hashable, Any], names: Iterable[Hashable], bounds: object) -> None:
+        self._built = None
+        for name in names:
+            if not isinstance(name, Hashable):
+                raise ValueError(f"{name!r} is not hashable; to declare each of a list, put a * before it")
+            if declared.setdefault(name, bounds) != bounds:
+                raise ValueError(f"{name!r} is already declared otherwise")
+
+    def _build(self) -> tuple[_core.Model, list[Hashable]]:
+        if self._built is None:
+            colored = {item: self._items.get(item) for colors, *_ in self._extras.values() for item, _ in colors}
+            self._built = _core.build(
+                self._items | colored,
+                self._sums,
+                self._options,
+                self._extras,
+                "primary",
+                lambda index: _described(index, self._labels[index]),
+            )
+        return self._built
+
+    def _model(self) -> _core.Model:
+        return self._build()[0]
+
+    def _label(self, index: int) -> Hashable:
+        return self._labels[index]
+
+    def _index(self, label: Hashable) -> int | None:
+        return self._by_label.get(label)
+
+    def _names(self) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+        return self._build()[1], list(self._sums)
+
+
+def _described(index: int, label: object) -> str:
+    return f"option {index}" if type(label) is int and label == index else f"option {index} ({label!r})"

@@ -1,0 +1,118 @@
+"""Puzzles from files, in any format that the command reads."""
+
+import os
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, partial
+from typing import IO, Literal, NamedTuple
+
+from . import _core
+from ._questions import Questions
+
+Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+Format = Literal["grid", "dlx", "matrix", "pips", "tatham", "toml", "orlib"]
+Level = Literal["easy", "medium", "hard"]
+
+BY_EXTENSION: dict[str, Format] = {".dlx": "dlx", ".json": "pips", ".toml": "toml"}
+
+
+class Bone(NamedTuple):
+    """A bone on two cells, each a row and a column from 0. The pips are in the order of the cells."""
+
+    cells: tuple[tuple[int, int], ...]
+    pips: tuple[int, ...]
+
+
+class Piece(NamedTuple):
+    """A piece on its cells, each a row, a column and in a solid a layer, from 0."""
+
+    name: str
+    cells: tuple[tuple[int, ...], ...]
+
+
+class Puzzle(Questions):
+    """A puzzle that `load` has read. It draws itself, in `print` and in a notebook.
+
+    The label of an option is a `Bone` on a board, a `Piece` in a packing, and otherwise its index from 0.
+    """
+
+    def __init__(self, model: _core.Model) -> None:
+        self._loaded = model
+
+    @property
+    def title(self) -> str | None:
+        """That of a puzzle file, or the date and the level of a day of Pips."""
+        return self._loaded.title
+
+    def to_svg(self) -> str:
+        """The unsolved puzzle as a whole SVG document."""
+        return self._loaded.draw(None, True)
+
+    _repr_svg_ = to_svg
+
+    def __str__(self) -> str:
+        return self._loaded.draw(None, False).rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {f'{self.title!r} ' if self.title else ''}of {len(self._loaded)} options>"
+
+    def _model(self) -> _core.Model:
+        return self._loaded
+
+    def _label(self, index: int) -> Hashable:
+        match self._loaded.laid(index):
+            case str(name), cells:
+                return Piece(name, tuple(map(tuple, cells)))
+            case cells, pips:
+                return Bone(tuple(cells), pips)
+        return index
+
+    @cached_property
+    def _by_label(self) -> dict[Hashable, int]:
+        return {_in_any_order(self._label(index)): index for index in range(len(self._loaded))}
+
+    def _index(self, label: Hashable) -> int | None:
+        return self._by_label.get(_in_any_order(label))
+
+    def _names(self) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+        return self._loaded.names()
+
+    def _drawing(self, options: list[int]) -> Callable[[bool], str]:
+        return partial(self._loaded.draw, tuple(options))
+
+
+def _in_any_order(label: Hashable) -> Hashable:
+    match label:
+        case Bone(cells, pips):
+            return frozenset(zip(map(tuple, cells), pips, strict=True))
+        case Piece(name, cells):
+            return name, frozenset(map(tuple, cells))
+    return label
+
+
+def load_all(source: Source, *, format: Format | None = None, level: Level | None = None) -> list[Puzzle]:
+    """Reads all the puzzles from a path or an open file; `io.StringIO` makes one of text.
+
+    The `format` is otherwise told by the extension or the content. `level` picks one from a day of Pips. Bad input
+    raises `ValueError` with its line, and what is only doubtful gives a warning.
+    """
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            return load_all(file, format=format, level=level)
+    content, name = source.read(), str(getattr(source, "name", "<text>"))
+    format = format or BY_EXTENSION.get(os.path.splitext(name)[1].lower())
+    try:
+        models, notes = _core.read(content.encode() if isinstance(content, str) else content, format, level)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+    for note in notes:
+        warnings.warn(f"{name}: {note}", stacklevel=2)
+    return [Puzzle(model) for model in models]
+
+
+def load(source: Source, *, format: Format | None = None, level: Level | None = None) -> Puzzle:
+    """Like `load_all`, for a file with just one puzzle."""
+    puzzles = load_all(source, format=format, level=level)
+    if len(puzzles) != 1:
+        raise ValueError(f"there are {len(puzzles)} puzzles, not one; use `load_all`, or for Pips give a `level`")
+    return puzzles[0]

@@ -1,0 +1,126 @@
+"""The questions that a problem and a loaded puzzle both answer."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from typing import Any, TypedDict, Unpack
+
+from . import _core
+from ._results import Estimate, Proof, Solution
+from ._search import Search
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that every question takes."""
+
+    include: Iterable[Hashable]
+    """The labels of options that a solution must have."""
+    exclude: Iterable[Hashable]
+    """The labels of options that it must not have."""
+    time_limit: float | None
+    """Seconds from the start of the search, after which `TimeLimitError` is raised."""
+    threads: int | None
+    """All cores by default. It never changes an answer."""
+    seed: int | None
+    """Decides the draws of a sample, and otherwise varies the order of the solutions."""
+
+
+class Questions(ABC):
+    @abstractmethod
+    def _model(self) -> _core.Model: ...
+
+    @abstractmethod
+    def _label(self, index: int) -> Hashable: ...
+
+    @abstractmethod
+    def _index(self, label: Hashable) -> int | None: ...
+
+    @abstractmethod
+    def _names(self) -> tuple[Sequence[Hashable], Sequence[Hashable]]:
+        """The items and the sums, in the model's order."""
+
+    def _drawing(self, options: list[int]) -> Callable[[bool], str] | None:
+        return None
+
+    def solve(self, **settings: Unpack[Settings]) -> Solution | None:
+        """One solution, or `None` if there is none. With costs it is the cheapest."""
+        found = list(self.solutions(1, **settings))
+        return found[0] if found else None
+
+    def solutions(
+        self, limit: int | None = None, *, distinct: bool = False, **settings: Unpack[Settings]
+    ) -> Generator[Solution, None, None]:
+        """Yields up to `limit` solutions as they are found; with costs, the cheapest first.
+
+        With `distinct`, one of each class under the symmetries. Closing or dropping the generator ends the search.
+        """
+        return self._search("solutions", settings, limit, distinct).solutions(self._solution())
+
+    def count(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> int:
+        """The number of solutions, or with `distinct` of their classes under the symmetries."""
+        return self._search("count", settings, distinct=distinct).outcome().total
+
+    def sample(self, draws: int = 1, **settings: Unpack[Settings]) -> list[Solution]:
+        """Independent draws, in which every solution is equally likely; none if there is no solution.
+
+        They are new each time unless there is a `seed`. This takes as long as a few counts, and ignores costs.
+        """
+        if settings.get("seed") is None:
+            settings["seed"] = int.from_bytes(os.urandom(8))
+        return list(self._search("sample", settings, draws).solutions(self._solution()))
+
+    def frequencies(self, **settings: Unpack[Settings]) -> dict[Any, int]:
+        """For each option's label, the number of solutions that have it. This takes as long as a few counts."""
+        counts = self._search("frequencies", settings).outcome().by_option
+        return {self._label(index): count for index, count in enumerate(counts)}
+
+    def estimate(self, **settings: Unpack[Settings]) -> Estimate:
+        """Roughly what `count` would give, and take. This takes about a second, or else the `time_limit`."""
+        figures = self._search("estimate", settings).outcome().estimate
+        assert figures is not None
+        return Estimate(*figures)
+
+    def prove(self, **settings: Unpack[Settings]) -> Proof | None:
+        """Weights that show that there is no solution; `None` if there is one, or only a search shows it."""
+        found = self._search("proof", settings).outcome().proof
+        if found is None:
+            return None
+        (modulus, on_items, on_sums), (items, sums) = found, self._names()
+        return Proof(modulus, {items[at]: own for at, own in on_items}, {sums[at]: own for at, own in on_sums})
+
+    def explain(self, **settings: Unpack[Settings]) -> str:
+        """The steps to a solution, or why there is none, as text. It numbers options from 1, as the command does."""
+        return self._search("explanation", settings).outcome().text
+
+    def to_dlx(self) -> str:
+        """The matrix in Knuth's format, which the `gavotte` command reads."""
+        return self._model().to_dlx()
+
+    def _solution(self) -> Callable[[list[int]], Solution]:
+        """It holds on to today's model, since a problem may grow while a generator runs."""
+        cost, label = self._model().cost, self._label
+        return lambda options: Solution(options, list(map(label, options)), cost(options), self._drawing(options))
+
+    def _indices(self, labels: Iterable[Hashable]) -> list[int]:
+        indices = []
+        for label in labels:
+            if (index := self._index(label)) is None:
+                raise ValueError(f"no option has the label {label!r}; `include` and `exclude` take lists of labels")
+            indices.append(index)
+        return indices
+
+    def _search(self, question: str, settings: Settings, limit: int | None = None, distinct: bool = False) -> Search:
+        for unknown in settings.keys() - Settings.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {unknown!r}")
+        return Search(
+            self._model(),
+            question,
+            limit=limit,
+            distinct=distinct,
+            include=self._indices(settings.get("include", ())),
+            exclude=self._indices(settings.get("exclude", ())),
+            threads=settings.get("threads"),
+            time_limit=settings.get("time_limit"),
+            seed=settings.get("seed"),
+            solution=self._solution(),
+        )

@@ -1,0 +1,96 @@
+"""What questions answer with."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, NamedTuple, overload
+
+
+class Solution(Sequence[Any]):
+    """The labels of a solution's options. That of a loaded puzzle draws itself, in `print` and in a notebook."""
+
+    __slots__ = ("_draw", "_labels", "cost", "options")
+
+    def __init__(
+        self, options: list[int], labels: list[Any], cost: int | None, draw: Callable[[bool], str] | None
+    ) -> None:
+        self.options = options
+        """The options' indices, from 0 in the order in which they were added."""
+        self.cost = cost
+        """What the options cost together, or `None` if the problem has no costs."""
+        self._labels, self._draw = labels, draw
+
+    @overload
+    def __getitem__(self, place: int) -> Any: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Any]: ...
+    def __getitem__(self, place: int | slice) -> Any:
+        return self._labels[place]
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._labels)
+
+    def __bool__(self) -> bool:
+        """Even a solution without options is one."""
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return self._labels == other._labels if isinstance(other, Solution) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._labels))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled solution leaves its puzzle behind, and so its drawing."""
+        return Solution, (self.options, self._labels, self.cost, None)
+
+    def __repr__(self) -> str:
+        return f"Solution({self._labels!r}{'' if self.cost is None else f', cost={self.cost}'})"
+
+    def __str__(self) -> str:
+        return self._draw(False).rstrip("\n") if self._draw else repr(self)
+
+    def to_svg(self) -> str:
+        """A whole SVG document. Only the solution of a loaded puzzle has one."""
+        if not self._draw:
+            raise ValueError("only the solution of a loaded puzzle can be drawn")
+        return self._draw(True)
+
+    def _repr_svg_(self) -> str | None:
+        return self._draw(True) if self._draw else None
+
+
+class Estimate(NamedTuple):
+    """Roughly how many solutions there are, from random dives."""
+
+    solutions: float
+    low: float
+    """With `high`, a 95% interval. If the dives met no solution, it runs from 0 to infinity."""
+    high: float
+    seconds: float
+    """Roughly what `count` would take."""
+    exact: int | None
+    """The number itself, if there was time to count."""
+
+
+class Proof(NamedTuple):
+    """Weights that show that there is no solution. They have passed the library's independent check.
+
+    An option weighs what its items weigh, plus each sum's weight times its amount; what is left out weighs 0. With
+    a `modulus` above 1, every option weighs a multiple of it, and a solution would not. With 0, every set of
+    options weighs more than the bounds allow.
+    """
+
+    modulus: int
+    items: dict[Hashable, int]
+    sums: dict[Hashable, int]
+
+
+class TimeLimitError(TimeoutError):
+    """The time limit ran out before the answer was known."""
+
+    best: Solution | None = None
+    """With costs: the cheapest solution met but not given yet, if any."""
+    bound: int | None = None
+    """With costs: no solution that was not given yet costs less."""

@@ -1,0 +1,115 @@
+//! A search on a thread of its own. Python's thread waits for it without the interpreter lock, and looks for signals.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use gavotte::Assumptions;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::model::Model;
+use crate::question::{Outcome, Question, Request};
+
+const SOLUTIONS_AHEAD: usize = 256;
+const BETWEEN_SIGNALS: Duration = Duration::from_millis(20);
+/// That of a main thread.
+const STACK: usize = 8 << 20;
+
+/// The mutex is never contended, but a class has to be `Sync`.
+type Solutions = Mutex<Receiver<Vec<usize>>>;
+
+/// An iterator of solutions, which ends when the search does.
+#[pyclass(module = "gavotte._core")]
+pub struct Search {
+    running: Option<(Solutions, JoinHandle<Outcome>)>,
+    interrupt: Arc<AtomicBool>,
+}
+
+#[pymethods]
+impl Search {
+    #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        model: &Model,
+        question: &str,
+        limit: Option<u64>,
+        distinct: bool,
+        include: Vec<usize>,
+        exclude: Vec<usize>,
+        threads: Option<usize>,
+        time_limit: Option<f64>,
+        seed: Option<u64>,
+    ) -> PyResult<Self> {
+        let question = match question {
+            "solutions" => Question::Solutions,
+            "sample" => Question::Sample,
+            "count" => Question::Count,
+            "frequencies" => Question::Frequencies,
+            "estimate" => Question::Estimate,
+            "proof" => Question::Proof,
+            "explanation" => Question::Explanation,
+            _ => return Err(PyValueError::new_err(format!("unknown question {question:?}"))),
+        };
+        let assumptions = model.options(&include)?.into_iter().fold(Assumptions::new(), Assumptions::with);
+        let assumptions = model.options(&exclude)?.into_iter().fold(assumptions, Assumptions::without);
+        let time_limit =
+            time_limit.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+        let limit = limit.unwrap_or(u64::MAX);
+        let request =
+            Request { question, limit, is_distinct: distinct, assumptions, threads, time_limit, seed };
+
+        let (interrupt, (sender, solutions)) = (Arc::<AtomicBool>::default(), sync_channel(SOLUTIONS_AHEAD));
+        let (encoded, flag) = (model.encoded.clone(), interrupt.clone());
+        let search = thread::Builder::new().stack_size(STACK).spawn(move || {
+            let mut send =
+                |solution| sender.send(solution).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            request.answer(&encoded, &flag, &mut send)
+        })?;
+        Ok(Self { running: Some((Mutex::new(solutions), search)), interrupt })
+    }
+
+    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<usize>>> {
+        let Some((solutions, _)) = &mut self.running else { return Ok(None) };
+        let solutions = solutions.get_mut().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            py.check_signals()?;
+            // Giving up the lock for each solution would hand other threads a whole turn.
+            let solutions = &mut *solutions;
+            match solutions.try_recv().or_else(|_| py.detach(move || solutions.recv_timeout(BETWEEN_SIGNALS)))
+            {
+                Ok(solution) => return Ok(Some(solution)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            }
+        }
+    }
+
+    /// Stops the search if it still runs, and waits for its threads.
+    fn finish(&mut self, py: Python) -> Outcome {
+        let ended = py.detach(|| self.stop()).transpose();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_default()
+    }
+}
+
+impl Search {
+    fn stop(&mut self) -> Option<thread::Result<Outcome>> {
+        let (solutions, search) = self.running.take()?;
+        self.interrupt.store(true, Relaxed);
+        drop(solutions);
+        Some(search.join())
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
