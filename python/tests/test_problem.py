@@ -1,0 +1,117 @@
+import io
+import itertools
+import math
+import pickle
+import random
+from collections import Counter
+
+import pytest
+
+from gavotte import Problem, load
+
+
+def random_problem(dice):
+    """With its solutions by brute force, as sets of labels, and their costs."""
+    problem, options, times = Problem(), {}, {item: sorted(dice.choices(range(3), k=2)) for item in "abc"}
+    for label in ((name, "option") for name in range(dice.randrange(3, 9))):
+        items, colors = dice.sample("abc", dice.randint(1, 2)), dice.choice([{}, {"x": 1}, {"x": "1"}])
+        options[label] = items, colors, dice.randint(-2, 3), dice.randint(-5, 9)
+        problem.add(items, label=label, colors=colors, amounts={"a": options[label][2]}, cost=options[label][3])
+    for item, bounds in times.items():
+        problem.primary(item, times=bounds)
+    problem.sum("a", total=(1, None))
+    solutions = {}
+    for chosen in itertools.chain(*(itertools.combinations(options, size) for size in range(1, 7))):
+        items, colors, amounts, costs = zip(*map(options.get, chosen), strict=True)
+        uses = Counter(itertools.chain(*items))
+        is_covered = all(low <= uses[item] <= high for item, (low, high) in times.items())
+        if is_covered and len({own["x"] for own in colors if own}) < 2 and sum(amounts) >= 1:
+            solutions[frozenset(chosen)] = sum(costs)
+    return problem, list(options), solutions
+
+
+def test_every_question_matches_brute_force():
+    dice, solvable = random.Random(2), 0
+    for _ in range(150):
+        problem, labels, wanted = random_problem(dice)
+        found, first = list(problem.solutions()), problem.solve()
+        assert {frozenset(solution): solution.cost for solution in found} == wanted
+        assert [solution.cost for solution in found] == sorted(wanted.values())
+        assert (first and first.cost) == min(wanted.values(), default=None)
+        assert problem.count() == len(wanted) == load(io.StringIO(problem.to_dlx()), format="dlx").count()
+        assert problem.frequencies() == {label: sum(label in own for own in wanted) for label in labels}
+        assert [frozenset(draw) in wanted for draw in problem.sample(3)] == [True] * (3 * bool(wanted))
+        kept = sum(labels[0] in own and labels[1] not in own for own in wanted)
+        assert problem.count(include=[labels[0]], exclude=iter([labels[1]])) == kept
+        solvable += bool(wanted)
+    assert solvable > 40
+
+
+def test_counts_have_any_size():
+    problem = Problem([[item] for item in range(15_000)] * 2)
+    assert problem.count() == 2**15_000
+
+
+def test_classes_samples_and_estimates():
+    matchings = Problem({pair: pair for pair in itertools.combinations(range(6), 2)})
+    assert (matchings.count(), matchings.count(distinct=True)) == (15, 1)
+    assert len(list(matchings.solutions(distinct=True))) == 1
+    assert [len(list(matchings.solutions(limit))) for limit in (0, 4, 99)] == [0, 4, 15]
+    assert matchings.sample(20, seed=1) == matchings.sample(20, seed=1) != matchings.sample(20, seed=2)
+    assert matchings.sample(20) != matchings.sample(20)
+    assert len(set(matchings.sample(500, seed=0))) == 15
+    estimate = matchings.estimate()
+    assert estimate.exact == 15 and math.isclose(estimate.solutions, 15)
+
+
+def test_a_proof_is_in_the_users_own_items():
+    options = [[("pigeon", pigeon), hole] for pigeon in range(31) for hole in range(30)]
+    problem = Problem(options)
+    problem.secondary(*range(30))
+    modulus, weights, _ = problem.prove()
+    assert modulus == 0 and all(sum(weights.get(item, 0) for item in option) >= 0 for option in options)
+    assert sum(max(weight, 0) if isinstance(item, int) else weight for item, weight in weights.items()) < 0
+    assert "pigeon" in problem.explain()
+    assert Problem([["a"]]).prove() is None
+
+
+def test_a_problem_may_grow_between_questions_and_be_pickled():
+    problem = Problem([["a"], ["a"]])
+    running = problem.solutions()
+    assert (problem.count(), problem.add(["a"]), problem.count(), len(list(running))) == (2, 2, 3, 2)
+    assert pickle.loads(pickle.dumps(problem)).count() == 3
+    assert pickle.loads(pickle.dumps(problem.solve(include=[2]))).options == [2]
+    assert Problem().solve()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda problem: problem.add(["b", "b"], label="twice"), r"option 1 \('twice'\): .*`b`"),
+        (lambda problem: problem.add("bc"), "option 1: .*put them in a list"),
+        (lambda problem: problem.add(["b"], label="first"), "option 0 has that label too"),
+        (lambda problem: problem.add(["b"], label=[]), "option 1 .*unhashable"),
+        (lambda problem: problem.add(["b"], cost=1.5), "option 1: .*float"),
+        (lambda problem: problem.add(["b"], cost=10**30), "option 1: "),
+        (lambda problem: problem.add(["b"], cost=10**18), "option 1: .*limit"),
+        (lambda problem: problem.add(["b"], amounts={"hours": 1}), "option 1: 'hours' is no sum"),
+        (lambda problem: problem.add(["b"], colors=["x"]), "option 1: "),
+        (lambda problem: problem.primary("b", times=(2, 1)), "item 'b': "),
+        (lambda problem: problem.primary("b", times=-1), "item 'b': "),
+        (lambda problem: problem.primary("b", times=(1, 2, 3)), "nor a pair"),
+        (lambda problem: problem.primary(["b", "c"]), r"put a \*"),
+        (lambda problem: (problem.primary("b"), problem.secondary("b")), "already declared"),
+        (lambda problem: problem.count(include=["second"]), "no option has the label 'second'"),
+        (lambda problem: problem.sample(-1), "number"),
+    ],
+)
+def test_mistakes_are_named(mistake, message):
+    problem = Problem({"first": ["a"]})
+    with pytest.raises(ValueError, match=message):
+        mistake(problem)
+        problem.count()
+
+
+def test_an_unknown_setting_is_refused():
+    with pytest.raises(TypeError, match="timeout"):
+        Problem().count(timeout=1)

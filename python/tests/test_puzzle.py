@@ -1,0 +1,55 @@
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from gavotte import Bone, Piece, load, load_all
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize("name", ["small.txt", "pips.toml", "frame.toml", "soma.toml", "crews.dlx"])
+def test_puzzles_and_solutions_draw_themselves(name):
+    puzzle = load(EXAMPLES / name)
+    solution = puzzle.solve()
+    for drawn in (puzzle, solution):
+        assert ElementTree.fromstring(drawn._repr_svg_()).tag.endswith("svg")
+        assert "│" in str(drawn)
+    assert puzzle.to_svg() != solution.to_svg()
+    assert list(puzzle.solutions(include=solution)) == [solution]
+
+
+def test_labels_are_bones_and_pieces():
+    layout, soma = load(EXAMPLES / "small.txt"), load(str(EXAMPLES / "soma.toml"))
+    assert layout.solve()[0] == Bone(((0, 0), (0, 1)), (2, 0))
+    assert layout.count(exclude=[Bone([[0, 1], [0, 0]], [0, 2])]) == 0
+    assert (soma.title, soma.count(distinct=True)) == ("Piet Hein's Soma cube", 240)
+    corner = soma.solve()[0]
+    assert soma.count(include=[Piece(corner.name, corner.cells[::-1])]) == soma.frequencies()[corner] > 0
+
+
+def test_a_file_may_hold_several_puzzles():
+    assert [puzzle.count() for puzzle in load_all(EXAMPLES / "day.json")] == [1, 1, 1]
+    assert load(EXAMPLES / "day.json", level="hard").title == "2026-01-01, hard"
+    with pytest.raises(ValueError, match="3 puzzles"):
+        load(EXAMPLES / "day.json")
+
+
+def test_files_are_read_as_the_command_reads_them(tmp_path):
+    (path := tmp_path / "NUMBERS.DLX").write_text("1 2\r\n1 2\r\n2 1\r\n", encoding="utf-16")
+    assert load(path).count() == 2
+    with pytest.raises(ValueError, match="<text>: line 2, column 5: `l` is not"):
+        load(io.StringIO("2 0 1 0\n1 2 l 2\n1 2 0 0\n"))
+    with pytest.warns(UserWarning, match="primary"):
+        load(io.StringIO("A | x\nA\nx\n"))
+    with pytest.raises(ValueError, match="none of grid"):
+        load(path, format="csv")
+    with pytest.raises(FileNotFoundError):
+        load(tmp_path / "missing.txt")
+
+
+def test_a_title_stays_text():
+    puzzle = load(io.StringIO('version = 1\ntitle = "<script>\\u001b"\nset = 0\nboard = "? ?"'))
+    assert "<script>" in "".join(ElementTree.fromstring(puzzle.to_svg()).itertext())
+    assert "\x1b" not in str(puzzle)

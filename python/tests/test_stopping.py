@@ -1,0 +1,73 @@
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from gavotte import Problem, TimeLimitError, covers
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+
+
+def queens(side):
+    dice, problem = random.Random(1), Problem()
+    for row, column in (divmod(cell, side) for cell in range(side * side)):
+        problem.secondary(("up", row + column), ("down", row - column))
+        problem.add([row, ~column, ("up", row + column), ("down", row - column)], cost=dice.randrange(999))
+    return problem
+
+
+def threads():
+    return len(os.listdir("/proc/self/task"))
+
+
+def test_running_out_of_time_is_an_exception():
+    problem = queens(120)
+    for question in (problem.count, problem.frequencies, problem.sample):
+        with pytest.raises(TimeLimitError):
+            question(time_limit=0.05)
+    with pytest.raises(TimeoutError):
+        sum(1 for _ in covers([[item] for item in range(99)] * 2, time_limit=0.05))
+
+
+def test_a_stopped_search_for_the_cheapest_tells_its_best():
+    for seconds in (0.5, 4, 30):
+        with pytest.raises(TimeLimitError) as caught:
+            queens(120).solve(time_limit=seconds)
+        if caught.value.best:
+            break
+    assert len(caught.value.best) == 120 and caught.value.bound < caught.value.best.cost
+
+
+@linux
+def test_ctrl_c_stops_a_search_that_lets_other_threads_run():
+    problem, before = queens(40), threads()
+    timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        problem.count(time_limit=60)
+    timer.join()
+    assert settles_at(before)
+
+
+@linux
+def test_dropping_a_generator_stops_its_threads():
+    before, solutions = threads(), covers([[item] for item in range(99)] * 2, threads=4)
+    assert threads() <= before
+    next(solutions)
+    assert threads() > before
+    del solutions
+    assert settles_at(before)
+
+
+def settles_at(number):
+    """The system takes a moment to forget a thread that has been joined."""
+    return any(threading.Event().wait(0.01) or threads() <= number for _ in range(300))
+
+
+def test_python_exits_with_a_search_under_way_and_never_imports_numpy():
+    script = "import sys, gavotte; kept = gavotte.covers_bool([[1]] * 999); next(kept); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60, text=True) == "False\n"
