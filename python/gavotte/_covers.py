@@ -1,10 +1,11 @@
 """Plain problems in one call, with the arguments of the `xcover` package."""
 
 import sys
-from collections.abc import Generator, Hashable, Iterable
+from collections.abc import Generator, Hashable, Iterable, Mapping
 from typing import Any, Literal
 
 from . import _core
+from ._problem import with_colored
 from ._search import Search
 
 ONCE = (1, 1)
@@ -29,6 +30,8 @@ def covers(
     Raises `ValueError` at once for a bad option, and `TimeLimitError` after `time_limit` seconds from the first
     `next`. `threads` defaults to all cores, and never changes the solutions or their order.
     """
+    if isinstance(options, Mapping):
+        raise ValueError("the options are a mapping; give its values, or make a `Problem` of it")
     items: dict[Hashable, tuple[int, int] | None] = dict.fromkeys(() if primary is None else primary, ONCE)
     for item in () if secondary is None else secondary:
         if items.setdefault(item, None) is not None:
@@ -40,7 +43,7 @@ def covers(
     if colored:
         options = [_uncolored(index, option, items, extras) for index, option in enumerate(options)]
         if secondary is None:
-            items = items | {item: items.get(item) for colors, *_ in extras.values() for item, _ in colors}
+            items = with_colored(items, extras)
     model, _ = _core.build(items, {}, options, extras, inferred, "option {}".format)
     return Search(model, "solutions", threads=threads, time_limit=time_limit).solutions(lambda found: found)
 

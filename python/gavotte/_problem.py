@@ -1,23 +1,36 @@
 """A problem of the user's own making."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, SupportsIndex
 
 from . import _core
 from ._questions import Questions
 
-Range = int | tuple[int | None, int | None]
+Range = SupportsIndex | tuple[SupportsIndex | None, SupportsIndex | None]
 
 # The library's limits, which stand in for an open end.
 MOST_TIMES = 10**8
 LARGEST_SUM = 10**17
 
 
-def _bounds(value: Range, least: int, most: int) -> tuple[int, int]:
+def _whole(what: str, value: Any, least: int = -LARGEST_SUM, most: int = LARGEST_SUM) -> int:
+    if not hasattr(value, "__index__") or not least <= operator.index(value) <= most:
+        raise ValueError(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}")
+    return operator.index(value)
+
+
+def _bounds(what: str, value: Range, least: int, most: int) -> tuple[int, int]:
     ends = value if isinstance(value, tuple | list) else (value, value)
     if value is None or len(ends) != 2:
-        raise ValueError(f"{value!r} is neither a whole number nor a pair (low, high)")
-    return least if ends[0] is None else ends[0], most if ends[1] is None else ends[1]
+        raise ValueError(f"{what} is {value!r}, neither a whole number nor a pair (low, high)")
+    low = least if ends[0] is None else _whole(what, ends[0], least, most)
+    return low, most if ends[1] is None else _whole(what, ends[1], low, most)
+
+
+def with_colored(items: dict[Hashable, Any], extras: dict[int, Any]) -> dict[Hashable, Any]:
+    """Adds as secondary the items that some option colours."""
+    return items | {item: items.get(item) for colors, *_ in extras.values() for item, _ in colors}
 
 
 class Problem(Questions):
@@ -46,7 +59,7 @@ class Problem(Questions):
 
     def primary(self, *items: Hashable, times: Range = 1) -> None:
         """Declares items that are each covered so many times: a number, or `(low, high)` with `None` for no bound."""
-        self._declare(self._items, items, _bounds(times, 0, MOST_TIMES))
+        self._declare(self._items, items, _bounds("times", times, 0, MOST_TIMES))
 
     def secondary(self, *items: Hashable) -> None:
         """Declares items that are each covered at most once, or by any number of options in one colour."""
@@ -54,7 +67,7 @@ class Problem(Questions):
 
     def sum(self, *names: Hashable, total: Range) -> None:
         """Declares sums, to which a solution's options add this total: a number, or `(low, high)` as in `primary`."""
-        self._declare(self._sums, names, _bounds(total, -LARGEST_SUM, LARGEST_SUM))
+        self._declare(self._sums, names, _bounds("total", total, -LARGEST_SUM, LARGEST_SUM))
 
     def add(
         self,
@@ -62,8 +75,8 @@ class Problem(Questions):
         *,
         label: Hashable = None,
         colors: Mapping[Any, Hashable] | None = None,
-        amounts: Mapping[Any, int] | None = None,
-        cost: int | None = None,
+        amounts: Mapping[Any, SupportsIndex] | None = None,
+        cost: SupportsIndex | None = None,
     ) -> int:
         """Adds an option, and returns its index, which is also its label unless one is given.
 
@@ -73,12 +86,13 @@ class Problem(Questions):
         index = len(self._options)
         label = index if label is None else label
         try:
-            if isinstance(items, str):
-                raise ValueError(f"its items are the one string {items!r}; put them in a list")
-            option, extras = (
-                tuple(items),
-                (list(dict(colors or {}).items()), list(dict(amounts or {}).items()), cost),
-            )
+            if isinstance(items, str | Mapping):
+                raise ValueError(f"its items are {items!r}; put them in a list, and colours in `colors`")
+            option, colored = tuple(items), dict(colors or {})
+            added = [(name, _whole("an amount", amount)) for name, amount in dict(amounts or {}).items()]
+            extras = (list(colored.items()), added, None if cost is None else _whole("the cost", cost))
+            if len({*option, *colored}) < len(named := [*option, *colored]):
+                raise ValueError(f"it has the item {max(named, key=named.count)!r} twice")
             if self._by_label.setdefault(label, index) != index:
                 raise ValueError(f"option {self._by_label[label]} has that label too")
         except (TypeError, ValueError) as error:
@@ -94,28 +108,36 @@ class Problem(Questions):
         return f"<Problem of {len(self._options)} options>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_built": None}
+        """A copy has lists of its own, and builds its own model."""
+        return {name: None if name == "_built" else value.copy() for name, value in self.__dict__.items()}
 
     def _declare(self, declared: dict[Hashable, Any], names: Iterable[Hashable], bounds: object) -> None:
         self._built = None
         for name in names:
-            if not isinstance(name, Hashable):
-                raise ValueError(f"{name!r} is not hashable; to declare each of a list, put a * before it")
+            if isinstance(name, Iterator | range) or not isinstance(name, Hashable):
+                raise ValueError(f"{name!r} is no name; to declare each one in it, put a * before it")
             if declared.setdefault(name, bounds) != bounds:
                 raise ValueError(f"{name!r} is already declared otherwise")
 
     def _build(self) -> tuple[_core.Model, list[Hashable]]:
         if self._built is None:
-            colored = {item: self._items.get(item) for colors, *_ in self._extras.values() for item, _ in colors}
-            self._built = _core.build(
-                self._items | colored,
-                self._sums,
-                self._options,
-                self._extras,
-                "primary",
-                lambda index: _described(index, self._labels[index]),
-            )
+            declared = with_colored(self._items, self._extras)
+            model, items = _core.build(declared, self._sums, self._options, self._extras, "primary", self._describe)
+            for item in items[len(declared) :]:
+                self._check_undeclared(item, declared)
+            self._built = model, items
         return self._built
+
+    def _check_undeclared(self, item: Hashable, declared: dict[Hashable, Any]) -> None:
+        """Refuses to make a primary item of what was surely meant as a sum or a colour."""
+        is_colored = isinstance(item, str) and declared.get(item.partition(":")[0], ()) is None
+        if is_colored or item in self._sums:
+            index = next(index for index, option in enumerate(self._options) if item in option)
+            place = "colors" if is_colored else "amounts"
+            raise ValueError(f"{self._describe(index)}: {item!r} belongs in `{place}`, or else declare it as an item")
+
+    def _describe(self, index: int) -> str:
+        return _described(index, self._labels[index])
 
     def _model(self) -> _core.Model:
         return self._build()[0]

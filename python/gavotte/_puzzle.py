@@ -34,9 +34,11 @@ class Puzzle(Questions):
     """A puzzle that `load` has read. It draws itself, in `print` and in a notebook.
 
     The label of an option is a `Bone` on a board, a `Piece` in a packing, and otherwise its index from 0.
+    A board's matrix also has options that only name a shared sum; no answer shows those.
     """
 
     def __init__(self, model: _core.Model) -> None:
+        """Private: use `load`."""
         self._loaded = model
 
     @property
@@ -65,11 +67,12 @@ class Puzzle(Questions):
                 return Piece(name, tuple(map(tuple, cells)))
             case cells, pips:
                 return Bone(tuple(cells), pips)
-        return index
+        return index if self._loaded.is_matrix() else None
 
     @cached_property
     def _by_label(self) -> dict[Hashable, int]:
-        return {_in_any_order(self._label(index)): index for index in range(len(self._loaded))}
+        labels = enumerate(map(self._label, range(len(self._loaded))))
+        return {_in_any_order(label): index for index, label in labels if label is not None}
 
     def _index(self, label: Hashable) -> int | None:
         return self._by_label.get(_in_any_order(label))
@@ -90,19 +93,22 @@ def _in_any_order(label: Hashable) -> Hashable:
     return label
 
 
-def load_all(source: Source, *, format: Format | None = None, level: Level | None = None) -> list[Puzzle]:
+def load_all(
+    source: Source, *, format: Format | None = None, level: Level | None = None, size: tuple[int, int] | None = None
+) -> list[Puzzle]:
     """Reads all the puzzles from a path or an open file; `io.StringIO` makes one of text.
 
-    The `format` is otherwise told by the extension or the content. `level` picks one from a day of Pips. Bad input
-    raises `ValueError` with its line, and what is only doubtful gives a warning.
+    The `format`, the command's `--input`, is otherwise told by the extension or the content. `level` picks one from a
+    day of Pips, and `size` is the rows and columns of a layout. Bad input raises `ValueError` with its line, and what
+    is only doubtful gives a warning.
     """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
-            return load_all(file, format=format, level=level)
+            return load_all(file, format=format, level=level, size=size)
     content, name = source.read(), str(getattr(source, "name", "<text>"))
     format = format or BY_EXTENSION.get(os.path.splitext(name)[1].lower())
     try:
-        models, notes = _core.read(content.encode() if isinstance(content, str) else content, format, level)
+        models, notes = _core.read(content.encode() if isinstance(content, str) else content, format, level, size)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
     for note in notes:
@@ -110,9 +116,11 @@ def load_all(source: Source, *, format: Format | None = None, level: Level | Non
     return [Puzzle(model) for model in models]
 
 
-def load(source: Source, *, format: Format | None = None, level: Level | None = None) -> Puzzle:
+def load(
+    source: Source, *, format: Format | None = None, level: Level | None = None, size: tuple[int, int] | None = None
+) -> Puzzle:
     """Like `load_all`, for a file with just one puzzle."""
-    puzzles = load_all(source, format=format, level=level)
+    puzzles = load_all(source, format=format, level=level, size=size)
     if len(puzzles) != 1:
         raise ValueError(f"there are {len(puzzles)} puzzles, not one; use `load_all`, or for Pips give a `level`")
     return puzzles[0]

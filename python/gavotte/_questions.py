@@ -1,28 +1,31 @@
 """The questions that a problem and a loaded puzzle both answer."""
 
+import operator
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
-from typing import Any, TypedDict, Unpack
+from typing import Any, SupportsIndex, TypedDict, Unpack
 
 from . import _core
 from ._results import Estimate, Proof, Solution
-from ._search import Search
+from ._search import Search, whole
 
 
 class Settings(TypedDict, total=False):
-    """The keywords that every question takes."""
+    """The keywords that every question takes.
 
-    include: Iterable[Hashable]
-    """The labels of options that a solution must have."""
-    exclude: Iterable[Hashable]
-    """The labels of options that it must not have."""
+    include: the labels of options that a solution must have.
+    exclude: the labels of options that it must not have.
+    time_limit: the seconds from the start of the search after which it ends with `TimeLimitError`.
+    threads: all cores by default. It never changes an answer.
+    seed: decides the draws of a sample, and otherwise varies the order of the solutions.
+    """
+
+    include: Iterable[Hashable] | None
+    exclude: Iterable[Hashable] | None
     time_limit: float | None
-    """Seconds from the start of the search, after which `TimeLimitError` is raised."""
-    threads: int | None
-    """All cores by default. It never changes an answer."""
-    seed: int | None
-    """Decides the draws of a sample, and otherwise varies the order of the solutions."""
+    threads: SupportsIndex | None
+    seed: SupportsIndex | None
 
 
 class Questions(ABC):
@@ -30,7 +33,8 @@ class Questions(ABC):
     def _model(self) -> _core.Model: ...
 
     @abstractmethod
-    def _label(self, index: int) -> Hashable: ...
+    def _label(self, index: int) -> Hashable:
+        """`None` for an option that is no business of the user's."""
 
     @abstractmethod
     def _index(self, label: Hashable) -> int | None: ...
@@ -44,11 +48,11 @@ class Questions(ABC):
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """One solution, or `None` if there is none. With costs it is the cheapest."""
-        found = list(self.solutions(1, **settings))
+        found = list(self._search("solutions", settings, 1).solutions(self._solution()))
         return found[0] if found else None
 
     def solutions(
-        self, limit: int | None = None, *, distinct: bool = False, **settings: Unpack[Settings]
+        self, limit: SupportsIndex | None = None, *, distinct: bool = False, **settings: Unpack[Settings]
     ) -> Generator[Solution, None, None]:
         """Yields up to `limit` solutions as they are found; with costs, the cheapest first.
 
@@ -60,11 +64,12 @@ class Questions(ABC):
         """The number of solutions, or with `distinct` of their classes under the symmetries."""
         return self._search("count", settings, distinct=distinct).outcome().total
 
-    def sample(self, draws: int = 1, **settings: Unpack[Settings]) -> list[Solution]:
+    def sample(self, draws: SupportsIndex = 1, **settings: Unpack[Settings]) -> list[Solution]:
         """Independent draws, in which every solution is equally likely; none if there is no solution.
 
         They are new each time unless there is a `seed`. This takes as long as a few counts, and ignores costs.
         """
+        draws = whole("draws", operator.index(draws), 0) or 0
         if settings.get("seed") is None:
             settings["seed"] = int.from_bytes(os.urandom(8))
         return list(self._search("sample", settings, draws).solutions(self._solution()))
@@ -72,13 +77,17 @@ class Questions(ABC):
     def frequencies(self, **settings: Unpack[Settings]) -> dict[Any, int]:
         """For each option's label, the number of solutions that have it. This takes as long as a few counts."""
         counts = self._search("frequencies", settings).outcome().by_option
-        return {self._label(index): count for index, count in enumerate(counts)}
+        return {label: count for index, count in enumerate(counts) if (label := self._label(index)) is not None}
 
     def estimate(self, **settings: Unpack[Settings]) -> Estimate:
-        """Roughly what `count` would give, and take. This takes about a second, or else the `time_limit`."""
+        """Roughly what `count` would give, and take. This takes about a second, or else the `time_limit`.
+
+        Only a limit too short for the first dives raises `TimeLimitError`.
+        """
         figures = self._search("estimate", settings).outcome().estimate
         assert figures is not None
-        return Estimate(*figures)
+        solutions, low, high, seconds, exact = figures
+        return Estimate(solutions=solutions, low=low, high=high, seconds=seconds, exact=exact)
 
     def prove(self, **settings: Unpack[Settings]) -> Proof | None:
         """Weights that show that there is no solution; `None` if there is one, or only a search shows it."""
@@ -86,7 +95,9 @@ class Questions(ABC):
         if found is None:
             return None
         (modulus, on_items, on_sums), (items, sums) = found, self._names()
-        return Proof(modulus, {items[at]: own for at, own in on_items}, {sums[at]: own for at, own in on_sums})
+        return Proof(
+            modulus=modulus, items={items[at]: own for at, own in on_items}, sums={sums[at]: own for at, own in on_sums}
+        )
 
     def explain(self, **settings: Unpack[Settings]) -> str:
         """The steps to a solution, or why there is none, as text. It numbers options from 1, as the command does."""
@@ -101,15 +112,19 @@ class Questions(ABC):
         cost, label = self._model().cost, self._label
         return lambda options: Solution(options, list(map(label, options)), cost(options), self._drawing(options))
 
-    def _indices(self, labels: Iterable[Hashable]) -> list[int]:
+    def _indices(self, labels: Iterable[Hashable] | None) -> list[int]:
+        if isinstance(labels, str):
+            raise ValueError(f"`include` and `exclude` take lists of labels; write [{labels!r}]")
         indices = []
-        for label in labels:
+        for label in () if labels is None else labels:
             if (index := self._index(label)) is None:
                 raise ValueError(f"no option has the label {label!r}; `include` and `exclude` take lists of labels")
             indices.append(index)
         return indices
 
-    def _search(self, question: str, settings: Settings, limit: int | None = None, distinct: bool = False) -> Search:
+    def _search(
+        self, question: str, settings: Settings, limit: SupportsIndex | None = None, distinct: bool = False
+    ) -> Search:
         for unknown in settings.keys() - Settings.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         return Search(
@@ -117,8 +132,8 @@ class Questions(ABC):
             question,
             limit=limit,
             distinct=distinct,
-            include=self._indices(settings.get("include", ())),
-            exclude=self._indices(settings.get("exclude", ())),
+            include=self._indices(settings.get("include")),
+            exclude=self._indices(settings.get("exclude")),
             threads=settings.get("threads"),
             time_limit=settings.get("time_limit"),
             seed=settings.get("seed"),

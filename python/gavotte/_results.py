@@ -1,21 +1,24 @@
 """What questions answer with."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple, overload
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
 
 
 class Solution(Sequence[Any]):
-    """The labels of a solution's options. That of a loaded puzzle draws itself, in `print` and in a notebook."""
+    """The labels of a solution's options. That of a loaded puzzle draws itself, in `print` and in a notebook.
+
+    options: their indices, from 0 in the order in which they were added.
+    cost: what they cost together, or `None` if the problem has no costs.
+    """
 
     __slots__ = ("_draw", "_labels", "cost", "options")
 
     def __init__(
         self, options: list[int], labels: list[Any], cost: int | None, draw: Callable[[bool], str] | None
     ) -> None:
-        self.options = options
-        """The options' indices, from 0 in the order in which they were added."""
-        self.cost = cost
-        """What the options cost together, or `None` if the problem has no costs."""
+        """Private: solutions come from questions."""
+        self.options, self.cost = options, cost
         self._labels, self._draw = labels, draw
 
     @overload
@@ -61,20 +64,24 @@ class Solution(Sequence[Any]):
         return self._draw(True) if self._draw else None
 
 
-class Estimate(NamedTuple):
-    """Roughly how many solutions there are, from random dives."""
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """Roughly how many `solutions` there are, from random dives.
+
+    low, high: a 95% interval. If the dives met no solution, it runs from 0 to infinity.
+    seconds: roughly what `count` would take.
+    exact: the number itself, if there was time to count.
+    """
 
     solutions: float
     low: float
-    """With `high`, a 95% interval. If the dives met no solution, it runs from 0 to infinity."""
     high: float
     seconds: float
-    """Roughly what `count` would take."""
     exact: int | None
-    """The number itself, if there was time to count."""
 
 
-class Proof(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Proof:
     """Weights that show that there is no solution. They have passed the library's independent check.
 
     An option weighs what its items weigh, plus each sum's weight times its amount; what is left out weighs 0. With
@@ -83,14 +90,16 @@ class Proof(NamedTuple):
     """
 
     modulus: int
-    items: dict[Hashable, int]
-    sums: dict[Hashable, int]
+    items: dict[Any, int]
+    sums: dict[Any, int]
 
 
 class TimeLimitError(TimeoutError):
-    """The time limit ran out before the answer was known."""
+    """The time limit ran out before the answer was known. A search for the cheapest also tells:
+
+    best: the cheapest solution that was met but not given yet, if any.
+    bound: no solution that was not given yet costs less.
+    """
 
     best: Solution | None = None
-    """With costs: the cheapest solution met but not given yet, if any."""
     bound: int | None = None
-    """With costs: no solution that was not given yet costs less."""

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Generator, Sequence
-from typing import TypeVar
+from typing import SupportsIndex, TypeVar
 
 from . import _core
 from ._results import Solution, TimeLimitError
@@ -10,10 +10,11 @@ from ._results import Solution, TimeLimitError
 T = TypeVar("T")
 
 
-def whole(name: str, value: int | None, least: int) -> int | None:
-    if value is not None and not least <= operator.index(value) < 2**64:
-        raise ValueError(f"{name} must be from {least} to 2**64 - 1, not {value!r}")
-    return value
+def whole(name: str, value: SupportsIndex | None, least: int) -> int | None:
+    number = None if value is None else operator.index(value)
+    if number is not None and not least <= number < 2**64:
+        raise ValueError(f"{name} must be from {least} to 2**64 - 1, not {number}")
+    return number
 
 
 class Search:
@@ -24,19 +25,19 @@ class Search:
         model: _core.Model,
         question: str,
         *,
-        limit: int | None = None,
+        limit: SupportsIndex | None = None,
         distinct: bool = False,
         include: Sequence[int] = (),
         exclude: Sequence[int] = (),
-        threads: int | None = None,
+        threads: SupportsIndex | None = None,
         time_limit: float | None = None,
-        seed: int | None = None,
+        seed: SupportsIndex | None = None,
         solution: Callable[[list[int]], Solution] | None = None,
     ) -> None:
         if time_limit is not None and not time_limit >= 0:
             raise ValueError(f"time_limit must be a number of seconds, not {time_limit!r}")
         limit, threads, seed = (
-            whole("the number", limit, 0),
+            whole("limit", limit, 0),
             whole("threads", threads, 1),
             whole("seed", seed, 0),
         )

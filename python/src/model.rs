@@ -40,6 +40,7 @@ pub fn read(
     bytes: &[u8],
     format: Option<&str>,
     level: Option<&str>,
+    size: Option<(usize, usize)>,
 ) -> PyResult<(Vec<Model>, Vec<String>)> {
     let formats = [
         ("grid", Format::Grid),
@@ -53,6 +54,7 @@ pub fn read(
     let levels = [("easy", Level::Easy), ("medium", Level::Medium), ("hard", Level::Hard)];
     let reader = named(&formats, format)?.into_iter().fold(Reader::new(), Reader::format);
     let reader = named(&levels, level)?.into_iter().fold(reader, Reader::level);
+    let reader = size.into_iter().fold(reader, |reader, (rows, columns)| reader.size(rows, columns));
     py.detach(|| {
         let contents = reader.read(bytes).map_err(mistake)?;
         Ok((contents.puzzles.into_iter().map(Model::new).collect(), contents.notes))
@@ -130,6 +132,10 @@ impl Model {
                 Laid::Piece(piece.name().to_owned(), cells.collect())
             }),
         })
+    }
+
+    fn is_matrix(&self) -> bool {
+        matches!(*self.encoded, Encoded::Matrix(_))
     }
 
     fn to_dlx(&self) -> String {

@@ -1,6 +1,7 @@
 //! A search on a thread of its own. Python's thread waits for it without the interpreter lock, and looks for signals.
 
 use std::ops::ControlFlow;
+use std::process;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gavotte::Assumptions;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::model::Model;
@@ -27,6 +28,8 @@ type Solutions = Mutex<Receiver<Vec<usize>>>;
 pub struct Search {
     running: Option<(Solutions, JoinHandle<Outcome>)>,
     interrupt: Arc<AtomicBool>,
+    /// The one that has the thread; a fork has not.
+    process: u32,
 }
 
 #[pymethods]
@@ -69,7 +72,7 @@ impl Search {
                 |solution| sender.send(solution).map_or(ControlFlow::Break(()), ControlFlow::Continue);
             request.answer(&encoded, &flag, &mut send)
         })?;
-        Ok(Self { running: Some((Mutex::new(solutions), search)), interrupt })
+        Ok(Self { running: Some((Mutex::new(solutions), search)), interrupt, process: process::id() })
     }
 
     fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
@@ -77,6 +80,9 @@ impl Search {
     }
 
     fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<usize>>> {
+        if self.process != process::id() {
+            return Err(PyRuntimeError::new_err("this search was started before a fork; start it again"));
+        }
         let Some((solutions, _)) = &mut self.running else { return Ok(None) };
         let solutions = solutions.get_mut().unwrap_or_else(PoisonError::into_inner);
         loop {
@@ -101,6 +107,9 @@ impl Search {
 
 impl Search {
     fn stop(&mut self) -> Option<thread::Result<Outcome>> {
+        if self.process != process::id() {
+            std::mem::forget(self.running.take());
+        }
         let (solutions, search) = self.running.take()?;
         self.interrupt.store(true, Relaxed);
         drop(solutions);

@@ -84,6 +84,7 @@ def test_a_column_of_zeros_cannot_be_covered():
         (lambda: covers([["a"], 7], colored=True), "option 1: .*not iterable"),
         (lambda: covers([["a", "q"]], ["a"], []), "option 0: 'q' is neither"),
         (lambda: covers([["a"], ["a:red"]], ["a"], colored=True), "option 1: .*`a`"),
+        (lambda: covers({"a": [1]}), "a mapping"),
         (lambda: covers([["a"]], ["a"], ["a"]), "'a' is both"),
         (lambda: covers([["a"]], threads=0), "threads"),
         (lambda: covers([["a"]], time_limit=float("nan")), "time_limit"),

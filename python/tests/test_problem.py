@@ -1,3 +1,4 @@
+import copy
 import io
 import itertools
 import math
@@ -68,8 +69,8 @@ def test_a_proof_is_in_the_users_own_items():
     options = [[("pigeon", pigeon), hole] for pigeon in range(31) for hole in range(30)]
     problem = Problem(options)
     problem.secondary(*range(30))
-    modulus, weights, _ = problem.prove()
-    assert modulus == 0 and all(sum(weights.get(item, 0) for item in option) >= 0 for option in options)
+    weights = (proof := problem.prove()).items
+    assert proof.modulus == 0 and all(sum(weights.get(item, 0) for item in option) >= 0 for option in options)
     assert sum(max(weight, 0) if isinstance(item, int) else weight for item, weight in weights.items()) < 0
     assert "pigeon" in problem.explain()
     assert Problem([["a"]]).prove() is None
@@ -79,6 +80,7 @@ def test_a_problem_may_grow_between_questions_and_be_pickled():
     problem = Problem([["a"], ["a"]])
     running = problem.solutions()
     assert (problem.count(), problem.add(["a"]), problem.count(), len(list(running))) == (2, 2, 3, 2)
+    copy.copy(problem).add(["a"])
     assert pickle.loads(pickle.dumps(problem)).count() == 3
     assert pickle.loads(pickle.dumps(problem.solve(include=[2]))).options == [2]
     assert Problem().solve()
@@ -87,22 +89,27 @@ def test_a_problem_may_grow_between_questions_and_be_pickled():
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda problem: problem.add(["b", "b"], label="twice"), r"option 1 \('twice'\): .*`b`"),
+        (lambda problem: problem.add(["b", "b"], label="twice"), r"option 1 \('twice'\): .*'b' twice"),
         (lambda problem: problem.add("bc"), "option 1: .*put them in a list"),
+        (lambda problem: problem.add({"b": None, "x": "red"}), "option 1: .*`colors`"),
         (lambda problem: problem.add(["b"], label="first"), "option 0 has that label too"),
         (lambda problem: problem.add(["b"], label=[]), "option 1 .*unhashable"),
-        (lambda problem: problem.add(["b"], cost=1.5), "option 1: .*float"),
-        (lambda problem: problem.add(["b"], cost=10**30), "option 1: "),
-        (lambda problem: problem.add(["b"], cost=10**18), "option 1: .*limit"),
+        (lambda problem: problem.add(["b"], cost=1.5), "option 1: the cost must be a whole number"),
+        (lambda problem: problem.add(["b"], cost=10**30), "option 1: the cost"),
+        (lambda problem: [problem.add(["b"], cost=10**17) for _ in "12"], "option 2: .*limit"),
         (lambda problem: problem.add(["b"], amounts={"hours": 1}), "option 1: 'hours' is no sum"),
+        (lambda problem: (problem.sum("s", total=0), problem.add(["s"])), "option 1: 's' belongs in `amounts`"),
+        (lambda problem: (problem.secondary("x"), problem.add(["x:red"])), "option 1: 'x:red' belongs in `colors`"),
         (lambda problem: problem.add(["b"], colors=["x"]), "option 1: "),
-        (lambda problem: problem.primary("b", times=(2, 1)), "item 'b': "),
-        (lambda problem: problem.primary("b", times=-1), "item 'b': "),
+        (lambda problem: problem.primary("b", times=(2, 1)), "times must be a whole number from 2"),
+        (lambda problem: problem.primary("b", times=-1), "times must be a whole number from 0"),
         (lambda problem: problem.primary("b", times=(1, 2, 3)), "nor a pair"),
         (lambda problem: problem.primary(["b", "c"]), r"put a \*"),
+        (lambda problem: problem.secondary(item for item in "bc"), r"put a \*"),
         (lambda problem: (problem.primary("b"), problem.secondary("b")), "already declared"),
         (lambda problem: problem.count(include=["second"]), "no option has the label 'second'"),
-        (lambda problem: problem.sample(-1), "number"),
+        (lambda problem: problem.count(include="first"), "lists of labels"),
+        (lambda problem: problem.sample(-1), "draws"),
     ],
 )
 def test_mistakes_are_named(mistake, message):

@@ -25,6 +25,7 @@ def test_labels_are_bones_and_pieces():
     assert layout.solve()[0] == Bone(((0, 0), (0, 1)), (2, 0))
     assert layout.count(exclude=[Bone([[0, 1], [0, 0]], [0, 2])]) == 0
     assert (soma.title, soma.count(distinct=True)) == ("Piet Hein's Soma cube", 240)
+    assert {type(label) for label in load(EXAMPLES / "frame.toml").frequencies()} == {Bone}
     corner = soma.solve()[0]
     assert soma.count(include=[Piece(corner.name, corner.cells[::-1])]) == soma.frequencies()[corner] > 0
 
@@ -41,6 +42,7 @@ def test_files_are_read_as_the_command_reads_them(tmp_path):
     assert load(path).count() == 2
     with pytest.raises(ValueError, match="<text>: line 2, column 5: `l` is not"):
         load(io.StringIO("2 0 1 0\n1 2 l 2\n1 2 0 0\n"))
+    assert load(io.StringIO("0 0\n0 1\n1 1\n"), format="grid", size=(3, 2)).count() == 3
     with pytest.warns(UserWarning, match="primary"):
         load(io.StringIO("A | x\nA\nx\n"))
     with pytest.raises(ValueError, match="none of grid"):

@@ -71,3 +71,21 @@ def settles_at(number):
 def test_python_exits_with_a_search_under_way_and_never_imports_numpy():
     script = "import sys, gavotte; kept = gavotte.covers_bool([[1]] * 999); next(kept); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], timeout=60, text=True) == "False\n"
+
+
+@linux
+def test_a_fork_refuses_its_parents_search():
+    script = """
+import os, gavotte
+solutions = gavotte.covers_bool([[1]] * 999)
+next(solutions)
+if os.fork():
+    print(os.wait()[1], len(list(solutions)))
+else:
+    try:
+        next(solutions)
+    except RuntimeError as error:
+        print(error)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], timeout=60, text=True)
+    assert output == "this search was started before a fork; start it again\n0 998\n"
