@@ -145,13 +145,43 @@ fn a_bone_is_reached_by_sound_looks_of_which_none_is_spare() {
                 let holds =
                     |solution: &Vec<Placement>| findings.iter().all(|&finding| holds_in(solution, finding));
                 assert!(solutions.iter().all(holds), "{look:?} on {board:?}");
-                what_ifs += usize::from(look.grade() == Grade::Expert);
+                if let Look::WhatIf(what_if) = look {
+                    let mark = notes.mark();
+                    notes.note(&[what_if.supposed]);
+                    assert!(notes.replay(&what_if.looks, |&finding| finding == Finding::Contradiction));
+                    notes.undo(mark);
+                    what_ifs += 1;
+                }
                 notes.note(&findings);
             }
             assert_eq!(notes.laid().len(), bones + 1);
         }
     }
     assert!(what_ifs >= 20, "{what_ifs}");
+}
+
+#[test]
+fn a_leap_is_called_certain_only_if_every_solution_has_its_bone() {
+    let (signals, mut searched) = (Signals::default(), 0);
+    for board in (0..300).map(|seed| small_board(&mut random(seed, 5))) {
+        let mut solutions = all_solutions(&board);
+        let (mut answers, mut notes) =
+            (Answers::new(&board, &[], Settings::on_threads(1), &signals), Notes::new(&board));
+        let is_solvable = !solutions.is_empty() && answers.finish(false).unwrap().is_ok();
+        while is_solvable && !notes.is_finished() {
+            let leap = answers.leap(&notes).unwrap();
+            let is_certain = |bone: &Placement| solutions.iter().all(|solution| solution.contains(bone));
+            let mut open = solutions[0].iter().filter(|bone| !notes.laid().contains(bone));
+            assert_eq!(
+                [is_certain(&leap.bone()), open.any(is_certain)],
+                [matches!(leap, Leap::Searched(_)); 2]
+            );
+            searched += usize::from(is_certain(&leap.bone()) && solutions.len() > 1);
+            notes.note(&[Finding::Laid(leap.bone())]);
+            solutions.retain(|solution| solution.contains(&leap.bone()));
+        }
+    }
+    assert!(searched >= 50, "{searched}");
 }
 
 #[test]
