@@ -49,18 +49,14 @@ def as_array(options: Options) -> Any:
     return array
 
 
-def best_time(task: Callable[[], object], wanted: object) -> float:
-    times = []
-    for _ in range(RUNS):
+def race(title: str, wanted: object, tasks: dict[str, Callable[[], object]]) -> None:
+    """The best of a few runs, taken in turns so that a slow spell of the machine hits all alike."""
+    times = dict.fromkeys(tasks, float("inf"))
+    for name, task in [*tasks.items()] * RUNS:
         start = time.perf_counter()
         result = task()
-        times.append(time.perf_counter() - start)
-        assert result == wanted, result
-    return min(times)
-
-
-def race(title: str, wanted: object, tasks: dict[str, Callable[[], object]]) -> None:
-    times = {name: best_time(task, wanted) for name, task in tasks.items()}
+        times[name] = min(times[name], time.perf_counter() - start)
+        assert result == wanted, (name, result)
     print(title)
     for name, seconds in times.items():
         print(f"  {name:24}{seconds:8.3f} s{seconds / times['gavotte.covers']:8.1f}×")

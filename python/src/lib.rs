@@ -1,5 +1,5 @@
 //! `gavotte._core`: the private half of the Python package. It speaks in options' indices, and never calls Python
-//! from a search. `gavotte/_core.pyi` describes it.
+//! from a search. `package/gavotte/_core.pyi` describes it.
 
 mod matrix;
 mod model;
