@@ -28,7 +28,9 @@ struct Builder<'py> {
     items: Ids<'py, ItemId>,
     sums: Ids<'py, SumId>,
     colours: Ids<'py, ColourId>,
-    names: HashSet<String>,
+    /// Those given so far; `None` if nothing gets one.
+    names: Option<HashSet<String>>,
+    terms: Vec<Term>,
 }
 
 /// Gives the model, and its items in their order. `inferred` is what an undeclared item is: "primary", "secondary",
@@ -41,6 +43,7 @@ pub fn build<'py>(
     extras: &Bound<'py, PyDict>,
     inferred: Option<&str>,
     describe: &Value<'py>,
+    is_named: bool,
 ) -> PyResult<(Model, Bound<'py, PyList>)> {
     let py = items.py();
     let mut builder = Builder {
@@ -48,7 +51,8 @@ pub fn build<'py>(
         items: Ids::new(py),
         sums: Ids::new(py),
         colours: Ids::new(py),
-        names: HashSet::new(),
+        names: is_named.then(HashSet::new),
+        terms: Vec::new(),
     };
     for (item, times) in items {
         let declared = times.extract().and_then(|times| builder.item(&item, times));
@@ -107,29 +111,35 @@ impl<'py, Id: Copy> Ids<'py, Id> {
 
 impl<'py> Builder<'py> {
     /// A word for the value that DLX takes and that nothing else has, such as `shift_3` for `("shift", 3)`.
-    fn name(&mut self, value: &Value<'py>) -> PyResult<String> {
+    fn name(&mut self, value: &Value<'py>) -> PyResult<Option<String>> {
+        let Some(names) = &mut self.names else { return Ok(None) };
         let parts =
             value.cast::<PyTuple>().map_or_else(|_| vec![value.clone()], |tuple| tuple.iter().collect());
         let parts = parts.iter().map(|part| Ok(part.str()?.to_string_lossy().into_owned()));
         let is_fit = |c: char| c.is_alphanumeric() || "+-.,=<>()".contains(c);
         let mut name = parts.collect::<PyResult<Vec<_>>>()?.join("_").replace(|c| !is_fit(c), "_");
-        while name.is_empty() || !self.names.insert(name.clone()) {
-            name = format!("{name}~{}", self.names.len());
+        while name.is_empty() || !names.insert(name.clone()) {
+            name = format!("{name}~{}", names.len());
         }
-        Ok(name)
+        Ok(Some(name))
     }
 
     fn item(&mut self, item: &Value<'py>, times: Times) -> PyResult<ItemId> {
         let id = match (self.name(item)?, times) {
-            (name, Some((low, high))) => self.builder.primary_between(name, low..=high),
-            (name, None) => self.builder.secondary(name),
+            (Some(name), Some((low, high))) => self.builder.primary_between(name, low..=high),
+            (Some(name), None) => self.builder.secondary(name),
+            (None, Some((low, high))) => self.builder.unnamed_primary_between(low..=high),
+            (None, None) => self.builder.unnamed_secondary(),
         };
         self.items.insert(item, id)
     }
 
     fn sum(&mut self, sum: &Value<'py>, (low, high): (i64, i64)) -> PyResult<SumId> {
-        let name = self.name(sum)?;
-        self.sums.insert(sum, self.builder.sum(name, low..=high))
+        let id = match self.name(sum)? {
+            Some(name) => self.builder.sum(name, low..=high),
+            None => self.builder.unnamed_sum(low..=high),
+        };
+        self.sums.insert(sum, id)
     }
 
     fn item_or_inferred(&mut self, item: &Value<'py>, inferred: Option<Times>) -> PyResult<ItemId> {
@@ -146,8 +156,11 @@ impl<'py> Builder<'py> {
         if let Some(id) = self.colours.get(colour)? {
             return Ok(id);
         }
-        let name = self.name(colour)?;
-        self.colours.insert(colour, self.builder.colour(name))
+        let id = match self.name(colour)? {
+            Some(name) => self.builder.colour(name),
+            None => self.builder.unnamed_colour(),
+        };
+        self.colours.insert(colour, id)
     }
 
     fn option(
@@ -156,7 +169,7 @@ impl<'py> Builder<'py> {
         (colours, amounts, cost): Extras<'py>,
         inferred: Option<Times>,
     ) -> PyResult<()> {
-        let mut terms = Vec::new();
+        let mut terms = std::mem::take(&mut self.terms);
         for item in items.try_iter()? {
             terms.push(self.item_or_inferred(&item?, inferred)?.into());
         }
@@ -172,6 +185,8 @@ impl<'py> Builder<'py> {
             };
             terms.push(id.adding(*amount));
         }
-        self.builder.option(terms.into_iter().chain(cost.map(Term::cost))).map(drop).map_err(mistake)
+        let added = self.builder.option(terms.drain(..).chain(cost.map(Term::cost)));
+        self.terms = terms;
+        added.map(drop).map_err(mistake)
     }
 }

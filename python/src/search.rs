@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::process;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -28,6 +28,9 @@ type Solutions = Mutex<Receiver<Vec<usize>>>;
 pub struct Search {
     running: Option<(Solutions, JoinHandle<Outcome>)>,
     interrupt: Arc<AtomicBool>,
+    /// Many callers want one solution, so the search rests after its first until this is dropped.
+    brake: Option<Sender<()>>,
+    is_first_taken: bool,
     /// The one that has the thread; a fork has not.
     process: u32,
 }
@@ -67,12 +70,22 @@ impl Search {
 
         let (interrupt, (sender, solutions)) = (Arc::<AtomicBool>::default(), sync_channel(SOLUTIONS_AHEAD));
         let (encoded, flag) = (model.encoded.clone(), interrupt.clone());
+        let (brake, braking) = channel();
         let search = thread::Builder::new().stack_size(STACK).spawn(move || {
-            let mut send =
-                |solution| sender.send(solution).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            let mut send = |solution| {
+                let is_wanted =
+                    sender.send(solution).is_ok() && braking.recv().is_err() && !flag.load(Relaxed);
+                if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
             request.answer(&encoded, &flag, &mut send)
         })?;
-        Ok(Self { running: Some((Mutex::new(solutions), search)), interrupt, process: process::id() })
+        Ok(Self {
+            running: Some((Mutex::new(solutions), search)),
+            interrupt,
+            brake: Some(brake),
+            is_first_taken: false,
+            process: process::id(),
+        })
     }
 
     fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
@@ -83,6 +96,9 @@ impl Search {
         if self.process != process::id() {
             return Err(PyRuntimeError::new_err("this search was started before a fork; start it again"));
         }
+        if self.is_first_taken {
+            self.brake = None;
+        }
         let Some((solutions, _)) = &mut self.running else { return Ok(None) };
         let solutions = solutions.get_mut().unwrap_or_else(PoisonError::into_inner);
         loop {
@@ -91,7 +107,10 @@ impl Search {
             let solutions = &mut *solutions;
             match solutions.try_recv().or_else(|_| py.detach(move || solutions.recv_timeout(BETWEEN_SIGNALS)))
             {
-                Ok(solution) => return Ok(Some(solution)),
+                Ok(solution) => {
+                    self.is_first_taken = true;
+                    return Ok(Some(solution));
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
             }
@@ -108,11 +127,11 @@ impl Search {
 impl Search {
     fn stop(&mut self) -> Option<thread::Result<Outcome>> {
         if self.process != process::id() {
-            std::mem::forget(self.running.take());
+            std::mem::forget((self.running.take(), self.brake.take()));
         }
         let (solutions, search) = self.running.take()?;
         self.interrupt.store(true, Relaxed);
-        drop(solutions);
+        drop((solutions, self.brake.take()));
         Some(search.join())
     }
 }

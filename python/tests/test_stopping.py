@@ -57,7 +57,7 @@ def test_ctrl_c_stops_a_search_that_lets_other_threads_run():
 def test_dropping_a_generator_stops_its_threads():
     before, solutions = threads(), covers([[item] for item in range(99)] * 2, threads=4)
     assert threads() <= before
-    next(solutions)
+    next(solutions), next(solutions)
     assert threads() > before
     del solutions
     assert settles_at(before)

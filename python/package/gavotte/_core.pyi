@@ -53,6 +53,7 @@ def build(
     extras: dict[int, tuple[list[tuple[Any, Any]], list[tuple[Any, int]], int | None]],
     inferred: Literal["primary", "secondary"] | None,
     describe: Callable[[int], str],
+    is_named: bool,
 ) -> tuple[Model, list[Hashable]]: ...
 def read(
     bytes: bytes, format: str | None, level: str | None, size: tuple[int, int] | None

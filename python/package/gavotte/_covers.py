@@ -1,7 +1,9 @@
 """Plain problems in one call, with the arguments of the `xcover` package."""
 
 import sys
-from collections.abc import Generator, Hashable, Iterable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
+from functools import partial
+from itertools import pairwise
 from typing import Any, Literal
 
 from . import _core
@@ -44,8 +46,21 @@ def covers(
         options = [_uncolored(index, option, items, extras) for index, option in enumerate(options)]
         if secondary is None:
             items = with_colored(items, extras)
-    model, _ = _core.build(items, {}, options, extras, inferred, "option {}".format)
+    build = partial(_core.build, items, {}, list(options), extras, inferred, "option {}".format)
+    try:
+        model, _ = build(is_named=False)
+    except ValueError as mistake:
+        raise _with_names(build) or mistake from None
     return Search(model, "solutions", threads=threads, time_limit=time_limit).solutions(lambda found: found)
+
+
+def _with_names(build: Callable[..., object]) -> ValueError | None:
+    """The same mistake, told with the items' names. Those cost as much as a small search, so they wait for this."""
+    try:
+        build(is_named=True)
+    except ValueError as mistake:
+        return mistake
+    return None
 
 
 def _uncolored(
@@ -85,13 +100,11 @@ def _of_array(numpy: Any, array: Any) -> tuple[list[list[int]], int]:
     if array.ndim != 2:
         raise ValueError(f"a matrix has 2 dimensions, not {array.ndim}")
     (rows, columns), values = array.shape, numpy.asarray(array).ravel()
-    places = numpy.flatnonzero(values != 0)
+    places = numpy.flatnonzero(values if values.dtype == bool else values != 0)
     for place in places[values[places] != 1][:1].tolist():
         raise _not_a_bit(place // columns, place % columns, values[place : place + 1].tolist()[0])
-    options: list[list[int]] = [[] for _ in range(rows)]
-    for place in places.tolist():
-        options[place // columns].append(place % columns)
-    return options, columns
+    ones, starts = (places % max(columns, 1)).tolist(), places.searchsorted(numpy.arange(rows + 1) * columns).tolist()
+    return [ones[start:end] for start, end in pairwise(starts)], columns
 
 
 def _of_lists(matrix: Iterable[Iterable[Any]]) -> tuple[list[list[int]], int]:

@@ -122,7 +122,9 @@ class Problem(Questions):
     def _build(self) -> tuple[_core.Model, list[Hashable]]:
         if self._built is None:
             declared = with_colored(self._items, self._extras)
-            model, items = _core.build(declared, self._sums, self._options, self._extras, "primary", self._describe)
+            model, items = _core.build(
+                declared, self._sums, self._options, self._extras, "primary", self._describe, True
+            )
             for item in items[len(declared) :]:
                 self._check_undeclared(item, declared)
             self._built = model, items
