@@ -136,8 +136,8 @@ fn badge(patch: &Patch, colour: &str) -> Group {
     let (text, (x, y)) =
         (patch.rules.iter().map(symbol).join(", "), corner(patch.cells[patch.cells.len() - 1]));
     let (width, right) = (text_width(&text, 13.0) + 10.0, x + CELL - 1.0);
-    let pill = rectangle(right - width, y + CELL - 16.0, width, 15.0, "white").set("rx", 7.5);
-    let text = label(text, right - width / 2.0, y + CELL - 8.5, 12.0, "middle").set("font-weight", "bold");
+    let pill = rectangle(right - width, y + CELL - 14.5, width, 15.0, "white").set("rx", 7.5);
+    let text = label(text, right - width / 2.0, y + CELL - 7.0, 12.0, "middle").set("font-weight", "bold");
     Group::new().add(pill.set("stroke", colour).set("stroke-width", 1.5)).add(text)
 }
 
