@@ -34,6 +34,7 @@ pub mod vocabulary;
 
 pub use drawing::BoardDrawing;
 pub use explanation::Explanation;
+use itertools::Itertools;
 pub use matrix::MatrixDrawing;
 #[cfg(feature = "cli")]
 pub use numbers::{duration, long_duration, percent};
@@ -47,6 +48,15 @@ const LINE: usize = 80;
 pub fn wrapped(text: &str, first: &str, indent: &str) -> String {
     let options = textwrap::Options::new(LINE).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(text.trim_end(), options.initial_indent(first).subsequent_indent(indent)) + "\n"
+}
+
+/// "a, b and c", with this conjunction.
+fn listed(things: impl IntoIterator<Item = impl std::fmt::Display>, conjunction: &str) -> String {
+    let things = things.into_iter().collect_vec();
+    match things.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.iter().join(", ")),
+        _ => things.iter().join(""),
+    }
 }
 
 /// "1 bone", "2 bones".

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
+use super::listed;
 use super::vocabulary::{Place, Vocabulary};
 use crate::error::printable;
 use crate::problem::{Problem, Proof, Weighed};
@@ -129,7 +130,7 @@ fn family(problem: &Problem, names: &[&str]) -> String {
     let quoted = |name: &str| format!("`{}`", printable(name));
     let (count, own) = (names.len(), stem(names[0]));
     if count <= MOST_NAMES {
-        return listed(names.iter().map(|name| quoted(name)));
+        return listed(names.iter().map(|name| quoted(name)), "and");
     }
     let sums = || problem.sums().map(|sum| problem.sum_name(sum));
     let noun = match sums().filter(|sum| [names[0], names[count - 1]].contains(sum)).count() {
@@ -149,13 +150,6 @@ fn family(problem: &Problem, names: &[&str]) -> String {
             quoted(names[count - 1])
         ),
     }
-}
-
-/// "a", "a and b", "a, b and c".
-fn listed(parts: impl Iterator<Item = String>) -> String {
-    let mut parts = parts.collect_vec();
-    let last = parts.pop().unwrap_or_default();
-    if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) }
 }
 
 /// A weight of 0 is a dot, and a hole is blank.

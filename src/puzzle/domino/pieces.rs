@@ -47,6 +47,11 @@ impl fmt::Display for Bone {
     }
 }
 
+/// Two cells in reading order.
+pub(crate) fn pair_of(one: Cell, other: Cell) -> [Cell; 2] {
+    [one.min(other), one.max(other)]
+}
+
 /// A bone laid on two cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement {
@@ -89,9 +94,7 @@ impl Placement {
 
     /// Its cells' other neighbours, on or off a board: each pair in reading order, with the pips that face it.
     pub(super) fn rim(self) -> impl Iterator<Item = ([Cell; 2], u8)> {
-        let around = |(cell, pips): (Cell, u8)| {
-            cell.neighbours().map(|other| ([cell.min(other), cell.max(other)], pips))
-        };
+        let around = |(cell, pips): (Cell, u8)| cell.neighbours().map(|other| (pair_of(cell, other), pips));
         self.ends().into_iter().flat_map(around).filter(move |(pair, _)| *pair != self.cells)
     }
 

@@ -1,20 +1,10 @@
 //! The small parts of sentences: lists, pips, cells and what is concluded about them.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
 
 use crate::domino::reasoning::{Finding, Notes, Pair, PipSet};
 use crate::domino::{Cell, Place, spelled};
-
-/// "a, b and c", with this conjunction.
-pub fn listed(things: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
-    let things = things.into_iter().collect_vec();
-    match things.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.iter().join(", ")),
-        _ => things.iter().join(""),
-    }
-}
+use crate::render::listed;
 
 /// "one 5", "three 5s", "no 5s".
 pub fn halves(number: i64, pips: u8) -> String {

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::phrases::{Words, halves, listed, range};
+use super::phrases::{Words, halves, range};
 use crate::domino::reasoning::{Finding, Pair};
 use crate::domino::{Cell, Region, Rule, spelled};
+use crate::render::listed;
 
 impl Words<'_> {
     pub fn by_rule(self, region: usize, findings: &[Finding]) -> String {

@@ -2,15 +2,14 @@
 
 use itertools::Itertools;
 
-use super::phrases::{Words, capitalised, halves, listed, on};
+use super::phrases::{Words, capitalised, halves, on};
 use crate::domino::reasoning::{Answers, Finding, Leap, Look, Need, Notes, Pair, PipSet, pair_of};
 use crate::domino::{Bone, Cell, Placement, spelled};
-use crate::render::wrapped;
+use crate::render::{listed, wrapped};
 
-/// Takes a look, notes what it shows, and says so. Only a what-if takes more than one sentence.
-fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
-    let findings = notes.examine(look);
-    let sentences = match look {
+/// Says what a look has found, before that is noted. Only a what-if takes more than one sentence.
+fn tell(notes: &mut Notes, look: &Look, findings: &[Finding]) -> Vec<String> {
+    match look {
         _ if findings.is_empty() => Vec::new(),
         Look::WhatIf(what_if) => {
             let (mark, supposed) = (notes.mark(), Words(notes).fact(what_if.supposed));
@@ -27,17 +26,18 @@ fn tell(notes: &mut Notes, look: &Look) -> Vec<String> {
             sentences.push(format!("That fails, so {denial}."));
             sentences
         }
-        _ => vec![capitalised(&Words(notes).sentence(look, &findings)) + "."],
-    };
-    notes.note(&findings);
-    sentences
+        _ => vec![capitalised(&Words(notes).sentence(look, findings)) + "."],
+    }
 }
 
-/// A step for each look that shows anything, up to the first contradiction, with a line for each sentence.
+/// Takes the looks and notes what they show, up to the first contradiction. Each that shows anything makes a step,
+/// with a line for each sentence.
 pub fn tell_all(notes: &mut Notes, looks: &[Look]) -> Vec<String> {
     let (mut steps, mut last_what_if) = (Vec::new(), Vec::new());
     for look in looks {
-        let (is_last, mut sentences) = (notes.examine(look) == [Finding::Contradiction], tell(notes, look));
+        let findings = notes.examine(look);
+        let mut sentences = tell(notes, look, &findings);
+        notes.note(&findings);
         if let [_, consequences @ .., _] = &sentences[..] {
             let earlier = std::mem::replace(&mut last_what_if, consequences.to_vec());
             let repeated =
@@ -50,7 +50,7 @@ pub fn tell_all(notes: &mut Notes, looks: &[Look]) -> Vec<String> {
             }
         }
         steps.extend((!sentences.is_empty()).then(|| sentences.join("\n")));
-        if is_last {
+        if findings == [Finding::Contradiction] {
             break;
         }
     }

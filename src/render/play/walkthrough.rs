@@ -1,6 +1,5 @@
 //! A board solved step by step, with drawings on the way.
 
-use super::phrases::listed;
 use super::sentences::{indented, tell_all, tell_forbidden, tell_leap};
 use crate::domino::reasoning::{Answers, Finding, Grade, Leap, Look, Next, Notes, Reasoner};
 use crate::domino::{Board, Placement, spelled};
@@ -9,7 +8,7 @@ use crate::problem::Proof;
 use crate::render::legend::Scene;
 use crate::render::proof::{self, Telling};
 use crate::render::vocabulary::BoardWords;
-use crate::render::{board, counted, wrapped};
+use crate::render::{board, counted, listed, wrapped};
 use crate::solver::{Effort, Settings};
 
 /// The board is drawn again where a bone takes more than a glance, but no more often than this.

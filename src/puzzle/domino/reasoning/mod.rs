@@ -22,6 +22,8 @@ pub use answers::{Answers, Leap};
 #[cfg(any(feature = "cli", test))]
 pub use difficulty::Difficulty;
 pub use look::{Finding, Grade, Look, Need, Pair};
-pub use notes::{Notes, pair_of};
+pub use notes::Notes;
 pub use pip_set::PipSet;
 pub use reasoner::{Next, Reasoner};
+
+pub(crate) use super::pieces::pair_of;

@@ -5,7 +5,7 @@
 
 use itertools::{Either, Itertools};
 
-use super::{Finding, Need, Pair, PipSet};
+use super::{Finding, Need, Pair, PipSet, pair_of};
 use crate::domino::board::Move;
 use crate::domino::{Board, Bone, Cell, Placement, Rule};
 use crate::jagged::Jagged;
@@ -310,10 +310,6 @@ impl<'a> Notes<'a> {
     pub(super) fn cost_of_look(&self) -> u64 {
         32 + 4 * (self.moves.len() / self.pips.len()) as u64
     }
-}
-
-pub fn pair_of(one: Cell, other: Cell) -> Pair {
-    [one.min(other), one.max(other)]
 }
 
 #[inline]
