@@ -38,7 +38,7 @@
 //!
 //! [`Reader`] reads files in any of the command's formats, and [`BoardDrawing`], [`PackingDrawing`],
 //! [`MatrixDrawing`] and [`Explanation`] show puzzles and their solutions, and a [`Hint`] only the next bone.
-//! [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
+//! A [`Trace`] follows a search step by step. [`ProblemBuilder`] has every way to declare things, [`Solver`] the engines, threads and limits, and
 //! [`domino`] and [`packing`] the puzzles that the `gavotte` command is made for. Turn off the default
 //! feature `cli` to build the library alone.
 
@@ -65,13 +65,14 @@ mod store;
 mod testing;
 
 pub use count::Count;
+pub use engine::trace::Step;
 pub use error::{Error, ErrorKind};
 pub use format::records::ShardRecord;
 pub use format::{Contents, Format, Found, Level, Reader, Verdict, check_answers};
 pub use problem::{Assumptions, ColourId, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term};
 pub use puzzle::{Puzzle, domino, packing};
 pub use render::{BoardDrawing, Explanation, Hint, MatrixDrawing, PackingDrawing};
-pub use solver::{Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop};
+pub use solver::{Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop, Trace};
 pub use split::{Shard, Split};
 pub use store::{LongCount, Merge};
 

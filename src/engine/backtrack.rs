@@ -4,6 +4,7 @@
 //! earlier ones are settled, so only the options filed under it are worth testing.
 
 use super::costs::Cutoff;
+use super::trace::{Recorder, Step};
 use super::{Flow, Run};
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem, SumId};
@@ -31,10 +32,27 @@ struct Cursor {
 
 /// Reports every solution that the cutoff, if any, leaves.
 pub fn search(problem: &Problem, cutoff: Option<&Cutoff>, run: &mut Run) -> Flow {
+    walk(problem, cutoff, None, run)
+}
+
+/// The same search, for one stretch of its steps.
+pub fn record(problem: &Problem, recorder: &mut Recorder, run: &mut Run) -> Flow {
+    walk(problem, None, Some(recorder), run)
+}
+
+/// Inlined, so that a search without a recorder pays nothing for it.
+#[inline(always)]
+fn walk(
+    problem: &Problem,
+    cutoff: Option<&Cutoff>,
+    mut recorder: Option<&mut Recorder>,
+    run: &mut Run,
+) -> Flow {
     let mut search = Search::new(problem);
     let mut chosen: Vec<OptionId> = Vec::new();
     let mut resumes: Vec<Cursor> = Vec::new();
     let mut cursor = search.arrive(0);
+    search.note_arrival(cursor, &mut recorder);
     loop {
         run.pace(8)?;
         cursor = match cursor {
@@ -56,18 +74,38 @@ pub fn search(problem: &Problem, cutoff: Option<&Cutoff>, run: &mut Run) -> Flow
                         search.choose(option);
                         chosen.push(option);
                         resumes.push(after);
-                        Some(after).filter(|_| !cutoff.is_some_and(|cutoff| cutoff.ends(&chosen)))
+                        let is_admitted = recorder.as_mut().map_or(Ok(true), |tape| tape.admits(&chosen))?;
+                        note(&mut recorder, || Step::Take { option, removed: Vec::new() });
+                        if covers + 1 < bounds.high {
+                            search.note_arrival(Some(after), &mut recorder);
+                        }
+                        (is_admitted && !cutoff.is_some_and(|cutoff| cutoff.ends(&chosen))).then_some(after)
                     }
-                    None if covers >= bounds.low => search.arrive(place + 1),
+                    None if covers >= bounds.low => {
+                        if covers < bounds.high {
+                            note(&mut recorder, || Step::Close { item, removed: Vec::new() });
+                        }
+                        let arrived = search.arrive(place + 1);
+                        search.note_arrival(arrived, &mut recorder);
+                        arrived
+                    }
                     None => None,
                 }
             }
             None => {
                 let Some(option) = chosen.pop() else { return Ok(()) };
                 search.unchoose(option);
+                note(&mut recorder, || Step::Undo { option });
                 resumes.pop()
             }
         };
+    }
+}
+
+#[inline(always)]
+fn note(recorder: &mut Option<&mut Recorder>, step: impl FnOnce() -> Step) {
+    if let Some(recorder) = recorder {
+        recorder.note(step);
     }
 }
 
@@ -117,6 +155,18 @@ impl<'a> Search<'a> {
                 _ => return Some(Cursor { place, next: 0 }),
             }
         }
+    }
+
+    #[inline(always)]
+    fn note_arrival(&self, cursor: Option<Cursor>, recorder: &mut Option<&mut Recorder>) {
+        note(recorder, || match cursor {
+            None => Step::BrokenSum,
+            Some(Cursor { place, .. }) if place == self.primary.len() => Step::Solution,
+            Some(Cursor { place, next }) => {
+                let options = self.filed[place][next..].iter().copied().filter(|&option| self.fits(option));
+                Step::Choose { item: self.primary[place], options: options.collect() }
+            }
+        });
     }
 
     #[inline]

@@ -17,6 +17,7 @@ pub mod sparse;
 pub mod sums;
 #[cfg(test)]
 mod tests;
+pub mod trace;
 pub mod tree;
 mod work;
 

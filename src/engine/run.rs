@@ -1,7 +1,9 @@
 //! What every search reports to and is stopped by.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Work;
 use crate::problem::OptionId;

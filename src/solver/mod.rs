@@ -9,6 +9,7 @@ mod settings;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod tuning;
 
 use std::fmt;
@@ -24,6 +25,7 @@ pub use progress::Progress;
 pub use report::{Report, Stop};
 pub(crate) use settings::{Effort, Settings};
 pub use solutions::Solutions;
+pub use trace::Trace;
 pub(crate) use tuning::Tuning;
 
 use crate::engine::Halt;
@@ -87,20 +89,20 @@ impl fmt::Display for Engine {
 /// ```
 #[derive(Debug)]
 #[must_use = "a solver does nothing until it is asked for solutions or their count"]
-pub struct Solver<'a, Puzzle = Problem> {
-    pub(crate) puzzle: &'a Puzzle,
+pub struct Solver<'a, M = Problem> {
+    pub(crate) puzzle: &'a M,
     pub(crate) settings: Settings<'a>,
 }
 
-impl<Puzzle> Clone for Solver<'_, Puzzle> {
+impl<M> Clone for Solver<'_, M> {
     fn clone(&self) -> Self {
         self.settings.solver(self.puzzle)
     }
 }
 
-impl<'a, Puzzle> Solver<'a, Puzzle> {
+impl<'a, M> Solver<'a, M> {
     /// A solver with the `auto` engine, all cores and no time limit.
-    pub fn new(puzzle: &'a Puzzle) -> Self {
+    pub fn new(puzzle: &'a M) -> Self {
         Settings::default().solver(puzzle)
     }
 
@@ -182,14 +184,14 @@ impl<'a, Puzzle> Solver<'a, Puzzle> {
     }
 }
 
-impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
+impl<'a, M: Model> Solver<'a, M> {
     /// Shows `visitor` each solution until it breaks: a problem's options in ascending order, or a
     /// puzzle's bones or pieces in reading order.
     ///
     /// The visitor runs on the calling thread. If the options have costs, the cheapest solution comes first, and
     /// each is shown only once that is proved; if time runs out, the report has the [best so far](Report::best_so_far).
-    pub fn for_each(&self, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {
-        let mut visitor = |parts: &[Puzzle::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
+    pub fn for_each(&self, mut visitor: impl FnMut(&[M::Part]) -> ControlFlow<()>) -> Report {
+        let mut visitor = |parts: &[M::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
         planner::answer(self.puzzle, Some(&mut visitor), &self.settings)
     }
 
@@ -204,10 +206,7 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// assert_eq!((report.total(), &file[..]), (Some(&2.into()), &b"1\n2\n"[..]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn try_for_each<E>(
-        &self,
-        mut visitor: impl FnMut(&[Puzzle::Part]) -> Result<(), E>,
-    ) -> Result<Report, E> {
+    pub fn try_for_each<E>(&self, mut visitor: impl FnMut(&[M::Part]) -> Result<(), E>) -> Result<Report, E> {
         let mut outcome = Ok(());
         let report = self.for_each(|parts| {
             outcome = visitor(parts);
@@ -219,7 +218,8 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// The solutions, in the order of [`Self::for_each`]. If the search is stopped, the last item says why.
     ///
     /// The search runs a little ahead on a thread of its own, with a copy of the puzzle. It starts with
-    /// the first call of `next`, and ends when the iterator is dropped.
+    /// the first call of `next`, and ends when the iterator is dropped. Where there are no threads, as in a browser,
+    /// its one item is [`Stop::NoThread`]: use [`Self::for_each`].
     ///
     /// ```
     /// use gavotte::{Problem, Solver};
@@ -232,12 +232,12 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// assert_eq!(pairs, 3);
     /// # Ok::<(), gavotte::Error>(())
     /// ```
-    pub fn solutions(&self) -> Solutions<'a, Puzzle> {
+    pub fn solutions(&self) -> Solutions<'a, M> {
         Solutions::new(self.clone())
     }
 
     /// One solution (with costs, the cheapest), `None` if there is none, or what stopped the search before it knew.
-    pub fn first(&self) -> Result<Option<Vec<Puzzle::Part>>, Stop> {
+    pub fn first(&self) -> Result<Option<Vec<M::Part>>, Stop> {
         match self.try_for_each(|parts| Err(parts.to_vec())) {
             Err(first) => Ok(Some(first)),
             Ok(report) => report.stop().map_or(Ok(None), Err),
@@ -281,8 +281,8 @@ impl<'a, Puzzle: Model> Solver<'a, Puzzle> {
     /// assert!(report.total() == Some(&3.into()) && (900..1100).contains(&single));
     /// # Ok::<(), gavotte::Error>(())
     /// ```
-    pub fn sample(&self, draws: u64, mut visitor: impl FnMut(&[Puzzle::Part]) -> ControlFlow<()>) -> Report {
-        let mut visitor = |parts: &[Puzzle::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
+    pub fn sample(&self, draws: u64, mut visitor: impl FnMut(&[M::Part]) -> ControlFlow<()>) -> Report {
+        let mut visitor = |parts: &[M::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
         planner::sample(self.puzzle, draws, &mut visitor, &self.settings)
     }
 

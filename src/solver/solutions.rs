@@ -18,9 +18,9 @@ const RELAY_INTERVAL: Duration = Duration::from_millis(20);
 /// The iterator that [`Solver::solutions`] returns.
 #[derive(Debug)]
 #[must_use = "an iterator does nothing until it is asked for solutions"]
-pub struct Solutions<'a, Puzzle: Model = Problem> {
-    solver: Solver<'a, Puzzle>,
-    stage: Stage<Puzzle::Part>,
+pub struct Solutions<'a, M: Model = Problem> {
+    solver: Solver<'a, M>,
+    stage: Stage<M::Part>,
     relay: Arc<Relay>,
 }
 
@@ -38,12 +38,12 @@ struct Relay {
     progress: Progress,
 }
 
-impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
-    pub(super) fn new(solver: Solver<'a, Puzzle>) -> Self {
+impl<'a, M: Model> Solutions<'a, M> {
+    pub(super) fn new(solver: Solver<'a, M>) -> Self {
         Self { solver, stage: Stage::Unstarted, relay: Arc::default() }
     }
 
-    fn start(&self) -> std::io::Result<Stage<Puzzle::Part>> {
+    fn start(&self) -> std::io::Result<Stage<M::Part>> {
         let Settings { assumptions, progress, tuning, .. } = self.solver.settings;
         let settings = self.solver.settings.lending(Assumptions::none(), &Tuning::DEFAULT);
         let (puzzle, relay) = (self.solver.puzzle.clone(), self.relay.clone());
@@ -84,8 +84,8 @@ impl<'a, Puzzle: Model> Solutions<'a, Puzzle> {
     }
 }
 
-impl<Puzzle: Model> Iterator for Solutions<'_, Puzzle> {
-    type Item = Result<Vec<Puzzle::Part>, Stop>;
+impl<M: Model> Iterator for Solutions<'_, M> {
+    type Item = Result<Vec<M::Part>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -111,9 +111,9 @@ impl<Puzzle: Model> Iterator for Solutions<'_, Puzzle> {
     }
 }
 
-impl<Puzzle: Model> FusedIterator for Solutions<'_, Puzzle> {}
+impl<M: Model> FusedIterator for Solutions<'_, M> {}
 
-impl<Puzzle: Model> Drop for Solutions<'_, Puzzle> {
+impl<M: Model> Drop for Solutions<'_, M> {
     fn drop(&mut self) {
         self.finish();
     }

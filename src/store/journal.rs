@@ -5,9 +5,10 @@
 use std::io;
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use super::file::HeldFile;
 use crate::engine::{Flow, Halt};

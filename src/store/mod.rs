@@ -9,10 +9,12 @@ mod tests;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use journal::Journal;
 pub use merge::Merge;
+
+use web_time::Instant;
 
 use crate::error::{Error, Result};
 use crate::format::records::{Checkpoint, Job, Record, ShardRecord};

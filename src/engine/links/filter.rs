@@ -3,6 +3,7 @@
 use dlx::{Dance, Uint};
 use itertools::Itertools;
 
+use super::lists::{for_each_live_node, list};
 use crate::engine::sets::Word;
 use crate::engine::sums::{Filter, Fixpoint};
 use crate::problem::OptionId;
@@ -50,18 +51,14 @@ impl<'a> LinkedFilter<'a> {
         let before = self.filter.fixpoint();
         option.into_iter().for_each(|option| self.filter.choose(option));
         self.live.fill(0);
-        let mut item = *links.rlink(0);
-        while item != 0 {
-            for (node, option) in
-                list(links, item).filter_map(|node| Some((node, self.owners[node as usize]?)))
-            {
+        for_each_live_node(links, |node| {
+            if let Some(option) = self.owners[node as usize] {
                 let word = Word::of(option);
                 self.live[word.at] |= word.bits;
                 self.handles[option.index()] = node;
                 self.filter.steps += 1;
             }
-            item = *links.rlink(item);
-        }
+        });
         self.live.iter().enumerate().for_each(|(at, &live)| self.filter.note_gone(Word { at, bits: !live }));
         let holds = self.filter.prune(&mut self.live, &mut self.pruned).is_ok();
         let pruned = self.pruned.drain(..).filter(|_| holds).flat_map(Word::options);
@@ -107,11 +104,6 @@ impl<'a> LinkedFilter<'a> {
             relink(links, &order);
         }
     }
-}
-
-fn list(links: &mut impl Dance, item: Uint) -> impl Iterator<Item = Uint> {
-    let first = *links.dlink(item);
-    std::iter::successors(Some(first), |&node| Some(*links.dlink(node))).take_while(move |&node| node != item)
 }
 
 fn join(links: &mut impl Dance, above: Uint, below: Uint) {

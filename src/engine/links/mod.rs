@@ -4,15 +4,19 @@
 //! fits is used. [`Watched`] wraps it to count nodes, stop on request and filter by the sums.
 
 mod filter;
+mod lists;
+mod tracer;
 mod watched;
 
 use dlx::{Int, OptOrder, Solve, Uint, c, m, mc, x};
 use filter::LinkedFilter;
+use tracer::Tracer;
 use watched::Watched;
 
 use super::costs::Cutoff;
 use super::sparse::Index;
 use super::sums::Filter;
+use super::trace::{Recorder, Step};
 use super::{Flow, Run};
 use crate::problem::{OptionId, Problem};
 
@@ -61,10 +65,27 @@ impl<'a> Links<'a> {
 
     /// Reports every solution. With sums, `seed` varies the order of the options, or `None` leaves it alone.
     pub fn search(&self, seed: Option<u64>, run: &mut Run) -> Flow {
+        self.walk(seed, None, run)
+    }
+
+    /// The same search, for one stretch of its steps.
+    pub fn record(&self, recorder: &mut Recorder, run: &mut Run) -> Flow {
+        let items = self.problem.primary_items().filter(|&item| self.problem.item(item).high > 0);
+        self.walk(None, Some(Tracer::new(recorder, &self.owners, items.collect())), run)
+    }
+
+    fn walk(&self, seed: Option<u64>, tracer: Option<Tracer>, run: &mut Run) -> Flow {
         let problem = self.problem;
         if problem.usable_options().next().is_none() {
             // The crate panics without options; the empty set is the only candidate.
-            return if problem.check(&[]).is_ok() { run.solution(&[]) } else { Ok(()) };
+            let is_solved = problem.check(&[]).is_ok();
+            if let Some(tracer) = tracer {
+                let needy = problem.primary_items().find(|&item| problem.item(item).low > 0);
+                let dead_end =
+                    needy.map_or(Step::BrokenSum, |item| Step::Choose { item, options: Vec::new() });
+                tracer.recorder.note(|| if is_solved { Step::Solution } else { dead_end });
+            }
+            return if is_solved { run.solution(&[]) } else { Ok(()) };
         }
         let (primary, items) = (self.bounds.len() as Uint, self.bounds.len() as Uint + self.secondary);
         let once = || x::INodes::new(primary, self.secondary);
@@ -73,10 +94,10 @@ impl<'a> Links<'a> {
         let coloured =
             || c::ONodes::new(items, primary, &self.rows(|item, colour| (item, colour)), OptOrder::Seq);
         match (problem.has_bounds(), problem.has_colours()) {
-            (false, false) => self.dance(x::Problem::new(once(), plain()), seed, run),
-            (false, true) => self.dance(c::Problem::new(once(), coloured()), seed, run),
-            (true, false) => self.dance(m::Problem::new(bounded(), plain()), seed, run),
-            (true, true) => self.dance(mc::Problem::new(bounded(), coloured()), seed, run),
+            (false, false) => self.dance(x::Problem::new(once(), plain()), seed, tracer, run),
+            (false, true) => self.dance(c::Problem::new(once(), coloured()), seed, tracer, run),
+            (true, false) => self.dance(m::Problem::new(bounded(), plain()), seed, tracer, run),
+            (true, true) => self.dance(mc::Problem::new(bounded(), coloured()), seed, tracer, run),
         }
     }
 
@@ -90,10 +111,10 @@ impl<'a> Links<'a> {
         self.problem.usable_options().map(|option| row(option).collect()).collect()
     }
 
-    fn dance(&self, links: impl Solve, seed: Option<u64>, run: &mut Run) -> Flow {
+    fn dance(&self, links: impl Solve, seed: Option<u64>, tracer: Option<Tracer>, run: &mut Run) -> Flow {
         let filter = self.index.as_ref().and_then(|index| Filter::new(self.problem, &index.sums));
         let sums =
             filter.map(|filter| LinkedFilter::new(filter, &self.owners, self.problem.options().len(), seed));
-        Watched::new(links, &self.owners, sums, self.cutoff, run).solve()
+        Watched::new(links, &self.owners, sums, self.cutoff, tracer, run).solve()
     }
 }

@@ -4,7 +4,9 @@ use dlx::choose::{Choose, mrv_chooser, no_tiebreak, prefer_any};
 use dlx::{Dance, Int, Solve, Uint};
 
 use super::filter::LinkedFilter;
+use super::tracer::Tracer;
 use crate::engine::costs::Cutoff;
+use crate::engine::trace::Step;
 use crate::engine::{Flow, Run};
 use crate::problem::OptionId;
 
@@ -13,6 +15,7 @@ pub struct Watched<'a, 'r, P> {
     owners: &'a [Option<OptionId>],
     sums: Option<LinkedFilter<'a>>,
     cutoff: Option<&'a Cutoff<'a>>,
+    tracer: Option<Tracer<'a>>,
     run: &'a mut Run<'r>,
     chosen: Vec<OptionId>,
     /// A sum cannot hold at the current node, or it costs too much, so no item has a branch.
@@ -27,6 +30,9 @@ struct Chooser<C>(C);
 impl<'a, 'r, P: Solve, C: Choose<P>> Choose<Watched<'a, 'r, P>> for Chooser<C> {
     fn choose(&mut self, watched: &mut Watched<'a, 'r, P>) -> Uint {
         let item = self.0.choose(&mut watched.links);
+        if let Some(tracer) = watched.tracer.as_mut().filter(|_| !watched.is_dead && watched.flow.is_ok()) {
+            tracer.choose(&mut watched.links, item);
+        }
         if watched.branch_degree(item) != 0
             && let Some(sums) = &mut watched.sums
         {
@@ -42,13 +48,14 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         owners: &'a [Option<OptionId>],
         sums: Option<LinkedFilter<'a>>,
         cutoff: Option<&'a Cutoff<'a>>,
+        tracer: Option<Tracer<'a>>,
         run: &'a mut Run<'r>,
     ) -> Self {
-        Self { links, owners, sums, cutoff, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
+        Self { links, owners, sums, cutoff, tracer, run, chosen: Vec::new(), is_dead: false, flow: Ok(()) }
     }
 
     pub fn solve(mut self) -> Flow {
-        self.arrive(None);
+        self.arrive(0);
         let mut chooser = Chooser(mrv_chooser(prefer_any(), no_tiebreak()));
         let mut solver = dlx::Solver::new(&mut self);
         // `arrive` reports the solutions, since only it knows whether the sums hold.
@@ -56,9 +63,10 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         self.flow
     }
 
-    /// Called after the links have taken an option, or closed an item.
+    /// Called at the root with 0, and after the links have taken a node's option, or closed the item whose node it is.
     #[inline]
-    fn arrive(&mut self, option: Option<OptionId>) {
+    fn arrive(&mut self, node: Uint) {
+        let option = self.owners[node as usize];
         if let Some(option) = option {
             self.run.node(self.chosen.len());
             self.chosen.push(option);
@@ -67,12 +75,20 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
         let mut steps =
             std::mem::take(self.links.updates()) as u64 + u64::from(dlx::Items::primary(self.links.items()));
         self.is_dead = self.cutoff.is_some_and(|cutoff| cutoff.ends(&self.chosen));
-        if let Some(sums) = &mut self.sums {
-            self.is_dead |= !sums.prune(&mut self.links, option);
-            steps += sums.take_steps();
+        if let Some(tracer) = &mut self.tracer {
+            let admitted = option.map_or(Ok(true), |_| tracer.recorder.admits(&self.chosen));
+            (self.is_dead, self.flow) = (admitted != Ok(true), admitted.map(drop));
+            tracer.arrive(&mut self.links, node);
         }
-        self.flow = self.run.pace(steps);
+        if let Some(sums) = &mut self.sums {
+            let holds = sums.prune(&mut self.links, option);
+            self.is_dead |= !holds;
+            steps += sums.take_steps();
+            self.tracer.iter_mut().for_each(|tracer| tracer.filter(&mut self.links, holds));
+        }
+        self.flow = self.flow.and_then(|()| self.run.pace(steps));
         if self.flow.is_ok() && !self.is_dead && *self.links.rlink(0) == 0 {
+            self.tracer.iter_mut().for_each(|tracer| tracer.recorder.note(|| Step::Solution));
             self.flow = self.run.solution(&self.chosen);
         }
     }
@@ -126,7 +142,7 @@ impl<P: Solve> Solve for Watched<'_, '_, P> {
     fn try_item(&mut self, item: Uint, level: Uint, node: Uint) -> bool {
         let taken = self.links.try_item(item, level, node);
         if taken {
-            self.arrive(self.owners[node as usize]);
+            self.arrive(node);
         }
         taken
     }
@@ -136,13 +152,14 @@ impl<P: Solve> Solve for Watched<'_, '_, P> {
         if self.flow.is_err() {
             return false;
         }
-        self.owners[*node as usize].and_then(|_| self.chosen.pop());
+        let option = self.owners[*node as usize].and_then(|_| self.chosen.pop());
+        self.tracer.iter_mut().for_each(|tracer| tracer.leave(option));
         if let Some(sums) = &mut self.sums {
             sums.unprune(&mut self.links);
         }
         let taken = self.links.try_again(item, level, node);
         match taken {
-            true => self.arrive(self.owners[*node as usize]),
+            true => self.arrive(*node),
             false => self.restore_order(),
         }
         taken

@@ -27,13 +27,14 @@ mod shortcuts;
 mod survey;
 
 use std::cell::LazyCell;
-use std::time::Instant;
 
 #[cfg(feature = "cli")]
 pub use classes::unused_group;
 pub use counting::Assignment;
 use forecast::Glance;
 pub use questions::{answer, count, estimate, frequencies, sample};
+
+use web_time::Instant;
 
 use super::model::OwnCount;
 use super::{Engine, Estimate, Progress, Report, Settings};

@@ -1,9 +1,10 @@
 //! The ways into the planner: from a question about a puzzle to one about a matrix, and the answer back.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use super::{Assignment, Glance, PartVisitor, Planner, Question, Subject};
 use crate::count::Count;

@@ -1,7 +1,7 @@
 //! What `auto` tries before it counts cubes: a cut by symmetry, the frontier and the cache, and in between
 //! the portfolio, in case there is no solution. Any of them may settle the count.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::portfolio::Kind;
 use super::refuting::Refuter;
