@@ -92,11 +92,6 @@ impl Error {
         self
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn excerpt(&self) -> Option<&(String, Range<usize>)> {
-        self.0.excerpt.as_ref()
-    }
-
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -115,5 +110,10 @@ impl Error {
     /// The line and column, both from 1, if the error is in a text.
     pub fn position(&self) -> Option<(usize, usize)> {
         self.0.position
+    }
+
+    /// That line, with its control characters escaped, and the bytes of it that are wrong. A very long line is left out.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.0.excerpt.as_ref().map(|(line, wrong)| (line.as_str(), wrong.clone()))
     }
 }

@@ -141,7 +141,7 @@ fn diagnostic(file: Option<&str>, error: &Error) -> String {
     let title = format!("{place}{}{}", &message[..kept], if kept < message.len() { "…" } else { "" });
     let excerpt = error.excerpt().zip(error.position()).filter(|((text, _), _)| !text.is_empty());
     let snippet = excerpt.map(|((text, wrong), (line, _))| {
-        Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(wrong.clone()))
+        Snippet::source(text).line_start(line).annotation(AnnotationKind::Primary.span(wrong))
     });
     let report = Group::with_title(Level::ERROR.primary_title(title)).elements(snippet);
     Renderer::styled().render(&[report.elements(error.remedy().map(|remedy| Level::HELP.message(remedy)))])

@@ -257,7 +257,6 @@ impl Problem {
     }
 
     /// A primary item that cannot be covered as often as it must be.
-    #[cfg(feature = "cli")]
     pub(crate) fn item_short_of_options(&self) -> Option<ItemId> {
         let mut options = vec![0; self.items.len()];
         self.usable_options()
@@ -268,8 +267,7 @@ impl Problem {
 
     /// No solution has more options than this.
     pub(crate) fn longest_solution(&self) -> usize {
-        let covers: usize =
-            self.items.iter().filter(|item| item.primary).map(|item| item.high as usize).sum();
-        covers.min(self.entries.len())
+        let covers = self.items.iter().filter(|item| item.primary).map(|item| item.high as usize);
+        covers.fold(0, usize::saturating_add).min(self.entries.len())
     }
 }

@@ -119,7 +119,7 @@ impl<'a> MatrixDrawing<'a> {
             .enumerate()
             .for_each(|(place, item)| places[item.index()] = place);
         problem.options().map(move |option| {
-            let colour = |colour| problem.colour_name(colour).to_owned();
+            let colour = |colour| super::shortened(problem.colour_name(colour));
             let entries = problem
                 .entries(option)
                 .iter()

@@ -28,6 +28,7 @@ pub mod solution;
 #[cfg(feature = "cli")]
 pub mod stages;
 pub mod svg;
+mod unsolvable;
 #[cfg(feature = "cli")]
 pub mod uva;
 pub mod vocabulary;
@@ -67,4 +68,10 @@ pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
 fn counted_as(count: impl std::fmt::Display, one: &str, several: &str) -> String {
     let count = count.to_string();
     format!("{count} {}", if count == "1" { one } else { several })
+}
+
+/// A user's name for something, cut to what a table or a picture has room for.
+fn shortened(name: &str) -> String {
+    const LONGEST_NAME: usize = 40;
+    name.chars().take(LONGEST_NAME).chain(name.chars().nth(LONGEST_NAME).map(|_| '…')).collect()
 }

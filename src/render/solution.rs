@@ -2,12 +2,10 @@
 
 use itertools::Itertools;
 
-use super::proof::{self, Telling};
-use super::vocabulary::with_words;
 use super::{counted, counted_as, duration, long_duration, percent};
 use crate::count::Count;
 use crate::error::printable;
-use crate::problem::{OptionId, Problem, Proof};
+use crate::problem::{OptionId, Problem};
 use crate::puzzle::Puzzle;
 use crate::solver::{Estimate, Report, Stop};
 
@@ -142,30 +140,13 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
                 share.unwrap_or_default()
             ))
         }
-        None if !report.found().is_zero() => None,
         None => {
-            let reason = why_unsolvable(puzzle).or_else(|| Some(told(report.proof()?, puzzle)))?;
+            let reason = report.why_unsolvable(puzzle)?;
             let is_assumed = report.proof().is_some_and(|proof| !proof.assumptions().is_empty());
             Some(format!(
                 "puzzle {number} has no solution{}: {reason}",
                 if is_assumed { " under the assumptions" } else { "" }
             ))
-        }
-    }
-}
-
-fn told(proof: &Proof, puzzle: &Puzzle) -> String {
-    let Telling { sentence, picture } = with_words(puzzle, |words| proof::tell(proof, words));
-    format!("{sentence}\n{picture}").trim_end().to_owned()
-}
-
-fn why_unsolvable(puzzle: &Puzzle) -> Option<String> {
-    match puzzle {
-        Puzzle::Board(board) => board.why_unsolvable(),
-        Puzzle::Packing(packing) => packing.obstacle(),
-        Puzzle::Matrix(problem) => {
-            let item = problem.item_short_of_options()?;
-            Some(format!("too few options cover `{}`", printable(problem.item_name(item))))
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Everything about a search but the puzzle and the question.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Engine, Progress, Solver, Tuning};
 use crate::engine::{Budget, Signals};
@@ -71,7 +73,6 @@ impl<'a> Settings<'a> {
     }
 
     /// For a search on one thread, inside one that these signals stop.
-    #[cfg(any(feature = "cli", test))]
     pub fn within(signals: &Signals<'a>, engine: Engine) -> Self {
         Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
     }
@@ -110,7 +111,7 @@ impl<'a> Settings<'a> {
         }
     }
 
-    pub fn solver<Puzzle>(self, puzzle: &'a Puzzle) -> Solver<'a, Puzzle> {
+    pub fn solver<M>(self, puzzle: &'a M) -> Solver<'a, M> {
         Solver { puzzle, settings: self }
     }
 

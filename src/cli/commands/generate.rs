@@ -9,11 +9,10 @@ use crate::cli::console::Console;
 use crate::cli::failure::{Failure, Status};
 use crate::cli::parallel;
 use crate::cli::search::{fresh_seed, seconds, signals, thread_count};
-use crate::domino::generate::{layout, pips_board, random};
-use crate::domino::reasoning::Grade;
+use crate::domino::generate::{SETS, TRAYS};
+use crate::domino::{Generator, Grade};
 use crate::format::pips;
 use crate::render::files;
-use crate::scramble::noise;
 use crate::solver::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +21,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "layout", ignore_case = true)]
     kind: Kind,
     /// Use the double-K set
-    #[arg(long, value_name = "K", default_value_t = 6, value_parser = clap::value_parser!(u8).range(2..=40))]
+    #[arg(long, value_name = "K", default_value_t = 6, value_parser = clap::value_parser!(u8).range(i64::from(*SETS.start())..=i64::from(*SETS.end())))]
     set: u8,
     /// How many to make
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -30,11 +29,11 @@ pub struct Args {
     /// The same seed makes the same puzzles [default: a new one, noted on stderr]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The hardest reason that `explain` needs [default: any]
+    /// The hardest reason that `explain` needs [default: any, but for Pips at most hard]
     #[arg(long, value_enum, ignore_case = true)]
-    difficulty: Option<Grade>,
+    difficulty: Option<GradeArg>,
     /// For Pips: the bones in the tray [default: 10]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(4..=20))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(*TRAYS.start() as u64..=*TRAYS.end() as u64))]
     bones: Option<usize>,
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count())]
@@ -52,38 +51,63 @@ enum Kind {
     Pips,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum GradeArg {
+    /// One cell, bone or region at a time
+    Easy,
+    /// Also counting halves, a bone that is spoken for, or an odd area
+    Medium,
+    /// Also a bone that would strand another, or several regions at once
+    Hard,
+    /// At least one what-if: a supposition, followed until it fails
+    Expert,
+}
+
+impl From<GradeArg> for Grade {
+    fn from(grade: GradeArg) -> Self {
+        match grade {
+            GradeArg::Easy => Self::Easy,
+            GradeArg::Medium => Self::Medium,
+            GradeArg::Hard => Self::Hard,
+            GradeArg::Expert => Self::Expert,
+        }
+    }
+}
+
 pub fn run(args: &Args, console: &Console) -> Result<Status, Failure> {
     if args.kind == Kind::Layout && args.bones.is_some() {
         return Err(Failure::usage("--bones is for Pips", "add --kind pips, or use --set to size a layout"));
     }
     console.limit_time(args.time_limit);
     let seed = args.seed.unwrap_or_else(|| fresh_seed(console, "made"));
-    // Otherwise the puzzles of one seed would share their answer.
-    let seed = args.difficulty.map_or(seed, |grade| noise(!seed, grade as usize));
+    let generator = match args.kind {
+        Kind::Layout => Generator::layouts(),
+        Kind::Pips => Generator::pips(args.bones.unwrap_or(10)),
+    };
+    let generator = args
+        .difficulty
+        .map(Grade::from)
+        .into_iter()
+        .fold(generator.set(args.set).seed(seed), Generator::grade);
     let threads = args.threads.map_or_else(Settings::default, Settings::on_threads).threads;
     for batch in &(0..args.count).chunks(8 * threads) {
-        let made = parallel::map(threads, &batch.collect_vec(), |&index| make(args, seed, index, console));
+        let made = parallel::map(threads, &batch.collect_vec(), |&index| {
+            make(args.kind, &generator, index, console)
+        });
         made.into_iter().try_for_each(|text| Ok::<_, Failure>(console.print(&text?)?))?;
     }
     Ok(Status::Done)
 }
 
-fn make(args: &Args, seed: u64, index: usize, console: &Console) -> Result<String, Failure> {
-    let (random, signals) = (&mut random(seed, index), &signals(console));
-    let text = match args.kind {
-        Kind::Layout => layout(args.set, args.difficulty, random, signals)?
-            .map(|board| format!("{}{}", if index > 0 { "\n" } else { "" }, files::grid(&board))),
-        Kind::Pips => pips_board(args.set, args.bones.unwrap_or(10), args.difficulty, random, signals)?
-            .map(|board| pips::write(&board)),
-    };
-    text.ok_or_else(|| {
-        Failure::usage(
-            format!("no such puzzle turned up with the double-{} set", args.set),
-            if args.kind == Kind::Pips {
-                "try a larger --set, or other --bones or --difficulty"
-            } else {
-                "try a larger --set, or ask for less"
-            },
-        )
-    })
+fn make(kind: Kind, generator: &Generator, index: usize, console: &Console) -> Result<String, Failure> {
+    match (generator.make(index, &signals(console))?, kind) {
+        (Some(board), Kind::Layout) => {
+            Ok(format!("{}{}", if index > 0 { "\n" } else { "" }, files::grid(&board)))
+        }
+        (Some(board), Kind::Pips) => Ok(pips::write(&board)),
+        (None, Kind::Layout) => Err(generator.refusal("try a larger --set, or ask for less").into()),
+        (None, Kind::Pips) => {
+            Err(generator.refusal("try a larger --set, or other --bones or --difficulty").into())
+        }
+    }
 }

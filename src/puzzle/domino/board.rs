@@ -123,7 +123,8 @@ impl Board {
         !self.spots.contains(&Spot::Blank)
     }
 
-    pub(crate) fn regions(&self) -> &[Region] {
+    /// The regions that have a rule, in the order in which they were given.
+    pub fn regions(&self) -> &[Region] {
         &self.regions
     }
 
@@ -151,7 +152,7 @@ impl Board {
     }
 
     /// Every copy of every bone, ascending.
-    pub(crate) fn bones(&self) -> impl Iterator<Item = Bone> + Clone {
+    pub fn bones(&self) -> impl Iterator<Item = Bone> + Clone {
         self.bones.iter().flat_map(|&(bone, copies)| std::iter::repeat_n(bone, copies as usize))
     }
 

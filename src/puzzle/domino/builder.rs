@@ -206,7 +206,7 @@ pub(super) fn encoded_size(board: &Board) -> usize {
         let ways =
             if cells.iter().all(|&cell| board.given(cell).is_some()) { 1 } else { 2 * board.bones.len() };
         let rules: usize = cells.iter().map(|&cell| regions[board.index(cell)].len()).sum();
-        size = size.saturating_add(ways * (1 + rules + 6 * usize::from(board.ends_match)));
+        size = size.saturating_add((1 + rules + 6 * usize::from(board.ends_match)).saturating_mul(ways));
     });
     // Each rule also costs up to an item per number of pips, or an option per value of a shared sum.
     let highest = board.highest_pips();

@@ -21,7 +21,6 @@ mod board;
 mod builder;
 mod check;
 mod encode;
-#[cfg(any(feature = "cli", test))]
 pub(crate) mod generate;
 mod magic;
 mod model;
@@ -41,10 +40,12 @@ pub use board::Board;
 pub(crate) use board::Spot;
 pub use builder::BoardBuilder;
 pub use encode::Encoding;
+pub use generate::Generator;
 pub use magic::MagicSquare;
 pub(crate) use obstacle::spelled;
 pub use pieces::{Bone, Placement, Tiling};
-pub use region::Rule;
-pub(crate) use region::{Place, Region};
+pub use reasoning::Grade;
+pub(crate) use region::Place;
+pub use region::{Region, Rule};
 
 pub use super::cell::Cell;

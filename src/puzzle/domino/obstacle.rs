@@ -23,7 +23,6 @@ impl Board {
     }
 
     /// Why there is no solution, if it can be said in a line.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn why_unsolvable(&self) -> Option<String> {
         self.broken_rule(&[]).or_else(|| self.obstacle()).or_else(|| {
             let (mut bone_fits, mut cell_fits) =

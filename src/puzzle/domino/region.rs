@@ -92,30 +92,40 @@ impl fmt::Display for Place {
     }
 }
 
+/// Some cells of a [`Board`](super::Board), and the rule on their pips.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Region {
-    pub place: Place,
-    /// Distinct cells of the board, in reading order; never empty.
-    pub cells: Vec<Cell>,
-    pub rule: Rule,
+pub struct Region {
+    pub(crate) place: Place,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) rule: Rule,
 }
 
 impl Region {
-    pub fn has(&self, cell: Cell) -> bool {
+    /// Distinct cells of the board, in reading order; never empty.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// What their pips must do.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub(crate) fn has(&self, cell: Cell) -> bool {
         self.cells.binary_search(&cell).is_ok()
     }
 
     /// Whether its rule is on a line or ties it to other regions, so that no letter alone can show it.
-    pub fn is_joint(&self) -> bool {
+    pub(crate) fn is_joint(&self) -> bool {
         !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
     }
 
     /// The most that its pips can add up to, if no end has more than `highest`.
-    pub fn most(&self, highest: u8) -> i64 {
+    pub(crate) fn most(&self, highest: u8) -> i64 {
         self.cells.len() as i64 * i64::from(highest)
     }
 
-    pub fn totals(&self, highest: u8) -> Option<(i64, i64)> {
+    pub(crate) fn totals(&self, highest: u8) -> Option<(i64, i64)> {
         self.rule.totals(self.most(highest))
     }
 }

@@ -6,13 +6,13 @@ use svg::node::element::Group;
 
 use super::{FAINT, Figure, INK, PALETTE, label, rectangle, text_width};
 use crate::render::MatrixDrawing;
+use crate::render::shortened;
 
 const MARGIN: f64 = 16.0;
 const TOP: f64 = 40.0;
 const ROW: f64 = 18.0;
 const FONT: f64 = 11.0;
 const HIGHLIGHT: &str = "#ffe9a8";
-const LONGEST_NAME: usize = 40;
 
 pub(in crate::render) fn figure(matrix: &MatrixDrawing) -> Figure {
     let mut figure = if matrix.is_legible() { named(matrix) } else { density(matrix) };
@@ -21,10 +21,6 @@ pub(in crate::render) fn figure(matrix: &MatrixDrawing) -> Figure {
     figure.width = figure.width.max(2.0 * MARGIN + text_width(&title, 13.0));
     figure.group.append(label(title, MARGIN, MARGIN + 4.0, 13.0, "start"));
     figure
-}
-
-fn shortened(name: &str) -> String {
-    name.chars().take(LONGEST_NAME).chain(name.chars().nth(LONGEST_NAME).map(|_| '…')).collect()
 }
 
 fn named(matrix: &MatrixDrawing) -> Figure {

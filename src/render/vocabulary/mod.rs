@@ -7,7 +7,6 @@ pub use board::BoardWords;
 
 use crate::limits;
 use crate::problem::{ItemId, OptionId, Problem, SumId};
-#[cfg(feature = "cli")]
 use crate::puzzle::Puzzle;
 
 /// Where a cell is drawn.
@@ -19,7 +18,6 @@ pub struct Place {
 }
 
 /// Shows `tell` the vocabulary of a puzzle.
-#[cfg(feature = "cli")]
 pub fn with_words<T>(puzzle: &Puzzle, tell: impl FnOnce(&dyn Vocabulary) -> T) -> T {
     match puzzle {
         Puzzle::Board(board) => tell(&BoardWords::new(board)),

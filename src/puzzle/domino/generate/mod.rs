@@ -6,23 +6,120 @@
 mod layouts;
 mod pips;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 pub use layouts::layout;
 pub use pips::pips_board;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Board, Bone, Placement};
+use super::{Board, Bone, Grade, Placement};
 use crate::engine::{Flow, Signals};
+use crate::error::{Error, Result};
 use crate::scramble::noise;
-use crate::solver::{Engine, Settings};
+use crate::solver::{Engine, Settings, Stop};
+
+pub(crate) const SETS: RangeInclusive<u8> = 2..=40;
+pub(crate) const TRAYS: RangeInclusive<usize> = 4..=20;
 
 pub type Random = Xoshiro256PlusPlus;
 
-/// A generator of its own for each puzzle, so that threads cannot change the output.
+/// Draws of its own for each puzzle, so that threads cannot change the output.
 pub fn random(seed: u64, puzzle: usize) -> Random {
     Random::seed_from_u64(noise(seed, puzzle))
+}
+
+/// Makes boards with exactly one solution, as `gavotte generate` does. They are the same on every machine, but may
+/// change between releases.
+///
+/// ```
+/// use gavotte::Solver;
+/// use gavotte::domino::{Generator, Grade};
+///
+/// let board = Generator::pips(6).grade(Grade::Easy).seed(7).board(0)?;
+/// assert_eq!((board.bones().count(), board.cells().count()), (6, 12));
+/// assert_eq!(Solver::new(&board).count().total(), Some(&1.into()));
+/// # Ok::<(), gavotte::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator<'a> {
+    /// The bones of a Pips board; a layout has none to choose.
+    tray: Option<usize>,
+    top: u8,
+    grade: Option<Grade>,
+    seed: u64,
+    settings: Settings<'a>,
+}
+
+impl<'a> Generator<'a> {
+    /// Of layouts, the puzzles of Dominosa.
+    pub fn layouts() -> Self {
+        Self { tray: None, top: 6, grade: None, seed: 0, settings: Settings::on_threads(1) }
+    }
+
+    /// Of Pips boards with this many bones, from 4 to 20.
+    pub fn pips(bones: usize) -> Self {
+        Self { tray: Some(bones), ..Self::layouts() }
+    }
+
+    /// Uses the double-`top` set, from 2 to 40. The default is 6.
+    pub fn set(self, top: u8) -> Self {
+        Self { top, ..self }
+    }
+
+    /// Asks for the hardest reason that an [`Explanation`](crate::Explanation) needs. By default any will do.
+    pub fn grade(self, grade: Grade) -> Self {
+        Self { grade: Some(grade), ..self }
+    }
+
+    /// Chooses the series of boards. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Gives up on each board after this long.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.time_limit = Some(limit);
+        self
+    }
+
+    /// Gives up soon after `flag` is set.
+    pub fn interrupt_on(mut self, flag: &'a AtomicBool) -> Self {
+        self.settings.interrupt = Some(flag);
+        self
+    }
+
+    /// The board at this place in the series, from 0. It fails if a size is out of range, if the set seems too small
+    /// for what is asked, or if it is stopped.
+    pub fn board(&self, index: usize) -> Result<Board> {
+        if !SETS.contains(&self.top) || self.tray.is_some_and(|bones| !TRAYS.contains(&bones)) {
+            let ([least, most], [fewest, fullest]) =
+                ([SETS.start(), SETS.end()], [TRAYS.start(), TRAYS.end()]);
+            let remedy =
+                format!("use a set from {least} to {most}, and for Pips {fewest} to {fullest} bones");
+            return Err(Error::invalid("no puzzle of this size can be made", remedy));
+        }
+        let made = self.make(index, &self.settings.signals()).map_err(Stop::from)?;
+        made.ok_or_else(|| self.refusal("try a larger set, or another size or grade"))
+    }
+
+    /// The sizes must be in range.
+    pub(crate) fn make(&self, index: usize, signals: &Signals) -> Flow<Option<Board>> {
+        // Otherwise the puzzles of one seed would share their answer.
+        let seed = self.grade.map_or(self.seed, |grade| noise(!self.seed, grade as usize));
+        let random = &mut random(seed, index);
+        match self.tray {
+            Some(bones) => pips_board(self.top, bones, self.grade, random, signals),
+            None => layout(self.top, self.grade, random, signals),
+        }
+    }
+
+    pub(crate) fn refusal(&self, remedy: &str) -> Error {
+        Error::invalid(format!("no such puzzle turned up with the double-{} set", self.top), remedy)
+    }
 }
 
 /// Some bones of another solution that are not in `planted`; none if the solver proves there is no other.

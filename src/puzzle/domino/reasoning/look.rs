@@ -11,8 +11,8 @@ use crate::domino::{Bone, Cell, Placement};
 pub type Pair = [Cell; 2];
 
 /// How hard a reason is to see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Grade {
     /// One cell, bone or region at a time
     Easy,

@@ -54,7 +54,6 @@ impl<'a> Reasoner<'a> {
 
     /// Notes all that reasons up to a grade show, what-ifs aside. Gives the hardest that was needed, unless they
     /// contradict one another.
-    #[cfg(any(feature = "cli", test))]
     pub fn exhaust(&mut self, hardest: Grade, run: &mut Run) -> Flow<Option<Grade>> {
         let mut sweep = Sweep::to_the_end(hardest);
         let end = self.sweep(&mut sweep, run)?;
