@@ -101,3 +101,14 @@ fn a_large_layout_is_generated_and_shown_to_be_unique() {
     let layout = gavotte("generate --set 32 --seed 1", "").ok();
     assert_eq!(gavotte("count", &layout).ok(), "1\n");
 }
+
+#[test]
+fn a_proof_is_found_after_a_listing_on_any_number_of_threads() {
+    let cells = (1..63).map(|cell| format!("c{cell}")).chain((0..20_000).map(|single| format!("s{single}")));
+    let pairs = (1..63).flat_map(|cell| [(cell, cell + 1), (cell, cell + 8)]);
+    let pairs = pairs.filter(|&(cell, mate)| mate < 63 && (mate - cell == 8 || mate % 8 != 0));
+    let options = pairs.map(|(cell, mate)| format!("c{cell} c{mate}")).chain(cells.clone().skip(62));
+    let text = format!("{}\n{}", cells.collect::<Vec<_>>().join(" "), options.collect::<Vec<_>>().join("\n"));
+    let ran = gavotte("solve --input dlx --engine bits --all --threads 2 --output json", &text);
+    assert!(ran.status == 1 && ran.out.contains(r#""proof""#));
+}

@@ -70,6 +70,8 @@ impl Circuit {
 impl Semiring for Circuit {
     type Value = Node;
 
+    const IS_ORDERED: bool = true;
+
     fn count<'a>(&'a self, node: &'a Node) -> &'a Count {
         &self.counts[node.index()]
     }

@@ -5,6 +5,7 @@
 
 use std::collections::hash_map::Entry;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::layers::{Layer, Pattern, layers};
@@ -37,10 +38,10 @@ impl<V: Value> Tables<V> {
     }
 
     /// Goes on to the table after a layer. False if that takes more than `bytes`.
-    pub fn cross(
+    pub fn cross<S: Semiring<Value = V>>(
         &mut self,
         layer: &Layer,
-        semiring: &mut impl Semiring<Value = V>,
+        semiring: &mut S,
         bytes: usize,
         run: &mut Run,
     ) -> Flow<bool> {
@@ -49,11 +50,15 @@ impl<V: Value> Tables<V> {
         let most = bytes
             / (4 * size_of::<(Pattern, V)>()
                 + current.values().next().map_or(0, |value| 2 * value.heap_bytes()));
-        for (pattern, value) in current.drain().map(|(pattern, value)| (pattern | layer.entering, value)) {
-            match layer.is_full(pattern) {
-                true => add(next, layer.passed_on(pattern), &value, &V::ONE, semiring),
-                false => roomy.push((pattern, value)),
+        let enter = |(pattern, value): (Pattern, V)| match pattern | layer.entering {
+            pattern if layer.is_full(pattern) => {
+                add(next, layer.passed_on(pattern), &value, &V::ONE, semiring)
             }
+            pattern => roomy.push((pattern, value)),
+        };
+        match S::IS_ORDERED {
+            true => current.drain().sorted_unstable_by_key(|entry| entry.0).for_each(enter),
+            false => current.drain().for_each(enter),
         }
         for (transition, options) in &layer.transitions {
             let ways = semiring.any_of(options);
@@ -76,6 +81,9 @@ impl<V: Value> Tables<V> {
                     .drain(..)
                     .for_each(|(pattern, value)| add(grown, Some(pattern), &value, &V::ONE, semiring));
                 roomy.extend(grown.drain());
+                if S::IS_ORDERED {
+                    roomy.sort_unstable_by_key(|entry| entry.0);
+                }
             }
         }
         for (pattern, value) in roomy.drain(..).filter(|&(pattern, _)| layer.is_content(pattern)) {

@@ -18,6 +18,9 @@ pub trait Value: Clone + PartialEq {
 pub trait Semiring {
     type Value: Value;
 
+    /// Whether the order of the terms shows in the result, so that it must not be a hash table's.
+    const IS_ORDERED: bool = false;
+
     fn count<'a>(&'a self, value: &'a Self::Value) -> &'a Count;
 
     /// The one way to take all these options.

@@ -58,7 +58,8 @@ impl Stretch {
                 break;
             }
             if end == layers.len() || circuit.check_room().is_err() {
-                return Ok(Some(Self { circuit, entries, exits: tables.current.into_iter().collect(), end }));
+                let exits = tables.current.into_iter().sorted_unstable_by_key(|exit| exit.0).collect();
+                return Ok(Some(Self { circuit, entries, exits, end }));
             }
         }
         Ok(None)

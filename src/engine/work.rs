@@ -17,7 +17,7 @@ pub enum Technique {
     /// The problem was rebuilt smaller.
     Reduction,
     Restart,
-    /// Restarts or a bounded count showed that there is no solution.
+    /// A bounded count showed that there is no solution.
     Refutation,
     ModularProof,
     LinearProof,

@@ -56,7 +56,7 @@ impl Table {
             .collect_vec();
         let bounds = devoted.iter().map(|&item| problem.item(item));
         let (low, high) =
-            bounds.fold((0, 0), |(low, high), item| (low + item.low as usize, high + item.high as usize));
+            bounds.fold((0, 0), |(low, high), item| (low + u64::from(item.low), high + u64::from(item.high)));
         let covers = alike.iter().map(|alike| {
             let covers =
                 |option| problem.items_of(option).filter(|item| devoted.binary_search(item).is_ok()).count();
@@ -68,10 +68,10 @@ impl Table {
 
         let fits = |set: &u64| {
             let (least, most) =
-                ones(*set).fold((0, 0), |all, at| (all.0 + covers[at].0, all.1 + covers[at].1));
+                ones(*set).fold((0, 0), |all, at| (all.0 + covers[at].0 as u64, all.1 + covers[at].1 as u64));
             least <= high
                 && most >= low
-                && problem.sum_range(sum).contains(&ones(*set).map(|at| amounts[at]).sum())
+                && problem.sum_range(sum).contains(&ones(*set).map(|at| amounts[at]).sum::<i64>())
         };
         let combinations = (!has_one_amount).then(|| (0..1 << amounts.len()).filter(fits).collect_vec())?;
         (combinations.len() <= MOST_COMBINATIONS).then_some(Self { amounts, combinations })

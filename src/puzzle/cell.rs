@@ -38,15 +38,15 @@ impl Cell {
     }
 
     pub(crate) fn touches(self, other: Self) -> bool {
-        self.row().abs_diff(other.row()) + self.column().abs_diff(other.column()) == 1
+        self.row.abs_diff(other.row).saturating_add(self.column.abs_diff(other.column)) == 1
     }
 
     pub(crate) fn right(self) -> Self {
-        Self::new(self.row(), self.column() + 1)
+        Self { column: self.column.saturating_add(1), ..self }
     }
 
     pub(crate) fn below(self) -> Self {
-        Self::new(self.row() + 1, self.column())
+        Self { row: self.row.saturating_add(1), ..self }
     }
 
     /// The cells above, left, right and below. Those off the top or the left come out far off any board.

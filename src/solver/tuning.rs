@@ -1,5 +1,5 @@
-//! The planner's budgets and thresholds. No value changes a result, so tests draw them at random, and
-//! reach every method on small problems.
+//! The planner's budgets and thresholds. No value changes a finished count or the set of solutions, so tests draw
+//! them at random, and reach every method on small problems.
 //!
 //! Work is counted in steps, each about one memory update: a nanosecond or two.
 

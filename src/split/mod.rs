@@ -1,7 +1,7 @@
 //! Dividing a search. Threads, shards and checkpoints all work on [`Cube`]s.
 //!
-//! A stored [`Split`] cuts a problem into numbered *pieces* and deals them to shards. It is frozen code
-//! that shares nothing with the search. Each piece is a cube, which a [`Cursor`] splits further with the
+//! A stored [`Split`] cuts a problem into numbered *pieces* and deals them to shards. It is frozen code,
+//! though the planner also uses its tree and its cut by symmetry. Each piece is a cube, which a [`Cursor`] splits further with the
 //! live heuristic; those cubes are stored in full, so no file depends on the heuristic either.
 
 mod backlog;

@@ -130,7 +130,7 @@ impl Cutter<'_> {
             ways = self.ways(&block, most, run)?;
         }
         let ways = ways.ok_or(Halt::Budget)?;
-        run.pace((ways.len() * group.generator_count()) as u64 * STEPS_PER_WAY / 8)?;
+        run.pace(ways.len() as u64 * group.generator_count() as u64 * STEPS_PER_WAY / 8)?;
         let classes = representatives(&ways, &group);
         if classes.len() == ways.len() && !ways.is_empty() {
             return Ok(None);

@@ -14,7 +14,7 @@ use crate::problem::Problem;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Split {
-    /// That of the first release: always thousands of pieces.
+    /// Cuts the top of the tree into many pieces, whatever the problem.
     V1 = 1,
     /// As few pieces as the fast methods of counting need.
     #[default]

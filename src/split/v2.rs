@@ -1,4 +1,4 @@
-//! Split 2. **Frozen** from the release that first writes it, as split 1 is.
+//! Split 2. **Frozen**, as split 1 is.
 //!
 //! A count that is not sharded is one piece. Shards cut the tree of split 1, and deal its pieces the same
 //! way, but a *narrow* problem gets only about one piece for each shard: a sweep takes nearly as long over

@@ -224,7 +224,7 @@ impl<'a> Descent<'a> {
             restart(&mut self.prices, &mut self.constraints),
         ];
         if ways.iter().all(|&way| way > 1e-9) {
-            self.balance *= (ways[1] / ways[0] / self.balance).powf(REBALANCING).clamp(0.25, 4.0);
+            self.balance *= libm::pow(ways[1] / ways[0] / self.balance, REBALANCING).clamp(0.25, 4.0);
         }
         (self.since_restart, self.last_move) = (0, f64::INFINITY);
     }

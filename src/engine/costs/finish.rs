@@ -38,7 +38,8 @@ impl Finish {
         let slacks = slacks.map(|(at, (_, price))| (-price, Right(at as u32)));
         let sorted = bound.reduced_costs.iter().copied().zip(options.iter().copied().map(Left)).chain(slacks);
         let sorted = sorted.filter(|&(cost, _)| cost <= gap).sorted_unstable().collect_vec();
-        (sorted.len() * constraints.len() <= MOST_BITS).then_some(())?;
+        let fits = |items: usize| (sorted.len().saturating_mul(items) <= MOST_BITS).then_some(());
+        fits(constraints.len())?;
 
         let mut places: FxHashMap<_, _> = constraints.iter().map(|own| own.number).zip(0..).collect();
         let mut entries = Jagged::default();
@@ -51,6 +52,7 @@ impl Finish {
                 })),
             }
         }
+        fits(places.len())?;
         is_required.resize(places.len(), false);
         let shift = gap.max(1).ilog2().saturating_sub(60);
         let costs = sorted.iter().map(|(cost, _)| (cost >> shift) as i64).collect();
@@ -70,12 +72,12 @@ impl Finish {
 
 /// The most options that the dense search is tried on. It grows until about one try is lost for every ten forks.
 #[derive(Clone)]
-pub struct Reach {
+pub struct FinishLimit {
     options: f64,
     has_failed: bool,
 }
 
-impl Reach {
+impl FinishLimit {
     pub fn new(options: usize) -> Self {
         Self { options: options as f64, has_failed: false }
     }

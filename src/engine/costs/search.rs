@@ -7,7 +7,7 @@ use super::Shortlist;
 use super::bound::{Bound, exact, roughly};
 use super::branching::{Gains, Subproblem};
 use super::descent::{Descent, Point};
-use super::finish::{Finish, Reach};
+use super::finish::{Finish, FinishLimit};
 use super::relaxation::{Relaxation, Relaxer};
 use super::sifting::Sifting;
 use crate::engine::sparse::{Mark, State, Status};
@@ -45,7 +45,7 @@ pub struct Pricer<'a> {
     relaxer: Relaxer,
     root: Point,
     point: Point,
-    reach: Reach,
+    finish_limit: FinishLimit,
     gains: Gains,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Pricer<'a> {
             relaxer: Relaxer::new(problem),
             root: point.clone(),
             point,
-            reach: Reach::new(dense_options),
+            finish_limit: FinishLimit::new(dense_options),
             gains: Gains::default(),
         }
     }
@@ -226,13 +226,13 @@ impl<'a> Pricer<'a> {
             let undecided = bound.reduced_costs.iter().map(|cost| cost.abs()).filter(|&cost| cost <= gap);
             let (left, total) =
                 undecided.fold((0.0, 0.0), |(left, total), cost| (left + 1.0, total + roughly(cost)));
-            if self.reach.covers(if descends { left } else { 2.0 * left })
+            if self.finish_limit.covers(if descends { left } else { 2.0 * left })
                 && let Some(finish) = Finish::new(state.trail.index.problem, &relaxation, &bound, gap)
             {
                 let steps = ROUNDS_FOR_A_FINISH * relaxation.size();
                 let is_finished =
                     self.finish(&finish, &state.trail.chosen, ceiling, steps, shortlist, run)?;
-                self.reach.note_try(left, is_finished);
+                self.finish_limit.note_try(left, is_finished);
                 if is_finished {
                     return Ok(None);
                 }
@@ -249,7 +249,7 @@ impl<'a> Pricer<'a> {
             {
                 let relaxation = &relaxation
                     .restricted(relaxation.options.iter().positions(|&option| state.trail.is_live(option)));
-                self.reach.note_fork();
+                self.finish_limit.note_fork();
                 let node = Subproblem {
                     relaxation,
                     point: &self.point,

@@ -37,6 +37,7 @@ pub struct Start<'a> {
 }
 
 /// Returns the number of dead ends.
+#[inline(never)] // Its arrays would be in every frame of the walk.
 pub fn count(
     kernel: impl Kernel,
     tables: &mut Tables,

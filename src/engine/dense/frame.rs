@@ -130,6 +130,7 @@ impl Tables {
     }
 
     /// Each of these options as the set of its items, of which there are at most 64 in all.
+    #[inline(never)] // Its array would be in every frame of the walk.
     pub fn as_words(&self, trail: &Trail, frame: &Frame, options: &[u64]) -> Vec<u64> {
         let items = |option: usize| {
             let items = trail.index.primaries(self.slots[frame.slots + option].id);

@@ -184,7 +184,7 @@ impl Ceiling {
         let growth =
             (steps as f64 / std::mem::replace(&mut self.last_steps, steps as f64).max(1.0)).max(1.01);
         self.idle_passes = if growth < 1.2 { self.idle_passes + 1 } else { 0 };
-        let factor = (GROWTH.ln() / growth.ln()).clamp(0.7, 1.5 + f64::from(self.idle_passes));
+        let factor = (libm::log(GROWTH) / libm::log(growth)).clamp(0.7, 1.5 + f64::from(self.idle_passes));
         self.rise = (self.rise * factor).max(self.granule);
     }
 }

@@ -3,9 +3,10 @@
 //! Both are about time, so unlike the rest of the planner they go by the clock. No count depends on them.
 
 use std::sync::{Mutex, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use super::{Assignment, Planner};
 use crate::engine::{Budget, Flow, Halt, Run, Signals, Work};
@@ -80,7 +81,8 @@ impl Dives<'_> {
                     Err(halt) => return (Err(halt), run.work),
                 }
                 let room = SHARE_OF_A_ROUND * time.as_secs_f64() / began.elapsed().as_secs_f64();
-                population = ((population as f64 * room.clamp(1.0, 4.0)) as usize).min(POPULATIONS.1);
+                population =
+                    ((population as f64 * room.clamp(1.0, 4.0)) as usize).clamp(POPULATIONS.0, POPULATIONS.1);
             }
             (Ok(()), run.work)
         });

@@ -3,6 +3,8 @@
 //! Every search starts on the calling thread: `auto` with its portfolio, the others with restarts. A long one is
 //! then cut, and the cubes' solutions are shown in the order of the cubes, less those that have been shown already.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -70,7 +72,8 @@ impl Planner<'_> {
             if wants_all { Ok(()) } else { Err(Halt::Budget) }
         };
         self.method = Engine::Bits.name();
-        let (progress, signals) = (self.progress, self.signals);
+        // A listing cancels its signals when it ends, and a look for a proof may follow.
+        let (progress, signals) = (self.progress, &self.signals.within(Duration::MAX));
         let advance = &|share| progress.advance(share);
         let listing = Listing { dense: &root.dense, cubes: tuning.listing_cubes, threads, signals, advance };
         listing.run(Cursor::new(root.state, root.map, tuning.widest_fork), &mut show_if_new, &mut self.work)

@@ -188,7 +188,7 @@ fn read_by_cache<R: Reader>(
     run: &mut Run,
 ) -> Flow {
     let problem = root.state.trail.index.problem;
-    let room = (bytes / 2).max(LEAST_BYTES_PER_ENTRY * problem.entry_count());
+    let room = (bytes / 2).max(problem.entry_count().saturating_mul(LEAST_BYTES_PER_ENTRY));
     while !cubes.is_empty() {
         let (memory, mut cursor, mut tops) = (Memory::new(problem, bytes / 2), root.clone(), Vec::new());
         let mut counter = Counter::new(problem, &memory, Circuit::new(problem.options().len(), room));
