@@ -27,6 +27,8 @@ pub const PIPS_DAY: usize = 1 << 25;
 pub const PUZZLE_FILE: usize = 1 << 22;
 /// Dots and braces outside the strings of a puzzle file. Each can open a table, which takes a kilobyte.
 pub const TOML_TABLES: usize = 200_000;
+/// Open braces in a puzzle file, and dots in one key. The parser recurses as deep as their product.
+pub const TOML_DEPTH: usize = 8;
 /// Cells in the regions of a puzzle file, counted once for every rule on them.
 pub const RULED_CELLS: usize = 4_000_000;
 /// Threads in one search.

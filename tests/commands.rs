@@ -221,3 +221,22 @@ fn a_failed_write_is_an_error_and_a_closed_pipe_is_not() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn tables_nested_deeper_than_a_stack_are_refused() {
+    let key = ["a"; 78].join(".");
+    let nested = format!("version = 1\nx = {}1{}", format!("{{{key} = ").repeat(78), "}".repeat(78));
+    gavotte("solve", &nested).says(2, "the nesting of tables");
+    gavotte("solve", &format!("version = 1\nx = {}1{}", "{a = ".repeat(9), "}".repeat(9)))
+        .says(2, "limit of 8");
+}
+
+#[test]
+fn names_too_long_to_align_are_cut() {
+    let table =
+        gavotte("encode --input dlx --output table", &format!("A | x\nA x:{}", "c".repeat(70_000))).ok();
+    assert!(table.len() < 1000 && table.contains("cc…"));
+    let regions = [r#"{"indices": [[0, 0], [0, 1]], "type": "equals"}"#; 17_000].join(",");
+    let drawing = gavotte("solve", &format!(r#"{{"dominoes": [[1, 1]], "regions": [{regions}]}}"#)).ok();
+    assert!(drawing.contains("│ A,B,C,D,E,F,G,H,…:1"));
+}

@@ -303,3 +303,9 @@ fn things_without_names_get_labels_that_no_name_has() -> Result<(), Error> {
     assert_eq!((problem.is_primary(shared), problem.bounds(shared)), (false, 0..=1));
     Ok(())
 }
+
+#[test]
+fn a_lone_item_with_bounds_is_no_game_id() {
+    let contents = Reader::new().read("0:400|A\nA\nA\n".as_bytes()).unwrap();
+    assert!(matches!(&contents.puzzles[..], [Puzzle::Matrix(problem)] if count(problem) == "4"));
+}

@@ -122,3 +122,21 @@ fn one_seed_gives_each_difficulty_its_own_answer() {
     });
     assert_eq!(std::collections::BTreeSet::from(outlines).len(), 4);
 }
+
+#[test]
+fn an_option_assumed_in_and_out_is_warned_of() {
+    for command in ["explain", "hint"] {
+        let ran = gavotte(&format!("{command} --with 1 --without 1"), common::SMALL);
+        assert!(ran.err.contains("option 1 is assumed both in and out"));
+    }
+}
+
+#[test]
+fn lines_are_ruled_and_listed_as_they_were_named() {
+    let file = |lines| {
+        format!("version = 1\nuse = 'some'\nboard = '''\n{}'''\n[rules]\n'{lines}' = 4", "? ?\n".repeat(5))
+    };
+    gavotte("solve", &file("rows 99999999999999999999")).says(2, "is not a region");
+    assert!(gavotte("show", &file("row 1, row 5, row 3")).ok().contains("row 1, row 5, row 3: sum 4"));
+    assert!(gavotte("show", &file("row 1, row 2, row 3")).ok().contains("rows 1-3: sum 4"));
+}

@@ -59,11 +59,15 @@ impl AssumptionArgs {
         Ok(assumptions)
     }
 
+    pub fn contradiction(&self) -> Option<String> {
+        let both = self.with.iter().find(|option| self.without.contains(option));
+        both.map(|option| format!("warning: option {option} is assumed both in and out"))
+    }
+
     /// Those of one puzzle, and a warning if a glance shows that they cannot hold.
     fn of(&self, numbered @ (number, puzzle): &Numbered) -> Result<(Assumptions, Option<String>), Failure> {
         let (assumptions, placed) = self.with_bones_apart(numbered)?;
-        let both = self.with.iter().find(|option| self.without.contains(option));
-        let warning = both.map(|option| format!("warning: option {option} is assumed both in and out"));
+        let warning = self.contradiction();
         let (Puzzle::Board(board), [_, ..]) = (puzzle, placed) else { return Ok((assumptions, warning)) };
         let encoding = board.encode_nameless();
         // No solution has an option that the problem lacks.
@@ -81,7 +85,7 @@ impl AssumptionArgs {
         if let Some(option) = self.with.iter().chain(&self.without).max() {
             let options = puzzle.with_problem(|problem| problem.options().len());
             if option.get() as usize > options {
-                let remedy = format!("give a number from 1 to {options}; `encode --output table` lists them");
+                let remedy = format!("give a number from 1 to {options}; `encode` prints them in order");
                 return Err(Failure::usage(format!("puzzle {number} has no option {option}"), remedy));
             }
         }

@@ -11,14 +11,21 @@ use crate::format::{Format, Found, Puzzle, Reader, check_answers};
 pub fn read(bytes: &[u8]) {
     let Some((&choice, bytes)) = bytes.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
-    let against = |board| {
-        check_answers(&[Puzzle::Board(board)], &text)?.into_iter().try_for_each(|verdict| verdict.outcome)
-    };
-    let outcome = match choice % 12 {
+    let against =
+        |puzzle: Puzzle| check_answers(&[puzzle], &text)?.into_iter().try_for_each(|verdict| verdict.outcome);
+    let against_file =
+        |file: &str| Reader::new().read(file.as_bytes())?.puzzles.into_iter().try_for_each(against);
+    let outcome = match choice % 14 {
         8 => ShardResult::read_all(&text).map(drop),
         9 => Checkpoint::read_all(&text).map(drop),
-        10 => crate::domino::Board::layout(&[[0, 0, 1], [1, 1, 0]]).and_then(against),
-        11 => MagicSquare::new(2).tiling(crate::domino::Tiling::Vertical).board().and_then(against),
+        10 => against_file("0 0 1\n1 1 0"),
+        11 => MagicSquare::new(2)
+            .tiling(crate::domino::Tiling::Vertical)
+            .board()
+            .map(Puzzle::Board)
+            .and_then(against),
+        12 => against_file("version = 1\nbox = '2x3'\npieces = { L = { shape = \"##\\n#.\", copies = 2 } }"),
+        13 => against_file("A 1:2|B | x | 3|s\nA x:red s:1\nB s:2\nA B"),
         reader => {
             let format = Format::ALL.get(usize::from(reader)).copied();
             let reader =

@@ -315,8 +315,8 @@ fn map(board: &Board, rows: &[MapRow]) -> Result<Claim> {
             .set()
             .and_then(|top| Bone::place_in_set(placement.bone(), top))
             .map(|place| place + first_number);
-        match label.parse::<usize>().ok().zip(wanted) {
-            Some((number, wanted)) if number != wanted => {
+        match label.parse::<u64>().ok().zip(wanted) {
+            Some((number, wanted)) if number != wanted as u64 => {
                 Err(format!("{placement} is marked {number}, but it is bone {wanted}"))
             }
             _ => Ok(placement),

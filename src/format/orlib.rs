@@ -65,8 +65,8 @@ impl Parser {
         })?;
         let size = |what: &str, limit: usize| match usize::try_from(number) {
             Ok(size) if size <= limit => Ok(size),
-            Ok(_) => Err(Error::too_large(format!("the number of {what}"), limit)),
-            Err(_) => Err(Error::invalid(format!("the number of {what} is negative"), LAYOUT)),
+            _ if number < 0 => Err(Error::invalid(format!("the number of {what} is negative"), LAYOUT)),
+            _ => Err(Error::too_large(format!("the number of {what}"), limit)),
         };
         self.expected = match self.expected {
             Expected::Rows => {

@@ -36,8 +36,9 @@ impl Format {
     pub(crate) const ALL: [Self; 7] =
         [Self::Grid, Self::Dlx, Self::Matrix, Self::Pips, Self::Tatham, Self::Toml, Self::Orlib];
 
-    pub(super) fn of_extension(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
+    /// The format that a file's extension stands for, if any does.
+    pub fn of_extension(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
             "dlx" => Some(Self::Dlx),
             "json" => Some(Self::Pips),
             "toml" => Some(Self::Toml),
@@ -57,7 +58,7 @@ impl Format {
                 Some("") => after_brace = true,
                 Some(inside) if inside.starts_with(['"', '}']) => return Ok(Self::Pips),
                 _ if setting == Some("version") => return Ok(Self::Toml),
-                _ if tatham::lone_id(&decoded).is_some() => return Ok(Self::Tatham),
+                _ if tatham::lone_id(&decoded).is_some() && !line.contains('|') => return Ok(Self::Tatham),
                 _ if is_first
                     && line.contains('|')
                     && line.contains(char::is_alphabetic)

@@ -13,6 +13,14 @@ use crate::domino::{Cell, Place};
 /// What the totals beside a board may take.
 const MARGIN: usize = 8;
 
+/// The letters of a cell's regions, as in `A,C:`. Every cell is as wide as the widest, so a long list is cut.
+fn letters(marks: &[usize], patches: &[Patch]) -> String {
+    const MOST: usize = 8;
+    let named = marks.iter().take(MOST).map(|&place| patches[place].letters);
+    let list = named.chain(marks.get(MOST).map(|_| "…")).join(",");
+    if marks.is_empty() { list } else { list + ":" }
+}
+
 struct Picture<'a> {
     scene: &'a Scene<'a>,
     patches: Vec<Patch<'a>>,
@@ -73,7 +81,7 @@ impl<'a> Picture<'a> {
         for (place, patch) in patches.iter().enumerate() {
             patch.cells.iter().for_each(|&cell| marks[board.index(cell)].push(place));
         }
-        let width = |marks: &Vec<usize>| marks.iter().map(|&place| patches[place].letters.len() + 1).sum();
+        let width = |marks: &Vec<usize>| letters(marks, &patches).chars().count();
         Self {
             scene,
             has_colour,
@@ -140,8 +148,7 @@ impl<'a> Picture<'a> {
             return Some(self.painted(format!("{total:^0$}", self.width()), Style::new().bold()));
         }
         let (pips, marks) = (self.scene.pips(cell), board.has(cell).then(|| &self.marks[board.index(cell)])?);
-        let letters = marks.iter().map(|&place| self.patches[place].letters).join(",");
-        let letters = if marks.is_empty() { letters } else { letters + ":" };
+        let letters = letters(marks, &self.patches);
         let style = match (self.letters_width, pips) {
             (0, Some(pips)) if self.scene.cover(cell).is_some() => colour(pips.into()),
             _ => marks.first().map(|&place| colour(place)).unwrap_or_default(),

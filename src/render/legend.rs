@@ -117,11 +117,14 @@ impl<'a> Scene<'a> {
 
 /// Regions of one kind: "rows 1-6" if they follow each other, else each by name.
 fn run_of(places: &[&Place]) -> String {
+    let follow = |first: usize, line: fn(usize) -> Place| {
+        places.iter().zip(first..).all(|(place, n)| **place == line(n))
+    };
     match places {
-        [Place::Row(first), _, .., Place::Row(last)] if first + places.len() == last + 1 => {
+        [Place::Row(first), _, .., Place::Row(last)] if follow(*first, Place::Row) => {
             format!("rows {}-{}", first + 1, last + 1)
         }
-        [Place::Column(first), _, .., Place::Column(last)] if first + places.len() == last + 1 => {
+        [Place::Column(first), _, .., Place::Column(last)] if follow(*first, Place::Column) => {
             format!("columns {}-{}", first + 1, last + 1)
         }
         _ => places

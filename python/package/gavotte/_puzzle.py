@@ -1,5 +1,6 @@
 """Puzzles from files, in any format that the command reads."""
 
+import contextlib
 import os
 import warnings
 from collections.abc import Callable, Hashable, Sequence
@@ -102,17 +103,19 @@ def load_all(
     day of Pips, and `size` is the rows and columns of a layout. Bad input raises `ValueError` with its line, and what
     is only doubtful gives a warning.
     """
-    if isinstance(source, str | os.PathLike):
-        with open(source, "rb") as file:
-            return load_all(file, format=format, level=level, size=size)
-    content, name = source.read(), str(getattr(source, "name", "<text>"))
+    return _read(source, format, level, size)
+
+
+def _read(source: Source, format: Format | None, level: Level | None, size: tuple[int, int] | None) -> list[Puzzle]:
+    with open(source, "rb") if isinstance(source, str | os.PathLike) else contextlib.nullcontext(source) as file:
+        content, name = file.read(), str(getattr(file, "name", "<text>"))
     format = format or BY_EXTENSION.get(os.path.splitext(name)[1].lower())
     try:
         models, notes = _core.read(content.encode() if isinstance(content, str) else content, format, level, size)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
     for note in notes:
-        warnings.warn(f"{name}: {note}", stacklevel=2)
+        warnings.warn(f"{name}: {note}", stacklevel=3)
     return [Puzzle(model) for model in models]
 
 
@@ -120,7 +123,7 @@ def load(
     source: Source, *, format: Format | None = None, level: Level | None = None, size: tuple[int, int] | None = None
 ) -> Puzzle:
     """Like `load_all`, for a file with just one puzzle."""
-    puzzles = load_all(source, format=format, level=level, size=size)
+    puzzles = _read(source, format, level, size)
     if len(puzzles) != 1:
         raise ValueError(f"there are {len(puzzles)} puzzles, not one; use `load_all`, or for Pips give a `level`")
     return puzzles[0]

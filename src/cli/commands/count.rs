@@ -14,7 +14,7 @@ use crate::error::printable;
 use crate::format::{Input, Puzzle};
 use crate::render::frequencies::{self, HeatMap};
 use crate::render::solution::{caption_of_unsolvable, estimate, heading, remark, statistics};
-use crate::render::svg::sheet::Sheet;
+use crate::render::svg::sheet::{MOST_PICTURES, Sheet};
 use crate::render::vocabulary::with_words;
 use crate::render::{counted, json};
 use crate::solver::{Report, Settings, planner};
@@ -156,6 +156,9 @@ impl Args {
             (Style::Text, Some((total, counts))) => out.print(&with_words(puzzle, |words| {
                 frequencies::text(words, total, counts, console.has_colour)
             }))?,
+            (Style::Svg, _) if lock(sheet).len() == MOST_PICTURES => {
+                return Err(Failure::sheet_is_full("--puzzle"));
+            }
             (Style::Svg, Some((total, _))) if total.is_zero() => {
                 add_unsolved(puzzle, &mut lock(sheet), &caption_of_unsolvable(*number, puzzle))
             }

@@ -20,6 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (settings, mut gap) = (args.search.start(console), "");
+    args.search.assumed.contradiction().inspect(|warning| console.note(warning));
     args.source.try_for_each(console, |numbered| {
         let ((assumptions, placed), (number, puzzle)) =
             (args.search.assumed.with_bones_apart(&numbered)?, numbered);

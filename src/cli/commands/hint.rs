@@ -31,6 +31,7 @@ enum Style {
 
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (settings, assumed) = (args.search.start(console), &args.search.assumed);
+    assumed.contradiction().inspect(|warning| console.note(warning));
     let job: batch::Job = &|numbered @ (number, puzzle), settings, out| {
         let Puzzle::Board(board) = puzzle else {
             return Err(Failure::usage(

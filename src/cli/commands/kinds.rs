@@ -1,4 +1,4 @@
-//! The one place where the commands tell the kinds of puzzle apart.
+//! What the commands do for each kind of puzzle.
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;

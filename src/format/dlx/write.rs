@@ -64,7 +64,7 @@ impl Problem {
         let names =
             self.items().map(|item| self.item_name(item)).chain(self.sums().map(|sum| self.sum_name(sum)));
         let longest = names.filter(|name| name.starts_with("never")).map(str::len).max();
-        format!("{:_<1$}", "never", longest.map_or(0, |length| length + 1))
+        "never".to_owned() + &"_".repeat(longest.map_or(0, |length| length + 1 - "never".len()))
     }
 }
 

@@ -85,13 +85,26 @@ fn unparsed(error: toml::de::Error) -> Mistake {
 }
 
 fn check_tables(text: &str) -> Reading<()> {
-    let tokens = toml_parser::Source::new(text).lex();
-    let mut openers =
-        tokens.filter(|token| matches!(token.kind(), TokenKind::Dot | TokenKind::LeftCurlyBracket));
-    openers.nth(limits::TOML_TABLES).map_or(Ok(()), |token| {
-        let error = Error::too_large("the number of dots and braces outside strings", limits::TOML_TABLES);
-        Err((error, token.span().start()..token.span().end()))
-    })
+    let (mut openers, mut braces, mut dots) = (0, 0_usize, 0);
+    for token in toml_parser::Source::new(text).lex() {
+        match token.kind() {
+            TokenKind::Dot => (openers, dots) = (openers + 1, dots + 1),
+            TokenKind::LeftCurlyBracket => (openers, braces) = (openers + 1, braces + 1),
+            TokenKind::RightCurlyBracket => braces = braces.saturating_sub(1),
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => dots = 0,
+            _ => {}
+        }
+        let error = if openers > limits::TOML_TABLES {
+            Error::too_large("the number of dots and braces outside strings", limits::TOML_TABLES)
+        } else if braces.max(dots) > limits::TOML_DEPTH {
+            Error::too_large("the nesting of tables, by braces or by dots,", limits::TOML_DEPTH)
+                .advising("text, such as a board, goes in quotes")
+        } else {
+            continue;
+        };
+        return Err((error, token.span().start()..token.span().end()));
+    }
+    Ok(())
 }
 
 fn check_version(version: Option<Spanned<Value>>) -> Reading<()> {

@@ -98,7 +98,7 @@ fn regions(
         return Ok(vec![(lettered(letter), cells.clone())]);
     }
     let kind = lower.trim_end_matches(|c: char| c.is_ascii_digit());
-    let index = lower[kind.len()..].parse::<usize>().ok().map(|number| number.wrapping_sub(1));
+    let index = crate::format::Size::side(&lower[kind.len()..]).map(|number| number.wrapping_sub(1));
     let places = match (kind.trim_end(), index) {
         ("rows", None) => (0..drawing.rows).map(Place::Row).collect(),
         ("columns", None) => (0..drawing.columns).map(Place::Column).collect(),

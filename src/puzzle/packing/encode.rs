@@ -39,12 +39,10 @@ impl Encoding {
         &self.problem
     }
 
-    /// The pieces that these options lay, in the order of their first cells.
-    ///
-    /// # Panics
-    /// If the problem has no such option.
+    /// The pieces that these options lay, in the order of their first cells. Options of another problem may be left out.
     pub fn decode(&self, options: &[OptionId]) -> Vec<Placement> {
-        options.iter().map(|&option| self.placement(option)).sorted_unstable().collect()
+        let own = options.iter().filter(|option| option.index() < self.positions.len());
+        own.map(|&option| self.placement(option)).sorted_unstable().collect()
     }
 
     /// The option that lays a piece; `None` if it does not fit there, or is not for this packing.
