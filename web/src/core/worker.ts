@@ -1,0 +1,48 @@
+// Runs the WebAssembly module, one request at a time.
+
+import init, * as core from "../../generated/core";
+
+let watch: core.Watch | undefined;
+
+const methods = {
+  generate: core.generate,
+  advise: core.advise,
+  finish: core.finish,
+  answer: (bytes: Uint8Array, reading: core.Reading, question: core.Question): void => {
+    core.answer(bytes, reading, question, (finding) => reply({ finding }));
+  },
+  watch: (bytes: Uint8Array, reading: core.Reading): core.Scene => {
+    const next = new core.Watch(bytes, reading);
+    watch?.free();
+    watch = next;
+    return watch.scene();
+  },
+  seek: (engine: core.Engine, steps: number, stopsAtSolution: boolean): core.Frame => {
+    if (!watch) throw new Error("nothing is being watched");
+    return watch.seek(engine, steps, stopsAtSolution);
+  },
+};
+
+export type Methods = typeof methods;
+export interface Request {
+  method: keyof Methods;
+  args: unknown[];
+}
+/** Any number of findings, and then one of the others. After a crash the module is of no more use. */
+export type Reply =
+  { finding: core.Finding } | { value: unknown } | { fault: core.Fault } | { crash: string };
+
+function reply(message: Reply): void {
+  postMessage(message);
+}
+
+const ready = init();
+
+onmessage = async ({ data: { method, args } }: MessageEvent<Request>) => {
+  try {
+    await ready;
+    reply({ value: Reflect.apply(methods[method], undefined, args) });
+  } catch (error) {
+    reply(error instanceof Error ? { crash: error.message } : { fault: error as core.Fault });
+  }
+};

@@ -1,0 +1,53 @@
+// The three views, and the address that chooses among them.
+
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+import "./base.css";
+import { Play } from "./play/Play";
+import { Solve } from "./solve/Solve";
+import { Watch } from "./watch/Watch";
+
+const VIEWS = { play: "Play", watch: "Watch", solve: "Solve" };
+
+function useAddress(): string {
+  const [address, setAddress] = useState(location.hash.slice(1));
+  useEffect(() => {
+    const follow = (): void => setAddress(location.hash.slice(1));
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return address;
+}
+
+function Page() {
+  const address = useAddress();
+  const view = address === "watch" || address === "solve" ? address : "play";
+  useEffect(() => {
+    document.title = `${VIEWS[view]} · Gavotte`;
+  }, [view]);
+  return (
+    <>
+      <header class="masthead">
+        <h1>Gavotte</h1>
+        <nav>
+          {Object.entries(VIEWS).map(([name, label]) => (
+            <a key={name} href={`#${name}`} aria-current={name === view ? "page" : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main>
+        {view === "play" && <Play address={address} />}
+        {view === "watch" && <Watch />}
+        {/* It stays, so that a long search goes on behind the other views. */}
+        <div hidden={view !== "solve"}>
+          <Solve />
+        </div>
+      </main>
+    </>
+  );
+}
+
+render(<Page />, document.getElementById("page") ?? document.body);

@@ -1,0 +1,77 @@
+// What has been found about one puzzle.
+
+import type { Question } from "../../generated/core";
+import { counted } from "../words";
+import { conclusion, type Result } from "./results";
+
+function duration(seconds: number): string {
+  if (seconds < 0.001) return "under 1 ms";
+  return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+}
+
+export function ResultCard({
+  result,
+  number,
+  question,
+}: {
+  result: Result;
+  number: number;
+  question: Question;
+}) {
+  const { title, solutions, explanation, outcome } = result;
+  return (
+    <article class="card stack">
+      <h2>
+        Puzzle {number}
+        {title && ` (${title})`}
+      </h2>
+      {solutions.length > 0 && (
+        <div class="solutions">
+          {solutions.map(({ text, svg, cost }, place) => (
+            <figure key={place}>
+              <figcaption>
+                Solution {place + 1}
+                {cost !== undefined && `, cost ${cost}`}
+              </figcaption>
+              {svg === undefined ? (
+                <pre tabIndex={0}>{text || "no options"}</pre>
+              ) : (
+                <>
+                  {/* As an image, an SVG can run nothing and load nothing. */}
+                  <img
+                    alt={`Solution ${place + 1}, drawn`}
+                    src={`data:image/svg+xml,${encodeURIComponent(svg)}`}
+                  />
+                  <details>
+                    <summary>As text</summary>
+                    <pre tabIndex={0}>{text}</pre>
+                  </details>
+                </>
+              )}
+            </figure>
+          ))}
+        </div>
+      )}
+      {explanation && <Explanation text={explanation} />}
+      {outcome && (
+        <>
+          <p class="conclusion">{conclusion(result, question)}</p>
+          {outcome.reason && <Explanation text={`Why: ${outcome.reason}`} />}
+          <p class="quiet">
+            {counted(outcome.nodes, "node")}, {duration(outcome.seconds)}
+          </p>
+        </>
+      )}
+    </article>
+  );
+}
+
+/** Drawings among the sentences must keep their columns, so nothing is wrapped but a long first line. */
+function Explanation({ text }: { text: string }) {
+  const isOneLine = !text.trimEnd().includes("\n");
+  return (
+    <pre class={isOneLine ? "wrapped" : ""} tabIndex={0}>
+      {text}
+    </pre>
+  );
+}

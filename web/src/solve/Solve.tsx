@@ -1,0 +1,114 @@
+// Solves, counts or explains any file that the command reads.
+
+import { useEffect, useState } from "preact/hooks";
+
+import type { Question } from "../../generated/core";
+import { Action, Choice, FaultNotice } from "../controls";
+import { useTask } from "../core/useTask";
+import { Examples, layout } from "../source/Examples";
+import { SourceField } from "../source/SourceField";
+import { useSource } from "../source/useSource";
+import { useStored } from "../stored";
+import { counted } from "../words";
+import { ResultCard } from "./ResultCard";
+import { Results } from "./results";
+import "./solve.css";
+
+const PUZZLES_AT_ONCE = 50;
+const LIMITS = [1, 10, 100].map((limit) => [limit, limit === 1 ? "one" : `up to ${limit}`] as const);
+
+export function Solve() {
+  const source = useSource("solve.source", layout);
+  const [{ limit, distinct }, setWishes] = useStored("solve.wishes", { limit: 1, distinct: false });
+  const [results, setResults] = useState<Results>();
+  const [shown, setShown] = useState(PUZZLES_AT_ONCE);
+  const task = useTask();
+  const now = useClock(task.isBusy);
+
+  const ask = (question: Question) => (): void => {
+    const fresh = new Results(question, source.file?.name);
+    setResults(fresh);
+    setShown(PUZZLES_AT_ONCE);
+    task.start(async (core, signal) => {
+      const [bytes, reading] = await source.load();
+      if (signal.aborted) return;
+      core.onFinding = (finding) => fresh.add(finding);
+      await core.call("answer", bytes, reading, question);
+      fresh.isComplete = true;
+    });
+  };
+
+  return (
+    <div class="solve">
+      <section class="stack" aria-label="Puzzle">
+        <p>Paste or open any file that the gavotte command reads. It stays on this device.</p>
+        <Examples source={source} />
+        <SourceField source={source} />
+        <div class="row">
+          <Choice
+            label="Solutions to show"
+            value={limit}
+            choices={LIMITS}
+            onChange={(chosen) => setWishes({ limit: chosen, distinct })}
+          />
+          <label class="tick">
+            <input
+              type="checkbox"
+              checked={distinct}
+              onChange={() => setWishes({ limit, distinct: !distinct })}
+            />
+            Up to symmetry
+          </label>
+        </div>
+        <div class="row">
+          <Action isPrimary onPress={ask({ kind: "solve", limit, distinct })}>
+            Solve
+          </Action>
+          <Action onPress={ask({ kind: "count", distinct })}>Count</Action>
+          <Action onPress={ask({ kind: "explain" })}>Explain</Action>
+          <Action onPress={task.isBusy && task.stop}>Stop</Action>
+        </div>
+      </section>
+      <section class="stack" aria-label="Results">
+        <p class="quiet">
+          <span role="status">{results && !task.fault && standing(results, task.isBusy)}</span>
+          {results &&
+            task.isBusy &&
+            now > results.start + 1000 &&
+            ` ${Math.floor((now - results.start) / 1000)} s`}
+        </p>
+        <FaultNotice fault={task.fault} file={results?.file} />
+        {results?.warnings.slice(0, shown).map((warning, place) => (
+          <p key={place} class="notice">
+            Warning: {warning}
+          </p>
+        ))}
+        {results?.puzzles.slice(0, shown).map((result, place) => (
+          <ResultCard key={place} result={result} number={place + 1} question={results.question} />
+        ))}
+        {results && results.puzzles.length > shown && (
+          <Action
+            onPress={() => setShown(4 * shown)}
+          >{`Show more of the ${counted(results.puzzles.length, "puzzle")}`}</Action>
+        )}
+      </section>
+    </div>
+  );
+}
+
+function standing({ puzzles, isComplete }: Results, isBusy: boolean): string {
+  if (isComplete) return `Done: ${counted(puzzles.length, "puzzle")}.`;
+  if (!isBusy) return "Stopped. The last answer is not complete.";
+  const doing = puzzles.at(-1)?.solutions.length ? "Looking for another solution" : "Searching";
+  return puzzles.length > 1 ? `${doing}, in puzzle ${puzzles.length}…` : `${doing}…`;
+}
+
+/** Findings come too fast to draw each, so the view is drawn by the clock. */
+function useClock(isRunning: boolean): number {
+  const [now, setNow] = useState(0);
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => setNow(performance.now()), 200) : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+  return now;
+}

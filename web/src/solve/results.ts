@@ -1,0 +1,57 @@
+// Gathers the findings of a search by puzzle, and says what they come to.
+
+import type { Finding, Question } from "../../generated/core";
+import { counted } from "../words";
+
+type Of<Kind> = Extract<Finding, { kind: Kind }>;
+
+export interface Result {
+  title: string | undefined;
+  solutions: Of<"solution">[];
+  explanation: string;
+  outcome: Of<"outcome"> | undefined;
+}
+
+/** It grows in place, since a file may hold many thousands of puzzles. */
+export class Results {
+  readonly warnings: string[] = [];
+  readonly puzzles: Result[] = [];
+  readonly start = performance.now();
+  isComplete = false;
+
+  constructor(
+    readonly question: Question,
+    readonly file: string | undefined,
+  ) {}
+
+  add(finding: Finding): void {
+    const latest = this.puzzles.at(-1);
+    if (finding.kind === "warning") this.warnings.push(finding.text);
+    else if (finding.kind === "puzzle") {
+      this.puzzles.push({ title: finding.title, solutions: [], explanation: "", outcome: undefined });
+    } else if (latest && finding.kind === "solution") latest.solutions.push(finding);
+    else if (latest && finding.kind === "lines") latest.explanation += finding.text;
+    else if (latest && finding.kind === "outcome") latest.outcome = finding;
+  }
+}
+
+export function conclusion({ outcome, solutions }: Result, question: Question): string | undefined {
+  if (!outcome) return undefined;
+  const { total, symmetries } = outcome;
+  const [one, several] = symmetries
+    ? ["class of solutions", "classes of solutions"]
+    : ["solution", "solutions"];
+  if (total === "0") return "No solution.";
+  if (total === undefined) {
+    if (solutions[0]?.cost === undefined)
+      return `There are more ${several} than ${solutions.length === 1 ? "this" : "these"}.`;
+    return solutions.length === 1
+      ? "No solution is cheaper."
+      : "No other solution is cheaper than any of these.";
+  }
+  const found =
+    counted(total, one, several) +
+    (symmetries ? `, under ${counted(symmetries, "symmetry", "symmetries")}` : "");
+  if (question.kind === "count") return `${found}.`;
+  return total === "1" && !symmetries ? "This is the only solution: it is unique." : `That is all: ${found}.`;
+}

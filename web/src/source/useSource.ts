@@ -1,0 +1,62 @@
+// What is to be read: typed text or an opened file, and the command's flags for input.
+
+import { useMemo, useState } from "preact/hooks";
+
+import type { Input, Reading } from "../../generated/core";
+import { Refusal } from "../core/client";
+import { useStored } from "../stored";
+
+/** A module has 4 GiB at most, for the file and all that is made of it. */
+const LARGEST_FILE = 256 << 20;
+
+export interface Typed {
+  text: string;
+  input: Input | null;
+  size: string;
+  set: string;
+  secondary: string;
+}
+
+export interface Source {
+  typed: Typed;
+  /** It takes the place of the text. It is never decoded here, so that it is read just as the command reads it. */
+  file: File | undefined;
+  setTyped: (typed: Typed) => void;
+  setFile: (file: File | undefined) => void;
+  load: () => Promise<[Uint8Array, Reading]>;
+}
+
+export function plain(text: string): Typed {
+  return { text, input: null, size: "", set: "", secondary: "" };
+}
+
+export function useSource(key: string, text: string): Source {
+  const [typed, setTyped] = useStored(key, plain(text));
+  const [file, setFile] = useState<File>();
+  return useMemo(
+    () => ({ typed, file, setTyped, setFile, load: () => load(typed, file) }),
+    [typed, file, setTyped],
+  );
+}
+
+async function load(typed: Typed, file: File | undefined): Promise<[Uint8Array, Reading]> {
+  const [rows, columns] = numbers(typed.size, /^(\d{1,9})\s*[x×*, ]\s*(\d{1,9})$/i, "--size", "7x8");
+  const [set] = numbers(typed.set, /^(1?\d?\d|2[0-4]\d|25[0-4])$/, "--set", "6, or any other up to 254");
+  const [secondary] = numbers(typed.secondary, /^(\d{1,9})$/, "--secondary", "2");
+  if (secondary !== undefined && typed.input !== "matrix") {
+    throw Refusal.of("--secondary is for 0/1 matrices", "use it with --input matrix");
+  }
+  const content = file ?? new Blob([typed.text]);
+  if (content.size > LARGEST_FILE) {
+    throw Refusal.of("the file is past the page's limit of 256 MiB", "give it to the gavotte command");
+  }
+  const size: Reading["size"] = rows === undefined || columns === undefined ? undefined : [rows, columns];
+  const reading = { name: file?.name, input: typed.input ?? undefined, size, set, secondary };
+  return [new Uint8Array(await content.arrayBuffer()), reading];
+}
+
+function numbers(text: string, pattern: RegExp, flag: string, example: string): number[] {
+  const match = text.trim() === "" ? [] : pattern.exec(text.trim());
+  if (!match) throw Refusal.of(`\`${text}\` is no value for ${flag}`, `write one like ${example}`);
+  return match.slice(1).map(Number);
+}
