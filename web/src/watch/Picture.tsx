@@ -1,0 +1,73 @@
+// The board after a step, or for a plain problem the options taken.
+
+import type { Frame, Row, Scene, Square } from "../../generated/core";
+
+const [SIDE, INSET] = [24, 2];
+const MOST_LINES = 8;
+
+/** The squares of a piece and the gaps between them, as one shape. */
+function shape(squares: Square[]): string {
+  const has = (row: number, column: number): boolean =>
+    squares.some((own) => own.row === row && own.column === column);
+  const box = ({ row, column }: Square, across: number, down: number): string =>
+    `M${column * SIDE + INSET} ${row * SIDE + INSET}h${across * SIDE - 2 * INSET}v${down * SIDE - 2 * INSET}H${column * SIDE + INSET}z`;
+  const boxes = squares.map((square) => {
+    const { row, column } = square;
+    const [right, below] = [has(row, column + 1), has(row + 1, column)];
+    const block = right && below && has(row + 1, column + 1);
+    return block ? box(square, 2, 2) : box(square, right ? 2 : 1, 1) + box(square, 1, below ? 2 : 1);
+  });
+  return boxes.join("");
+}
+
+export function Picture({ scene, frame }: { scene: Scene; frame: Frame }) {
+  const { squares, options, items } = scene;
+  const taken = frame.taken.flatMap((option) => options[option] ?? []);
+  if (squares.length === 0) return <Taken scene={scene} taken={frame.taken} />;
+  const squaresOf = (row: Row): Square[] => row.squares.flatMap((place) => squares[place] ?? []);
+  const laid = new Map(
+    taken.flatMap((row) => row.squares.map((place, end) => [place, row.pips[end]] as const)),
+  );
+  const chosen = frame.event.kind === "choose" ? frame.event : undefined;
+  const offered = new Set(chosen?.options.flatMap((option) => options[option]?.squares ?? []));
+  const width = SIDE * (1 + Math.max(...squares.map(({ column }) => column)));
+  const height = SIDE * (1 + Math.max(...squares.map(({ row }) => row)));
+  return (
+    <svg
+      class="picture"
+      role="img"
+      aria-label={`The board, with ${taken.length} laid`}
+      viewBox={`0 0 ${width} ${height}`}
+    >
+      {squares.map(({ name, row, column }, place) => (
+        <rect
+          key={name}
+          class={chosen && items[chosen.item]?.name === name ? "chosen" : offered.has(place) ? "reached" : ""}
+          x={column * SIDE}
+          y={row * SIDE}
+          width={SIDE}
+          height={SIDE}
+        />
+      ))}
+      {taken.map((row, depth) => (
+        <path key={depth} style={{ "--hue": 250 + 137.5 * (row.piece ?? 0) }} d={shape(squaresOf(row))} />
+      ))}
+      {squares.map(({ name, row, column, pips }, place) => (
+        <text key={name} x={(column + 0.5) * SIDE} y={(row + 0.5) * SIDE + 4.5}>
+          {pips ?? laid.get(place)}
+        </text>
+      ))}
+    </svg>
+  );
+}
+
+function Taken({ scene, taken }: { scene: Scene; taken: number[] }) {
+  const lines = taken
+    .slice(-MOST_LINES)
+    .map((option) => `${option + 1}: ${scene.options[option]?.name ?? ""}`);
+  return (
+    <pre class="taken-list" tabIndex={0}>
+      {[...(taken.length > MOST_LINES ? ["…"] : []), ...lines].join("\n") || "Nothing is taken."}
+    </pre>
+  );
+}

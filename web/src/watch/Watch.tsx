@@ -1,0 +1,128 @@
+// Dancing Links and plain backtracking side by side, a step at a time.
+
+import { useEffect, useReducer, useRef, useState } from "preact/hooks";
+
+import type { Engine } from "../../generated/core";
+import { Action, Choice, FaultNotice } from "../controls";
+import { useTask } from "../core/useTask";
+import { Examples, small } from "../source/Examples";
+import { SourceField } from "../source/SourceField";
+import { useSource } from "../source/useSource";
+import { store, useStored } from "../stored";
+import { counted } from "../words";
+import { Matrix, STATES } from "./Matrix";
+import { narration } from "./narration";
+import { Picture } from "./Picture";
+import { Playback } from "./playback";
+import "./watch.css";
+
+const ENGINES: [Engine, string][] = [
+  ["links", "Dancing Links"],
+  ["backtrack", "Backtracking"],
+];
+const SPEEDS = [1, 4, 20, 200, 5000, 100_000].map((speed) => [speed, speed.toLocaleString("en")] as const);
+const START = { links: 0, backtrack: 0 };
+/** In milliseconds. */
+const PAUSE_IN_TYPING = 250;
+
+export function Watch() {
+  const source = useSource("watch.source", small);
+  const [speed, setSpeed] = useStored("watch.speed", 4);
+  const resumed = useRef(useStored("watch.steps", START)[0]);
+  const [latest, setPlayback] = useState<Playback>();
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const { start, fault } = useTask();
+
+  useEffect(() => {
+    const steps = resumed.current;
+    resumed.current = START;
+    const open = (): void =>
+      start(async (core, signal) => {
+        const input = await source.load();
+        if (signal.aborted) return;
+        const playback = await Playback.at(steps, core, signal, await core.call("watch", ...input));
+        playback.onChange = () => {
+          store("watch.steps", playback.steps);
+          redraw(undefined);
+        };
+        playback.onChange();
+        setPlayback(playback);
+        await playback.failure;
+      });
+    const timer = setTimeout(open, PAUSE_IN_TYPING);
+    return () => clearTimeout(timer);
+  }, [source, start]);
+
+  const playback = fault ? undefined : latest;
+  if (playback) playback.speed = speed;
+  return (
+    <div class="stack watch">
+      <div class="choices">
+        <Examples source={source} />
+        <Choice label="Steps a second" value={speed} choices={SPEEDS} onChange={setSpeed} />
+      </div>
+      <details open={source.typed.text === "" || undefined}>
+        <summary>Paste or open your own</summary>
+        <SourceField source={source} />
+      </details>
+      <FaultNotice fault={fault} file={source.file?.name} />
+      {playback && <Stage playback={playback} steps={playback.steps} />}
+    </div>
+  );
+}
+
+function Stage({ playback, steps }: { playback: Playback; steps: Playback["steps"] }) {
+  const { scene, frames, isRunning, isOver } = playback;
+  const hasBegun = steps.links + steps.backtrack > 0;
+  return (
+    <>
+      <div class="row transport">
+        <Action isPrimary onPress={!isOver && playback.step}>
+          Step
+        </Action>
+        <Action onPress={isRunning ? playback.pause : !isOver && playback.run}>
+          {isRunning ? "Pause" : "Run"}
+        </Action>
+        <Action onPress={!isOver && playback.toSolution}>Solution</Action>
+        <Action onPress={hasBegun && playback.back}>Back</Action>
+        <Action onPress={hasBegun && playback.restart}>Reset</Action>
+      </div>
+      <div class="lanes">
+        {ENGINES.map(([engine, name]) => (
+          <section key={engine} class="card lane" aria-label={name}>
+            <header>
+              <h2>{name}</h2>
+              <p class="tally">
+                <strong>{counted(frames[engine].nodes, "node")}</strong>{" "}
+                <span>{counted(frames[engine].solutions, "solution")}</span>
+              </p>
+            </header>
+            <Picture scene={scene} frame={frames[engine]} />
+            <p class="narration" role="status" aria-live={isRunning ? "off" : "polite"}>
+              {narration(engine, frames[engine], scene)}
+            </p>
+          </section>
+        ))}
+        <ul class="row legend quiet" aria-label="Colours of the options">
+          {Object.entries(STATES).map(([state, meaning]) => (
+            <li key={state} class={state}>
+              {meaning}
+            </li>
+          ))}
+        </ul>
+        {ENGINES.map(([engine, name]) => (
+          <figure key={engine} class="card">
+            <figcaption>
+              {name}: {counted(scene.options.length, "option")} × {counted(scene.items.length, "item")}
+            </figcaption>
+            <Matrix scene={scene} frame={frames[engine]} label={`The matrix of ${name}`} />
+          </figure>
+        ))}
+      </div>
+      <p class="quiet">
+        Each column is an <em>item</em>: a thing to cover, such as a cell or a bone. It is shaded once it is
+        covered. Each row is an <em>option</em>, which covers some items. A <em>node</em> is an option tried.
+      </p>
+    </>
+  );
+}
