@@ -1,0 +1,147 @@
+// Enters a Pips board: its regions on a grid, and its bones in a tray.
+
+import { Action, Choice, range } from "../controls";
+import { useUndoable } from "../stored";
+import { End, Ends } from "./Bone";
+import { rectangle } from "./cells";
+import { BLANK, erased, extent, gameOfDraft, lack, painted, pressed, ruled, withEnd } from "./draft";
+import { Grid } from "./Grid";
+import { linkOf, LONGEST_SIDE } from "./link";
+import { spoken } from "./rules";
+
+export const DRAFT_KEY = "play.draft";
+const RULE_KEYS = ["=", "≠", "<", ">"];
+/** Keys of a keyboard that stand for another. */
+const ALIASES: Record<string, string | undefined> = { "!": "≠", "#": "≠", ".": "" };
+
+export function Editor() {
+  const [draft, change, undo] = useUndoable(DRAFT_KEY, BLANK);
+  const { rows, columns, patches, selection, bones, half } = draft;
+  const [[leastRows, leastColumns], missing] = [extent(draft), lack(draft)];
+  const hasSelection = selection.length > 0;
+  const sides = (least: number) => range(least, LONGEST_SIDE).map((side) => [side, String(side)] as const);
+
+  const onRuleKey = (event: KeyboardEvent): void => {
+    const key = ALIASES[event.key] ?? event.key;
+    if (event.ctrlKey || event.metaKey || !hasSelection) return;
+    if (key === "Delete" || key === "Backspace") change(erased(draft));
+    else if (key === "Escape") change({ ...draft, selection: [], isRuled: false });
+    else if (/^[\d=≠<>]?$/.test(key)) change(ruled(draft, key));
+  };
+  const onTrayKey = (event: KeyboardEvent): void => {
+    if (event.ctrlKey || event.metaKey) return;
+    if (/^[0-6]$/.test(event.key)) change(withEnd(draft, Number(event.key)));
+    else if (event.key === "Backspace")
+      change({ ...draft, half: null, bones: half === null ? bones.slice(0, -1) : bones });
+  };
+  const key = (label: string) => (
+    <button
+      key={label}
+      type="button"
+      aria-label={RULE_KEYS.includes(label) ? spoken(label).trim() : undefined}
+      aria-disabled={!hasSelection}
+      onClick={() => hasSelection && change(ruled(draft, label))}
+    >
+      {label}
+    </button>
+  );
+
+  return (
+    <div class="play">
+      <section class="stack" aria-label="Regions" onKeyDown={onRuleKey}>
+        <h2>1. Paint a region, press its rule</h2>
+        <Grid
+          rows={rows}
+          columns={columns}
+          cells={rectangle(rows, columns)}
+          patches={patches}
+          selection={selection}
+          onPress={(cell) => change(pressed(draft, cell))}
+          onDrag={(from, to) => change(painted(draft, [from, to]))}
+        />
+        <div class="keypad" role="group" aria-label="Rule">
+          {["1", "2", "3", "4", "5", "=", "≠", "6", "7", "8", "9", "0", "<", ">"].map(key)}
+        </div>
+        <div class="row even">
+          <Action onPress={hasSelection && (() => change(ruled(draft, "")))}>No rule</Action>
+          <Action onPress={hasSelection && (() => change(erased(draft)))}>Erase</Action>
+          <Action onPress={undo}>Undo</Action>
+        </div>
+      </section>
+      <div class="stack">
+        <section class="stack" aria-label="Bones" onKeyDown={onTrayKey}>
+          <h2>2. Tap both ends of each bone</h2>
+          <div class="keypad" role="group" aria-label="Pips">
+            {range(0, 6).map((pips) => (
+              <button
+                key={pips}
+                type="button"
+                class="bone"
+                aria-label={`End with ${pips}`}
+                onClick={() => change(withEnd(draft, pips))}
+              >
+                <End pips={pips} />
+              </button>
+            ))}
+          </div>
+          <div class="tray" role="group" aria-label="Tray">
+            {bones.map((bone, place) => (
+              <button
+                key={place}
+                type="button"
+                class="bone"
+                aria-label={`Remove ${bone.join("-")}`}
+                onClick={() => change({ ...draft, bones: bones.toSpliced(place, 1) })}
+              >
+                <Ends pips={bone} />
+              </button>
+            ))}
+            {half !== null && (
+              <button
+                type="button"
+                class="bone half"
+                aria-label={`Remove the end with ${half}`}
+                onClick={() => change({ ...draft, half: null })}
+              >
+                <End pips={half} />
+              </button>
+            )}
+          </div>
+        </section>
+        <p class={missing ? "notice" : "notice good"} role="status">
+          {missing ?? "The bones match the cells."}
+        </p>
+        <div class="row even">
+          <Action
+            isPrimary
+            onPress={!missing && (() => (location.hash = `play?${linkOf(gameOfDraft(draft))}`))}
+          >
+            Play this board
+          </Action>
+          <Action onPress={() => change(BLANK)}>Start again</Action>
+        </div>
+        <div class="row">
+          <Choice
+            label="Rows"
+            value={rows}
+            choices={sides(leastRows)}
+            onChange={(side) => change({ ...draft, rows: side })}
+          />
+          <Choice
+            label="Columns"
+            value={columns}
+            choices={sides(leastColumns)}
+            onChange={(side) => change({ ...draft, columns: side })}
+          />
+        </div>
+        <p class="quiet">
+          Tap a region to change its rule, or a bone to remove it.{" "}
+          <span class="for-keyboards">
+            With a keyboard: arrows and Space select cells; type the rule, with ! for ≠ and . for none. In
+            step 2, type the pips.
+          </span>
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,128 @@
+// A Pips board while it is entered. Cells are selected, and a key then makes a region of them.
+
+import type { Cell, Game } from "../../generated/core";
+import { counted } from "../words";
+import { has, inReadingOrder, isSame } from "./cells";
+import { MOST_REGIONS } from "./link";
+import { labelOf, ruleOf } from "./rules";
+
+/** Its label is a rule, the start of one, or empty for cells without a rule. */
+export interface Patch {
+  cells: Cell[];
+  label: string;
+}
+
+export interface Draft {
+  rows: number;
+  columns: number;
+  patches: Patch[];
+  selection: Cell[];
+  /** The selection is the last patch: a digit goes on with its label, and a cell starts a new selection. */
+  isRuled: boolean;
+  bones: [number, number][];
+  /** The first end of the next bone. */
+  half: number | null;
+}
+
+export const BLANK: Draft = {
+  rows: 6,
+  columns: 7,
+  patches: [],
+  selection: [],
+  isRuled: false,
+  bones: [],
+  half: null,
+};
+
+function selected(draft: Draft, selection: Cell[]): Draft {
+  return { ...draft, selection, isRuled: false };
+}
+
+/** The first cell of a selection brings its region along, so that a rule is quickly changed. */
+export function pressed(draft: Draft, cell: Cell): Draft {
+  const selection = draft.isRuled ? [] : draft.selection;
+  if (has(selection, cell))
+    return selected(
+      draft,
+      selection.filter((own) => !isSame(own, cell)),
+    );
+  const region = draft.patches.find(({ cells, label }) => label !== "" && has(cells, cell));
+  return selected(draft, selection.length === 0 && region ? region.cells : [...selection, cell]);
+}
+
+export function painted(draft: Draft, cells: Cell[]): Draft {
+  const selection = draft.isRuled ? [] : draft.selection;
+  return selected(draft, [...selection, ...cells.filter((cell) => !has(selection, cell))]);
+}
+
+export function erased(draft: Draft): Draft {
+  const left = draft.patches.map(({ cells, label }) => ({
+    label,
+    cells: cells.filter((cell) => !has(draft.selection, cell)),
+  }));
+  return selected({ ...draft, patches: left.filter(({ cells }) => cells.length > 0) }, []);
+}
+
+/** The key is a digit, one of `= ≠ < >`, or empty for no rule. */
+export function ruled(draft: Draft, key: string): Draft {
+  const { selection } = draft;
+  if (selection.length === 0) return draft;
+  const longer = (draft.isRuled ? (draft.patches.at(-1)?.label ?? "") : "") + key;
+  const label = key !== "" && /^[<>]?(0|[1-9]\d?)$/.test(longer) ? longer : key;
+  return { ...draft, patches: [...erased(draft).patches, { cells: selection, label }], isRuled: true };
+}
+
+export function withEnd(draft: Draft, pips: number): Draft {
+  return draft.half === null
+    ? { ...draft, half: pips }
+    : { ...draft, half: null, bones: [...draft.bones, [draft.half, pips]] };
+}
+
+/** The rows and the columns that it needs. */
+export function extent({ patches, selection }: Draft): [number, number] {
+  const cells = [...patches.flatMap((patch) => patch.cells), ...selection];
+  const end = (axis: 0 | 1): number => 1 + Math.max(0, ...cells.map((cell) => cell[axis]));
+  return [end(0), end(1)];
+}
+
+/** What is still to do before it can be played. */
+export function lack({ patches, bones, selection, isRuled }: Draft): string | undefined {
+  const cells = patches.flatMap((patch) => patch.cells).length;
+  const ruledPatches = patches.filter(({ label }) => label !== "");
+  if (selection.length > 0 && !isRuled) return "Give the selected cells a rule, or press No rule.";
+  if (cells === 0) return "Tap or drag over the cells of a region, then press its rule.";
+  if (ruledPatches.some(({ label }) => !ruleOf(label))) return "A < or > still needs its number.";
+  if (ruledPatches.length > MOST_REGIONS) return `A board can have ${MOST_REGIONS} regions at most.`;
+  if (cells === 2 * bones.length) return undefined;
+  return `${counted(cells, "cell")} and ${counted(bones.length, "bone")}: each bone needs two cells.`;
+}
+
+/** The draft must lack nothing. Empty rows and columns around it are dropped. */
+export function gameOfDraft({ patches, bones }: Draft): Game {
+  const all = patches.flatMap((patch) => patch.cells);
+  const [top, left] = [Math.min(...all.map(([row]) => row)), Math.min(...all.map(([, column]) => column))];
+  const moved = (cells: Cell[]): Cell[] =>
+    cells.map(([row, column]): Cell => [row - top, column - left]).sort(inReadingOrder);
+  const regions = patches.flatMap(({ cells, label }) => {
+    const rule = ruleOf(label);
+    return rule ? [{ cells: moved(cells), rule }] : [];
+  });
+  regions.sort(({ cells: [one = [0, 0]] }, { cells: [other = [0, 0]] }) => inReadingOrder(one, other));
+  const [rows, columns] = extent({ ...BLANK, patches });
+  return { rows: rows - top, columns: columns - left, cells: moved(all), pips: [], regions, bones };
+}
+
+export function draftOf({ rows, columns, cells, regions, bones }: Game): Draft {
+  const free = {
+    cells: cells.filter((cell) => !regions.some((region) => has(region.cells, cell))),
+    label: "",
+  };
+  const patches = [free, ...regions.map((region) => ({ cells: region.cells, label: labelOf(region.rule) }))];
+  return {
+    ...BLANK,
+    rows: Math.max(rows, BLANK.rows),
+    columns: Math.max(columns, BLANK.columns),
+    patches,
+    bones,
+  };
+}
