@@ -1,0 +1,158 @@
+import type { Page } from "@playwright/test";
+
+import { example, expect, gavotte, test } from "./harness";
+
+test.beforeEach(({ page }) => page.goto("/#solve"));
+
+const paste = (page: Page, text: string) => page.getByLabel("Puzzle text").fill(text);
+const open = (page: Page, name: string, buffer: Buffer) =>
+  page.getByLabel("Open a file").setInputFiles({ name, mimeType: "text/plain", buffer });
+
+function lines(count: number, line: (place: number) => string): string {
+  return Array.from({ length: count }, (_, place) => `${line(place)}\n`).join("");
+}
+
+function queens(side: number): string {
+  const heading = `${lines(side, (n) => `r${n} c${n}`)}| ${lines(2 * side, (n) => `a${n} b${n}`)}`.replaceAll(
+    "\n",
+    " ",
+  );
+  const option = (row: number, column: number): string =>
+    `r${row} c${column} a${row + column} b${side + row - column}`;
+  return `${heading}\n${lines(side * side, (n) => option(Math.floor(n / side), n % side))}`;
+}
+
+test("a layout is solved, counted and explained as by the command @phone", async ({ page, press }) => {
+  await press("Solve");
+  await expect(page.getByText("This is the only solution: it is unique.")).toBeVisible();
+  await expect(page.getByRole("img", { name: "Solution 1" })).toBeVisible();
+  expect(gavotte("solve examples/layout.txt").stdout).toContain(
+    await page.locator("figure pre").textContent(),
+  );
+  await press("Explain");
+  await expect(page.getByText("Done: 1 puzzle.")).toBeVisible();
+  expect(`Puzzle 1\n${(await page.locator("article pre").textContent()) ?? ""}`).toBe(
+    gavotte("explain examples/layout.txt").stdout,
+  );
+  await press("Count");
+  await expect(page.getByText("1 solution.")).toBeInViewport();
+  await paste(page, "");
+  await expect(page.getByText("The puzzle has changed")).toBeVisible();
+});
+
+// A browser has 32-bit sizes, a small stack and no threads, so each way of counting is tried there too.
+const COUNTS = {
+  "a day of Pips": example("day.json"),
+  "a packing with symmetry": example("pentominoes.toml"),
+  "a narrow frontier": 'version = 1\nbox = "12x12"\npieces.I = { shape = "##", copies = "any" }',
+  "shared sums": example("frame.toml"),
+  "secondary items": queens(11),
+  "Dominosa IDs": "1:001011\r\n2:201012121200\r\n",
+  "bounds that add up past 32 bits": `${lines(43, (n) => `0:${n ? 100_000_000 : 94_967_298}|i${n}`).replaceAll("\n", " ")}| | 1|s\n${lines(43, (n) => `i${n}`).replaceAll("\n", " ")}s:1`,
+  "a problem with 2⁴⁰⁰ solutions": `0:400|A\n${lines(400, () => "A")}`,
+};
+for (const [name, text] of Object.entries(COUNTS)) {
+  test(`the count of ${name} is the command's`, async ({ page, press }) => {
+    await paste(page, text);
+    await press("Count");
+    const counts = gavotte("count", text).stdout.trim().split("\n");
+    await expect(page.locator(".conclusion")).toHaveText(
+      counts.map((count) => new RegExp(`^${BigInt(count).toLocaleString("en")} solutions?\\.$`)),
+    );
+  });
+}
+
+test("the deepest dense search has stack enough", async ({ page, press }) => {
+  await paste(page, `400|A\n${lines(401, () => "A")}`);
+  await press("Solve");
+  await expect(page.getByText("There are more solutions than this.")).toBeVisible();
+});
+
+test("costs, classes and proofs are told", async ({ page, press }) => {
+  await paste(page, example("crews.dlx"));
+  await press("Solve");
+  await expect(
+    page.getByText(
+      `Solution 1, cost ${/cost (\d+)/.exec(gavotte("solve examples/crews.dlx").stdout)?.[1] ?? ""}`,
+    ),
+  ).toBeVisible();
+  await expect(page.getByText("No solution is cheaper.")).toBeVisible();
+  await paste(page, example("bars.toml"));
+  await press("Solve");
+  await expect(page.getByText("No solution.")).toBeVisible();
+  const reason = (await page.locator("article pre").textContent()) ?? "";
+  expect(gavotte("solve examples/bars.toml").stderr).toBe(
+    `${reason.replace("Why:", "puzzle 1 has no solution:")}\n`,
+  );
+  await paste(page, example("soma.toml"));
+  await page.getByLabel("Up to symmetry").check();
+  await press("Count");
+  await expect(page.getByText("240 classes of solutions, under 48 symmetries.")).toBeVisible();
+});
+
+test("errors are the command's, and what came before them stays", async ({ page, press }) => {
+  for (const text of [
+    "A B | x\nA é:z C\n",
+    "",
+    'version = 1\nboard = "?"\ncolour = 1',
+    "1:001011\n1:0110\n",
+  ]) {
+    await paste(page, text);
+    await press("Count");
+    const said = gavotte("count", text).stderr;
+    for (const pattern of [/^error: .*?:(\d+:\d+: .*)/, /help: (.*)/]) {
+      await expect(page.getByRole("alert")).toContainText(
+        pattern.exec(said)?.[1] ?? "the command said no such thing",
+      );
+    }
+  }
+  await expect(page.getByRole("alert").locator("mark")).toHaveText("0110");
+  await expect(page.getByText("3 solutions.")).toBeVisible();
+});
+
+test("a file is read by its name, its encoding and the flags", async ({ page, press }) => {
+  await open(
+    page,
+    "EXCEL.TXT",
+    Buffer.from(`\ufeff${example("small.txt").replaceAll(" ", "\t").replaceAll("\n", "\r\n")}`, "utf16le"),
+  );
+  await press("Count");
+  await expect(page.getByText("1 solution.")).toBeVisible();
+  await open(page, "digits.DLX", Buffer.from("1 2\n1\n2\n1 2\n"));
+  await press("Count");
+  await expect(page.getByText("2 solutions.")).toBeVisible();
+  await open(page, "bits.csv", Buffer.from("1,0,1\n0,1,0\n1,0,0\n1,1,0\n"));
+  await page.getByText("How to read it").click();
+  await page.getByLabel("Format").selectOption("matrix: rows of 0 and 1");
+  await page.getByLabel("Secondary").fill("1");
+  await press("Count");
+  await expect(page.getByText("3 solutions.")).toBeVisible();
+});
+
+test("a search is stopped, and the page goes on meanwhile and afterwards @phone", async ({ page, press }) => {
+  await paste(page, queens(26));
+  await press("Count");
+  await expect(page.getByText(/Searching… \d+ s/)).toBeVisible();
+  await page.getByRole("link", { name: "Play" }).click();
+  await press("Hint");
+  await expect(page.getByRole("button", { name: "Lay it" })).toBeVisible();
+  await page.getByRole("link", { name: "Solve" }).click();
+  await press("Stop");
+  await expect(page.getByText("Stopped.")).toBeVisible();
+  await expect.poll(() => page.workers().length).toBe(0);
+  await paste(page, queens(8));
+  await press("Count");
+  await expect(page.getByText("92 solutions.")).toBeVisible();
+});
+
+test("users' text stays text", async ({ page, press }) => {
+  const markup = "<i>x</i>&amp;";
+  await paste(page, `version = 1\ntitle = "${markup}"\nbox = "1x2"\npieces."${markup}" = "##"`);
+  await press("Solve");
+  await expect(page.getByRole("heading", { name: `Puzzle 1 (${markup})` })).toBeVisible();
+  await expect(page.getByRole("img", { name: "Solution 1" })).not.toHaveJSProperty("naturalWidth", 0);
+  await open(page, `${markup}.dlx`, Buffer.from(`A\n${markup}`));
+  await press("Solve");
+  await expect(page.getByRole("alert")).toContainText(`${markup}.dlx:2:1: unknown item \`${markup}\``);
+  await expect(page.locator("main i")).toHaveCount(0);
+});
