@@ -309,3 +309,14 @@ fn a_lone_item_with_bounds_is_no_game_id() {
     let contents = Reader::new().read("0:400|A\nA\nA\n".as_bytes()).unwrap();
     assert!(matches!(&contents.puzzles[..], [Puzzle::Matrix(problem)] if count(problem) == "4"));
 }
+
+#[test]
+fn text_is_read_as_its_bytes_are() {
+    let (text, mut puzzles) = ("\u{feff}2 0 1 0\r\n1 2 1 2\r\n1 2 0 0\r\n", Vec::new());
+    let read = Reader::new().visit_text(text, |found| {
+        puzzles.push(found);
+        std::ops::ControlFlow::Continue(())
+    });
+    let wanted = Reader::new().read(text.as_bytes()).unwrap().puzzles.remove(0);
+    assert_eq!((read, puzzles), (Ok(()), vec![gavotte::Found::Puzzle(wanted)]));
+}

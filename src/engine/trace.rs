@@ -17,7 +17,7 @@ pub enum Step {
     Choose {
         /// The item.
         item: ItemId,
-        /// Those that it will try. With none, this is a dead end, unless the item may be closed.
+        /// Those that are left for it. If they are too few for its lower bound, this is a dead end.
         options: Vec<OptionId>,
     },
     /// It tries an option. This is what counts as a node.
@@ -25,7 +25,8 @@ pub enum Step {
     Take {
         /// The option.
         option: OptionId,
-        /// The others that are unlinked for it. Backtracking removes nothing.
+        /// The others that are unlinked: those that clash with it, and those of the chosen item that were tried
+        /// before it. Backtracking removes nothing.
         removed: Vec<OptionId>,
     },
     /// An item with a multiplicity has enough options, and gets no more.

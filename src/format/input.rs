@@ -26,8 +26,15 @@ fn unreadable(error: io::Error) -> Error {
 
 impl<'a> Input<'a> {
     pub fn new(reader: impl Read + 'a) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        let reader = BufReader::with_capacity(1 << 16, Box::new(decoded) as Box<dyn Read>);
+        Self::of_utf8(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader))
+    }
+
+    pub fn of_text(text: &'a str) -> Self {
+        Self::of_utf8(text.strip_prefix('\u{feff}').unwrap_or(text).as_bytes())
+    }
+
+    fn of_utf8(reader: impl Read + 'a) -> Self {
+        let reader = BufReader::with_capacity(1 << 16, Box::new(reader) as Box<dyn Read>);
         Self { reader, ahead: VecDeque::new(), current: String::new(), number: 0, bytes: Vec::new() }
     }
 

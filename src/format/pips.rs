@@ -39,11 +39,17 @@ struct Document {
 
 #[derive(Deserialize, Serialize)]
 struct Region {
-    indices: Vec<[usize; 2]>,
+    indices: Vec<[u64; 2]>,
     #[serde(rename = "type")]
     kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<i64>,
+}
+
+impl Region {
+    fn cells(&self) -> impl Iterator<Item = [usize; 2]> + Clone {
+        self.indices.iter().map(|index| index.map(|place| usize::try_from(place).unwrap_or(usize::MAX)))
+    }
 }
 
 const REMEDY: &str = r#"a level is {"dominoes": [[1, 2], …], "regions": [{"indices": [[0, 0], …], "type": "sum", "target": 3}, …]}"#;
@@ -94,7 +100,7 @@ fn board(level: &Document, heading: Heading) -> Result<Board> {
     let (Some(dominoes), Some(regions)) = (&level.dominoes, &level.regions) else {
         return Err(Error::invalid("this level lacks `dominoes` or `regions`", REMEDY));
     };
-    let indices = regions.iter().flat_map(|region| &region.indices);
+    let indices = regions.iter().flat_map(Region::cells);
     let [rows, columns] =
         [0, 1].map(|axis| indices.clone().map(|index| index[axis].saturating_add(1)).max().unwrap_or(0));
     BoardBuilder::check_size(rows, columns)?;
@@ -105,8 +111,7 @@ fn board(level: &Document, heading: Heading) -> Result<Board> {
         .bones(dominoes.iter().map(|&[one, other]| Bone::new(one, other)));
     for (region, number) in regions.iter().zip(1..) {
         if let Some(rule) = rule(region, number)? {
-            builder =
-                builder.region(region.indices.iter().map(|&[row, column]| Cell::new(row, column)), rule);
+            builder = builder.region(region.cells().map(|[row, column]| Cell::new(row, column)), rule);
         }
     }
     let mut board = builder.build()?;
@@ -139,7 +144,7 @@ fn rule(region: &Region, number: usize) -> Result<Option<Rule>> {
 #[cfg(any(feature = "cli", test))]
 pub fn write(board: &Board) -> String {
     let region = |cells: &[Cell], kind: &str, target| Region {
-        indices: cells.iter().map(|cell| [cell.row(), cell.column()]).collect(),
+        indices: cells.iter().map(|cell| [cell.row() as u64, cell.column() as u64]).collect(),
         kind: kind.to_owned(),
         target,
     };

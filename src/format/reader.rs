@@ -128,6 +128,12 @@ impl Reader {
         self.visit_input(&mut Input::new(source), self.format, &mut visitor)
     }
 
+    /// Like [`Self::visit`], for text that is already decoded. A program that reads no other way does without the
+    /// decoder and its tables.
+    pub fn visit_text(&self, text: &str, mut visitor: impl FnMut(Found) -> ControlFlow<()>) -> Result<()> {
+        self.visit_input(&mut Input::of_text(text), self.format, &mut visitor)
+    }
+
     /// Like [`Self::visit`], for a file.
     pub fn visit_file(
         &self,

@@ -120,7 +120,7 @@ impl<'a> Narrator<'a> {
                     1 => "one guess".to_owned(),
                     guesses => format!("{} guesses", spelled(guesses)),
                 };
-                let listed = self.chosen.iter().sorted().filter(|_| words.is_numbered());
+                let listed = self.chosen.iter().sorted_unstable().filter(|_| words.is_numbered());
                 let options = listed.map(|&option| format!("\n  {}", words.option(option))).join("");
                 format!("Solved in {}, with {guesses}.{options}", counted(self.steps - 1, "step"))
             }

@@ -13,7 +13,8 @@ const STRETCHES: [usize; 2] = [16, 4096];
 /// Every [`Step`] that an engine takes through all the solutions of a problem, whatever they cost.
 ///
 /// It runs the engine itself, on the calling thread and a little ahead, so the nodes are those of a count on one
-/// thread. The order of the steps may change between releases.
+/// thread. A step can take time in proportion to the whole matrix, so this is for problems of a size to look at.
+/// The order of the steps may change between releases.
 ///
 /// ```
 /// use gavotte::{Problem, Step, Trace};

@@ -26,7 +26,8 @@ pub struct Scene {
 pub struct Column {
     name: String,
     is_primary: bool,
-    /// How often it may be covered.
+    /// How often it is to be covered.
+    least: u32,
     most: u32,
 }
 
@@ -117,6 +118,7 @@ impl Scene {
         let items = problem.items().map(|item| Column {
             name: problem.item_name(item).to_owned(),
             is_primary: problem.is_primary(item),
+            least: *problem.bounds(item).start(),
             most: *problem.bounds(item).end(),
         });
         let options = problem.options().map(|option| {

@@ -53,13 +53,13 @@ pub enum Finding {
 
 #[wasm_bindgen]
 pub fn answer(
-    bytes: &[u8],
+    text: &str,
     reading: Ts<Reading>,
     question: Ts<Question>,
     #[wasm_bindgen(unchecked_param_type = "(finding: Finding) => void")] listener: &Function,
 ) -> Result<(), Fault> {
     let (question, listener) = (question.to_rust()?, Listener(listener));
-    reading.to_rust()?.visit(bytes, |found| {
+    reading.to_rust()?.visit(text, |found| {
         match found {
             Found::Puzzle(puzzle) => {
                 listener.tell(Finding::Puzzle { title: puzzle.title() })?;

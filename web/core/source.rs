@@ -35,7 +35,7 @@ impl Reading {
     /// Hands over each puzzle and warning, until the visitor breaks or fails.
     pub fn visit(
         &self,
-        bytes: &[u8],
+        text: &str,
         mut visitor: impl FnMut(Found) -> Result<ControlFlow<()>, Fault>,
     ) -> Result<(), Fault> {
         let format = self.input.map(Format::from).or_else(|| Format::of_extension(self.name.as_ref()?));
@@ -43,7 +43,7 @@ impl Reading {
         let reader = self.size.into_iter().fold(reader, |reader, (rows, columns)| reader.size(rows, columns));
         let reader = self.set.into_iter().fold(reader, Reader::set).secondary(self.secondary.unwrap_or(0));
         let mut failure = None;
-        reader.visit(bytes, |found| {
+        reader.visit_text(text, |found| {
             visitor(found).unwrap_or_else(|fault| {
                 failure = Some(fault);
                 ControlFlow::Break(())

@@ -23,13 +23,29 @@ pub enum Engine {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Event {
     Start,
-    Choose { item: usize, options: Vec<usize> },
-    Take { option: usize, removed: Vec<usize> },
-    Close { item: usize, removed: Vec<usize> },
-    Filter { removed: Vec<usize> },
+    Choose {
+        item: usize,
+        options: Vec<usize>,
+    },
+    /// If the item has room for more, some options are removed only because they were `tried` before.
+    Take {
+        option: usize,
+        removed: Vec<usize>,
+        tried: Vec<usize>,
+    },
+    Close {
+        item: usize,
+        removed: Vec<usize>,
+    },
+    Filter {
+        removed: Vec<usize>,
+    },
     BrokenSum,
     Solution,
-    Undo { option: usize, restored: Vec<usize> },
+    Undo {
+        option: usize,
+        restored: Vec<usize>,
+    },
     End,
 }
 
@@ -44,11 +60,17 @@ pub struct Frame {
     gone: Vec<usize>,
 }
 
+/// Steps between the copies that are kept of a lane, so that a step back need not start again.
+const STEPS_BETWEEN_COPIES: f64 = 5000.0;
+
+#[derive(Clone)]
 struct Lane {
     trace: Trace,
     frame: Frame,
-    /// For each option taken, how many had gone before.
-    marks: Vec<usize>,
+    /// The options of the latest chosen item, if it can have several.
+    siblings: Vec<usize>,
+    /// For each option taken: how many had gone before, and its siblings.
+    marks: Vec<(usize, Vec<usize>)>,
 }
 
 #[wasm_bindgen]
@@ -56,29 +78,31 @@ pub struct Watch {
     problem: Problem,
     scene: Scene,
     lanes: [Lane; 2],
+    /// The latest two of each.
+    copies: [Vec<Lane>; 2],
 }
 
 #[wasm_bindgen]
 impl Watch {
     /// Of the first puzzle in the text.
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8], reading: Ts<Reading>) -> Result<Self, Fault> {
+    pub fn new(text: &str, reading: Ts<Reading>) -> Result<Self, Fault> {
         let mut first = None;
-        reading.to_rust()?.visit(bytes, |found| {
+        reading.to_rust()?.visit(text, |found| {
             let Found::Puzzle(puzzle) = found else { return Ok(ControlFlow::Continue(())) };
             first = Some(puzzle);
             Ok(ControlFlow::Break(()))
         })?;
         let (scene, problem) = Scene::of(first.expect("input without a puzzle is an error"))?;
         let lanes = [Engine::Links, Engine::Backtrack].map(|engine| Lane::new(&problem, engine));
-        Ok(Self { problem, scene, lanes })
+        Ok(Self { problem, scene, lanes, copies: Default::default() })
     }
 
     pub fn scene(&self) -> Result<Ts<Scene>, Fault> {
         Ok(self.scene.into_ts()?)
     }
 
-    /// Goes to the frame after so many steps, or to a solution on the way. To go back, it starts again.
+    /// Goes to the frame after so many steps, or to a solution on the way.
     pub fn seek(
         &mut self,
         engine: Ts<Engine>,
@@ -86,12 +110,16 @@ impl Watch {
         stops_at_solution: bool,
     ) -> Result<Ts<Frame>, Fault> {
         let engine = engine.to_rust()?;
-        let lane = &mut self.lanes[engine as usize];
+        let (lane, copies) = (&mut self.lanes[engine as usize], &mut self.copies[engine as usize]);
         if steps < lane.frame.steps {
-            *lane = Lane::new(&self.problem, engine);
+            copies.retain(|copy| copy.frame.steps <= steps);
+            *lane = copies.last().cloned().unwrap_or_else(|| Lane::new(&self.problem, engine));
         }
         while lane.frame.steps < steps && lane.frame.event != Event::End {
-            lane.advance();
+            lane.advance(&self.problem);
+            if lane.frame.steps % STEPS_BETWEEN_COPIES == 0.0 {
+                *copies = copies.pop().into_iter().chain([lane.clone()]).collect();
+            }
             if stops_at_solution && lane.frame.event == Event::Solution {
                 break;
             }
@@ -108,22 +136,27 @@ impl Lane {
         };
         let (taken, gone) = Default::default();
         let frame = Frame { event: Event::Start, steps: 0.0, nodes: 0.0, solutions: 0.0, taken, gone };
-        Self { trace, frame, marks: Vec::new() }
+        Self { trace, frame, siblings: Vec::new(), marks: Vec::new() }
     }
 
-    fn advance(&mut self) {
+    fn advance(&mut self, problem: &Problem) {
         let frame = &mut self.frame;
         frame.steps += 1.0;
         frame.event = match self.trace.next() {
             None => Event::End,
             Some(Step::Choose { item, options, .. }) => {
-                Event::Choose { item: item.index(), options: places(options) }
+                let options = places(options);
+                self.siblings = if *problem.bounds(item).end() > 1 { options.clone() } else { Vec::new() };
+                Event::Choose { item: item.index(), options }
             }
             Some(Step::Take { option, removed, .. }) => {
+                let (option, removed) = (option.index(), places(removed));
+                let was_tried = |&other: &usize| other < option && self.siblings.contains(&other);
+                let tried = removed.iter().copied().filter(was_tried).collect();
                 frame.nodes += 1.0;
-                frame.taken.push(option.index());
-                self.marks.push(frame.gone.len());
-                Event::Take { option: option.index(), removed: places(removed) }
+                frame.taken.push(option);
+                self.marks.push((frame.gone.len(), std::mem::take(&mut self.siblings)));
+                Event::Take { option, removed, tried }
             }
             Some(Step::Close { item, removed, .. }) => {
                 Event::Close { item: item.index(), removed: places(removed) }
@@ -135,11 +168,10 @@ impl Lane {
                 Event::Solution
             }
             Some(Step::Undo { option, .. }) => {
+                let (gone_before, siblings) = self.marks.pop().unwrap_or_default();
+                self.siblings = siblings;
                 frame.taken.pop();
-                Event::Undo {
-                    option: option.index(),
-                    restored: frame.gone.split_off(self.marks.pop().unwrap_or(0)),
-                }
+                Event::Undo { option: option.index(), restored: frame.gone.split_off(gone_before) }
             }
             Some(_) => unreachable!("the page is built with the library that it knows"),
         };

@@ -1,5 +1,8 @@
 // What all the views are made of.
 
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+
 import type { Fault } from "../generated/core";
 
 /** A message may quote a word of any length. */
@@ -87,4 +90,26 @@ export function classes(names: Record<string, unknown>): string {
   return Object.keys(names)
     .filter((name) => names[name])
     .join(" ");
+}
+
+/** A panel that opens by itself when it is needed, and closes only by hand. */
+export function Panel({
+  title,
+  isNeeded,
+  children,
+}: {
+  title: string;
+  isNeeded: boolean;
+  children: ComponentChildren;
+}) {
+  const panel = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    if (isNeeded && panel.current) panel.current.open = true;
+  }, [isNeeded]);
+  return (
+    <details ref={panel}>
+      <summary>{title}</summary>
+      {children}
+    </details>
+  );
 }

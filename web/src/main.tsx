@@ -1,7 +1,7 @@
 // The three views, and the address that chooses among them.
 
 import { render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import "./base.css";
 import { Play } from "./play/Play";
@@ -23,6 +23,7 @@ function useAddress(): string {
 function Page() {
   const address = useAddress();
   const view = address === "watch" || address === "solve" ? address : "play";
+  const opened = useRef(new Set<string>()).current.add(view);
   useEffect(() => {
     document.title = `${VIEWS[view]} · Gavotte`;
   }, [view]);
@@ -40,11 +41,9 @@ function Page() {
       </header>
       <main>
         {view === "play" && <Play address={address} />}
-        {view === "watch" && <Watch />}
-        {/* It stays, so that a long search goes on behind the other views. */}
-        <div hidden={view !== "solve"}>
-          <Solve />
-        </div>
+        {/* Once opened they stay, with their files, and a long search goes on behind the other views. */}
+        <div hidden={view !== "watch"}>{opened.has("watch") && <Watch isShown={view === "watch"} />}</div>
+        <div hidden={view !== "solve"}>{opened.has("solve") && <Solve />}</div>
       </main>
     </>
   );

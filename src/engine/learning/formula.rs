@@ -105,7 +105,7 @@ impl Formula {
 
     /// A literal for each use of an item: one for each option, but only one for all those of a colour.
     fn covers(&mut self, column: &[(u32, Literal)]) -> Vec<Literal> {
-        let sorted = column.iter().copied().sorted().collect_vec();
+        let sorted = column.iter().copied().sorted_unstable().collect_vec();
         let uses = sorted.chunk_by(|one, other| one.0 != 0 && one.0 == other.0);
         uses.map(|alike| self.any_of(alike.iter().map(|&(_, literal)| literal))).collect()
     }

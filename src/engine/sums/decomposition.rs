@@ -151,7 +151,7 @@ impl<'a> Decomposer<'a> {
         items.iter().zip(0..).for_each(|(item, place)| self.places[item.index()] = Some(place));
         let tight = carriers.iter().filter(|carrier| !carrier.loose);
         let listed = tight.flat_map(|carrier| &self.columns[carrier.item.index()]).copied().chain(mentions);
-        let listed = listed.sorted().dedup().collect_vec();
+        let listed = listed.sorted_unstable().dedup().collect_vec();
         let mut covered = Jagged::with_capacity(listed.len(), 2 * listed.len());
         for &option in &listed {
             covered.push(self.problem.items_of(option).filter_map(|item| self.places[item.index()]));

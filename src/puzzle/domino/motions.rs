@@ -70,6 +70,7 @@ impl Rules {
             let images = other.shared.get(regions).filter(|images| images.len() == places.len())?;
             pairs.extend(places.iter().zip(images));
         }
-        (self.single == other.single).then(|| pairs.into_iter().sorted().map(|(_, &image)| image).collect())
+        (self.single == other.single)
+            .then(|| pairs.into_iter().sorted_unstable().map(|(_, &image)| image).collect())
     }
 }

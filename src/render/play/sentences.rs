@@ -105,7 +105,8 @@ impl Words<'_> {
                 )
             }
             Look::FewBones(cell) => {
-                let bones = notes.ways(Need::Cell(cell)).map(Placement::bone).sorted().dedup().collect_vec();
+                let bones =
+                    notes.ways(Need::Cell(cell)).map(Placement::bone).sorted_unstable().dedup().collect_vec();
                 let verb = if bones.len() == 1 { "fits" } else { "fit" };
                 let so = self.conclusion(findings, &[]);
                 format!("only {} {verb} {}, so {so}", listed(bones, "and"), self.surroundings(cell))
@@ -204,7 +205,7 @@ impl Words<'_> {
         let tray = format!("the tray has {}", halves(free + sure.len() as i64, pips));
         let needs =
             format!("{cells} {} {}", if sure.len() == 1 { "needs" } else { "need" }, spelled(sure.len()));
-        let takers = listed(notes.takers(pips).chain(sure.iter().copied()).sorted(), "and");
+        let takers = listed(notes.takers(pips).chain(sure.iter().copied()).sorted_unstable(), "and");
         match (free, findings[0]) {
             (..0, _) => format!("{tray}, but {needs}"),
             (0, _) if sure.is_empty() => format!("{tray}, so no cell takes one{}", self.settled(findings)),

@@ -8,11 +8,11 @@ const methods = {
   generate: core.generate,
   advise: core.advise,
   finish: core.finish,
-  answer: (bytes: Uint8Array, reading: core.Reading, question: core.Question): void => {
-    core.answer(bytes, reading, question, (finding) => reply({ finding }));
+  answer: (text: string, reading: core.Reading, question: core.Question): void => {
+    core.answer(text, reading, question, (finding) => reply({ finding }));
   },
-  watch: (bytes: Uint8Array, reading: core.Reading): core.Scene => {
-    const next = new core.Watch(bytes, reading);
+  watch: (text: string, reading: core.Reading): core.Scene => {
+    const next = new core.Watch(text, reading);
     watch?.free();
     watch = next;
     return watch.scene();

@@ -1,21 +1,37 @@
 // Enters a Pips board: its regions on a grid, and its bones in a tray.
 
+import type { Game } from "../../generated/core";
 import { Action, Choice, range } from "../controls";
-import { useUndoable } from "../stored";
 import { End, Ends } from "./Bone";
 import { rectangle } from "./cells";
-import { BLANK, erased, extent, gameOfDraft, lack, painted, pressed, ruled, withEnd } from "./draft";
+import {
+  BLANK,
+  type Draft,
+  erased,
+  extent,
+  gameOfDraft,
+  lack,
+  painted,
+  pressed,
+  ruled,
+  withEnd,
+} from "./draft";
 import { Grid } from "./Grid";
-import { linkOf, LONGEST_SIDE } from "./link";
+import { LONGEST_SIDE } from "./link";
 import { spoken } from "./rules";
 
-export const DRAFT_KEY = "play.draft";
 const RULE_KEYS = ["=", "≠", "<", ">"];
 /** Keys of a keyboard that stand for another. */
 const ALIASES: Record<string, string | undefined> = { "!": "≠", "#": "≠", ".": "" };
 
-export function Editor() {
-  const [draft, change, undo] = useUndoable(DRAFT_KEY, BLANK);
+interface Props {
+  draft: Draft;
+  change: (draft: Draft) => void;
+  undo: (() => void) | undefined;
+  onPlay: (game: Game) => void;
+}
+
+export function Editor({ draft, change, undo, onPlay }: Props) {
   const { rows, columns, patches, selection, bones, half } = draft;
   const [[leastRows, leastColumns], missing] = [extent(draft), lack(draft)];
   const hasSelection = selection.length > 0;
@@ -23,7 +39,7 @@ export function Editor() {
 
   const onRuleKey = (event: KeyboardEvent): void => {
     const key = ALIASES[event.key] ?? event.key;
-    if (event.ctrlKey || event.metaKey || !hasSelection) return;
+    if (event.ctrlKey || event.metaKey || !hasSelection || event.target instanceof HTMLSelectElement) return;
     if (key === "Delete" || key === "Backspace") change(erased(draft));
     else if (key === "Escape") change({ ...draft, selection: [], isRuled: false });
     else if (/^[\d=≠<>]?$/.test(key)) change(ruled(draft, key));
@@ -49,6 +65,21 @@ export function Editor() {
   return (
     <div class="play">
       <section class="stack" aria-label="Regions" onKeyDown={onRuleKey}>
+        <div class="row">
+          <Choice
+            label="Rows"
+            value={rows}
+            choices={sides(leastRows)}
+            onChange={(side) => change({ ...draft, rows: side })}
+          />
+          <Choice
+            label="Columns"
+            value={columns}
+            choices={sides(leastColumns)}
+            onChange={(side) => change({ ...draft, columns: side })}
+          />
+          <Action onPress={() => change(BLANK)}>Start again</Action>
+        </div>
         <h2>1. Paint a region, press its rule</h2>
         <Grid
           rows={rows}
@@ -57,7 +88,7 @@ export function Editor() {
           patches={patches}
           selection={selection}
           onPress={(cell) => change(pressed(draft, cell))}
-          onDrag={(from, to) => change(painted(draft, [from, to]))}
+          onDrag={(way) => change(painted(draft, way))}
         />
         <div class="keypad" role="group" aria-label="Rule">
           {["1", "2", "3", "4", "5", "=", "≠", "6", "7", "8", "9", "0", "<", ">"].map(key)}
@@ -112,27 +143,9 @@ export function Editor() {
           {missing ?? "The bones match the cells."}
         </p>
         <div class="row even">
-          <Action
-            isPrimary
-            onPress={!missing && (() => (location.hash = `play?${linkOf(gameOfDraft(draft))}`))}
-          >
+          <Action isPrimary onPress={!missing && (() => onPlay(gameOfDraft(draft)))}>
             Play this board
           </Action>
-          <Action onPress={() => change(BLANK)}>Start again</Action>
-        </div>
-        <div class="row">
-          <Choice
-            label="Rows"
-            value={rows}
-            choices={sides(leastRows)}
-            onChange={(side) => change({ ...draft, rows: side })}
-          />
-          <Choice
-            label="Columns"
-            value={columns}
-            choices={sides(leastColumns)}
-            onChange={(side) => change({ ...draft, columns: side })}
-          />
         </div>
         <p class="quiet">
           Tap a region to change its rule, or a bone to remove it.{" "}

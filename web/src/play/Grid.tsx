@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 
 import type { Cell } from "../../generated/core";
 import { classes, range } from "../controls";
-import { has, inReadingOrder, isSame, nameOf } from "./cells";
+import { between, has, inReadingOrder, isSame, nameOf } from "./cells";
 import type { Patch } from "./draft";
 import { lettersOf, spoken } from "./rules";
 
@@ -28,8 +28,8 @@ interface Props {
   /** What else a screen reader is to say of a cell. */
   describe?: (cell: Cell) => string | undefined;
   onPress: (cell: Cell) => void;
-  /** From the cell where the drag was, to the one that it has entered. */
-  onDrag: (from: Cell, to: Cell, isFirst: boolean) => void;
+  /** The way from the cell where the drag was to the one where it is. */
+  onDrag: (way: Cell[], isFirst: boolean) => void;
   children?: ComponentChildren;
 }
 
@@ -73,7 +73,7 @@ export function Grid({
     const [{ at, hasMoved }, cell] = [drag.current, event.buttons === 1 ? cellUnder(event) : undefined];
     if (!at || !cell || isSame(cell, at)) return;
     drag.current = { at: cell, hasMoved: true };
-    onDrag(at, cell, !hasMoved);
+    onDrag(between(at, cell), !hasMoved);
   };
   const onKeyDown = (event: KeyboardEvent, [row, column]: Cell): void => {
     const arrow = ARROWS[event.key];

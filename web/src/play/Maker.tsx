@@ -1,10 +1,9 @@
 // Orders a new puzzle from the generator.
 
-import type { Grade, Order } from "../../generated/core";
+import type { Game, Grade, Order } from "../../generated/core";
 import { Action, Choice, FaultNotice, range } from "../controls";
 import { useTask } from "../core/useTask";
 import { useStored } from "../stored";
-import { linkOf } from "./link";
 
 const KINDS = [
   ["pips", "Pips"],
@@ -15,7 +14,7 @@ const TRAYS = range(4, 20).map((bones) => [bones, `${bones} bones`] as const);
 /** A link has one digit for each cell. */
 const SETS = range(3, 9).map((top) => [top, `double-${top}`] as const);
 
-export function Maker() {
+export function Maker({ onMade }: { onMade: (game: Game) => void }) {
   const [wish, setWish] = useStored<{ kind: Order["kind"]; grade: Grade; bones: number; set: number }>(
     "play.order",
     {
@@ -27,11 +26,7 @@ export function Maker() {
   );
   const { start, stop, fault, isBusy } = useTask();
   const make = (): void =>
-    start(async (core) => {
-      const game = await core.call("generate", wish, Math.floor(Math.random() * 2 ** 32));
-      location.hash = `play?${linkOf(game)}`;
-      scrollTo(0, 0);
-    });
+    start(async (core) => onMade(await core.call("generate", wish, Math.floor(Math.random() * 2 ** 32))));
   return (
     <section class="card stack" aria-label="New puzzle">
       <h2>A new puzzle, with one solution</h2>

@@ -5,13 +5,13 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Game } from "../../generated/core";
 import { Action, FaultNotice } from "../controls";
 import { Refusal } from "../core/client";
-import { store, useStored } from "../stored";
-import { draftOf } from "./draft";
-import { DRAFT_KEY, Editor } from "./Editor";
+import { load, store, useStored, useUndoable } from "../stored";
+import { BLANK, draftOf } from "./draft";
+import { Editor } from "./Editor";
 import { gameOf, linkOf } from "./link";
 import { Maker } from "./Maker";
 import "./play.css";
-import { Table } from "./Table";
+import { laidKey, Table } from "./Table";
 
 /** The easy level of examples/day.json. */
 const FIRST_PUZZLE = "v=1&board=0AB-CDB-CD1&rules=3.10.eq.7&bones=13.55.56.66";
@@ -25,8 +25,16 @@ function opened(link: string): Game | Refusal {
   }
 }
 
+function go(address: string): void {
+  location.hash = address;
+  scrollTo(0, 0);
+  // The button that was pressed goes away, and the keyboard would start from the top of the page.
+  document.querySelector<HTMLElement>(".heading h2")?.focus();
+}
+
 export function Play({ address }: { address: string }) {
   const [latest, setLatest] = useStored("play.link", FIRST_PUZZLE);
+  const [draft, changeDraft, undo] = useUndoable("play.draft", BLANK);
   const isEntering = address === "enter";
   const given = address.startsWith("play?") ? address.slice("play?".length) : latest;
   const game = useMemo(() => opened(given), [given]);
@@ -38,11 +46,24 @@ export function Play({ address }: { address: string }) {
     if (!address.startsWith("play?")) location.replace(`#play?${link}`);
   }, [address, link, isEntering, setLatest]);
 
+  const edit = (board: Game): void => {
+    changeDraft(draftOf(board));
+    go("enter");
+  };
+  const play = (next: Game): void => {
+    // A rule that was mistyped and mended makes a new link, but should not cost the bones.
+    const parts = ({ cells, bones }: Game): string => JSON.stringify([cells, bones]);
+    if (!(game instanceof Refusal) && parts(game) === parts(next) && load(laidKey(next), []).length === 0) {
+      store(laidKey(next), load(laidKey(game), []));
+    }
+    go(`play?${linkOf(next)}`);
+  };
+
   const isFirst = !isEntering && link === FIRST_PUZZLE;
   return (
     <div class="stack">
       <div class="row heading">
-        <h2>
+        <h2 tabIndex={-1}>
           {isEntering ? "Enter a Pips board" : game instanceof Refusal ? "No puzzle" : titleOf(game, isFirst)}
         </h2>
         <a class="button" href={isEntering ? "#play" : "#enter"}>
@@ -50,16 +71,16 @@ export function Play({ address }: { address: string }) {
         </a>
       </div>
       {isEntering ? (
-        <Editor />
+        <Editor draft={draft} change={changeDraft} undo={undo} onPlay={play} />
       ) : game instanceof Refusal ? (
         <>
           <FaultNotice fault={game.fault} />
-          <Maker />
+          <Maker onMade={(made) => go(`play?${linkOf(made)}`)} />
         </>
       ) : (
-        <Table key={link} game={game} link={linkOf(game)}>
-          <Sharing game={game} />
-          <Maker />
+        <Table key={link} game={game}>
+          <Sharing onEdit={game.pips.length === 0 && (() => edit(game))} />
+          <Maker onMade={(made) => go(`play?${linkOf(made)}`)} />
         </Table>
       )}
     </div>
@@ -70,7 +91,7 @@ function titleOf({ pips, bones }: Game, isFirst: boolean): string {
   return isFirst ? "Pips, to warm up" : `${pips.length > 0 ? "Dominosa" : "Pips"}, ${bones.length} bones`;
 }
 
-function Sharing({ game }: { game: Game }) {
+function Sharing({ onEdit }: { onEdit: (() => void) | false }) {
   const [note, setNote] = useState("");
   const copy = async (): Promise<void> => {
     try {
@@ -81,14 +102,10 @@ function Sharing({ game }: { game: Game }) {
       setNote("Copy it from the address bar.");
     }
   };
-  const edit = (): void => {
-    store(DRAFT_KEY, draftOf(game));
-    location.hash = "enter";
-  };
   return (
     <div class="row">
       <Action onPress={() => void copy()}>Copy link</Action>
-      {game.pips.length === 0 && <Action onPress={edit}>Edit this board</Action>}
+      {onEdit && <Action onPress={onEdit}>Edit this board</Action>}
       <span class="quiet tick" role="status">
         {note}
       </span>

@@ -12,6 +12,7 @@ import { End, Ends } from "./Bone";
 import { has, inReadingOrder, isSame, nameOf, touch } from "./cells";
 import { draftOf } from "./draft";
 import { Grid, over } from "./Grid";
+import { linkOf } from "./link";
 import { givenOn, isSameBone, usedBones, withLaid, without } from "./moves";
 
 /** A bone of the tray, with first the end that goes on the first cell. */
@@ -20,8 +21,12 @@ interface Held {
   pips: [number, number];
 }
 
-export function Table({ game, link, children }: { game: Game; link: string; children: ComponentChildren }) {
-  const [laid, setLaid, undo] = useUndoable<Laid[]>(`play.laid.${link}`, []);
+export function laidKey(game: Game): string {
+  return `play.laid.${linkOf(game)}`;
+}
+
+export function Table({ game, children }: { game: Game; children: ComponentChildren }) {
+  const [laid, setLaid, undo] = useUndoable<Laid[]>(laidKey(game), []);
   const [held, setHeld] = useState<Held>();
   const [anchor, setAnchor] = useState<Cell>();
   const [told, setTold] = useState<Told>();
@@ -71,7 +76,7 @@ export function Table({ game, link, children }: { game: Game; link: string; chil
     if (bone) {
       const place = game.bones.findLastIndex((own, at) => used[at] && isSameBone(own, bone.pips));
       change(without(laid, [cell]), isLayout ? undefined : { place, pips: bone.pips });
-    } else setAnchor(isSame(cell, anchor) ? undefined : cell);
+    } else if (isLayout || held) setAnchor(isSame(cell, anchor) ? undefined : cell);
   };
   const pick = (place: number, pips: [number, number]): void =>
     setHeld({ place, pips: held?.place === place ? [held.pips[1], held.pips[0]] : pips });
@@ -109,7 +114,7 @@ export function Table({ game, link, children }: { game: Game; link: string; chil
         selection={anchor ? [anchor] : []}
         describe={describe}
         onPress={press}
-        onDrag={(from, to, isFirst) => isFirst && join(from, to)}
+        onDrag={([from, to], isFirst) => isFirst && to && has(game.cells, to) && join(from, to)}
       >
         {game.cells.map((cell) => {
           const pips = givenOn(game, cell) ?? (isSame(cell, anchor) ? held?.pips[0] : undefined);

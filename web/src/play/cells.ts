@@ -25,3 +25,13 @@ export function rectangle(rows: number, columns: number): Cell[] {
 export function nameOf([row, column]: Cell): string {
   return `r${row + 1}c${column + 1}`;
 }
+
+/** The cells on a line, with both its ends. */
+export function between([row, column]: Cell, to: Cell): Cell[] {
+  const [down, across] = [to[0] - row, to[1] - column];
+  const steps = Math.max(Math.abs(down), Math.abs(across), 1);
+  return range(0, steps).map((step) => [
+    row + Math.round((down * step) / steps),
+    column + Math.round((across * step) / steps),
+  ]);
+}

@@ -25,8 +25,8 @@ export interface Draft {
 }
 
 export const BLANK: Draft = {
-  rows: 6,
-  columns: 7,
+  rows: 8,
+  columns: 8,
   patches: [],
   selection: [],
   isRuled: false,

@@ -66,12 +66,16 @@ export function ResultCard({
   );
 }
 
-/** Drawings among the sentences must keep their columns, so nothing is wrapped but a long first line. */
+/** Lines with words wrap on a narrow screen, and the drawings among them keep their columns. */
 function Explanation({ text }: { text: string }) {
-  const isOneLine = !text.trimEnd().includes("\n");
+  const stretches = text.split(/((?:^[^\n│]*[a-z]{3}[^\n│]*(?:\n|$))+)/m);
   return (
-    <pre class={isOneLine ? "wrapped" : ""} tabIndex={0}>
-      {text}
+    <pre tabIndex={0}>
+      {stretches.map((stretch, place) => (
+        <span key={place} class={place % 2 === 1 ? "prose" : ""}>
+          {stretch}
+        </span>
+      ))}
     </pre>
   );
 }

@@ -1,9 +1,9 @@
 // Solves, counts or explains any file that the command reads.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { Question } from "../../generated/core";
-import { Action, Choice, FaultNotice } from "../controls";
+import { Action, Choice, classes, FaultNotice } from "../controls";
 import { useTask } from "../core/useTask";
 import { Examples, layout } from "../source/Examples";
 import { SourceField } from "../source/SourceField";
@@ -23,17 +23,20 @@ export function Solve() {
   const [results, setResults] = useState<Results>();
   const [shown, setShown] = useState(PUZZLES_AT_ONCE);
   const task = useTask();
+  const buttons = useRef<HTMLDivElement>(null);
   const now = useClock(task.isBusy);
 
   const ask = (question: Question) => (): void => {
-    const fresh = new Results(question, source.file?.name);
+    const fresh = new Results(question, source);
     setResults(fresh);
     setShown(PUZZLES_AT_ONCE);
+    // On a phone the results come below the buttons, and so off the screen.
+    if (matchMedia("(width < 56rem)").matches) requestAnimationFrame(() => buttons.current?.scrollIntoView());
     task.start(async (core, signal) => {
-      const [bytes, reading] = await source.load();
+      const [text, reading] = await source.load();
       if (signal.aborted) return;
       core.onFinding = (finding) => fresh.add(finding);
-      await core.call("answer", bytes, reading, question);
+      await core.call("answer", text, reading, question);
       fresh.isComplete = true;
     });
   };
@@ -42,7 +45,7 @@ export function Solve() {
     <div class="solve">
       <section class="stack" aria-label="Puzzle">
         <p>Paste or open any file that the gavotte command reads. It stays on this device.</p>
-        <Examples source={source} />
+        <Examples source={source} ownKey="solve.own" />
         <SourceField source={source} />
         <div class="row">
           <Choice
@@ -60,7 +63,7 @@ export function Solve() {
             Up to symmetry
           </label>
         </div>
-        <div class="row">
+        <div class="row questions" ref={buttons}>
           <Action isPrimary onPress={ask({ kind: "solve", limit, distinct })}>
             Solve
           </Action>
@@ -69,7 +72,7 @@ export function Solve() {
           <Action onPress={task.isBusy && task.stop}>Stop</Action>
         </div>
       </section>
-      <section class="stack" aria-label="Results">
+      <section class={classes({ stack: true, results })} aria-label="Results">
         <p class="quiet">
           <span role="status">{results && !task.fault && standing(results, task.isBusy)}</span>
           {results &&
@@ -77,7 +80,10 @@ export function Solve() {
             now > results.start + 1000 &&
             ` ${Math.floor((now - results.start) / 1000)} s`}
         </p>
-        <FaultNotice fault={task.fault} file={results?.file} />
+        {results && results.source !== source && (
+          <p class="notice">The puzzle has changed since these results.</p>
+        )}
+        <FaultNotice fault={task.fault} file={results?.source.file?.name} />
         {results?.warnings.slice(0, shown).map((warning, place) => (
           <p key={place} class="notice">
             Warning: {warning}

@@ -1,6 +1,7 @@
 // Gathers the findings of a search by puzzle, and says what they come to.
 
 import type { Finding, Question } from "../../generated/core";
+import type { Source } from "../source/useSource";
 import { counted } from "../words";
 
 type Of<Kind> = Extract<Finding, { kind: Kind }>;
@@ -21,7 +22,7 @@ export class Results {
 
   constructor(
     readonly question: Question,
-    readonly file: string | undefined,
+    readonly source: Source,
   ) {}
 
   add(finding: Finding): void {

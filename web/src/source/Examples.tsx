@@ -1,7 +1,5 @@
 // The project's example files, to start from.
 
-import { useState } from "preact/hooks";
-
 import corner from "../../../examples/corner.toml?raw";
 import crews from "../../../examples/crews.dlx?raw";
 import day from "../../../examples/day.json?raw";
@@ -12,6 +10,7 @@ import small from "../../../examples/small.txt?raw";
 import soma from "../../../examples/soma.toml?raw";
 import square from "../../../examples/square.toml?raw";
 import { Choice } from "../controls";
+import { useStored } from "../stored";
 import { plain, type Source } from "./useSource";
 
 export { layout, small };
@@ -28,11 +27,11 @@ const EXAMPLES: [string, string][] = [
   [day, "A day of Pips"],
 ];
 
-export function Examples({ source }: { source: Source }) {
-  const [own, setOwn] = useState(plain(""));
+/** The user's own text is stored under `ownKey` while an example takes its place. */
+export function Examples({ source, ownKey }: { source: Source; ownKey: string }) {
+  const [own, setOwn] = useStored(ownKey, plain(""));
   const example = source.file ? undefined : EXAMPLES.find(([text]) => text === source.typed.text)?.[0];
   const choose = (text: string | undefined): void => {
-    // So that a look at an example does not cost what was typed.
     if (!EXAMPLES.some(([known]) => known === source.typed.text)) setOwn(source.typed);
     source.setFile(undefined);
     source.setTyped(text === undefined ? own : plain(text));

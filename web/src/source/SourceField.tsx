@@ -1,7 +1,7 @@
 // Where a puzzle is pasted or opened.
 
 import type { Input } from "../../generated/core";
-import { Action, Choice } from "../controls";
+import { Action, Choice, Panel } from "../controls";
 import { counted } from "../words";
 import type { Source, Typed } from "./useSource";
 
@@ -61,10 +61,10 @@ export function SourceField({ source }: { source: Source }) {
         </label>
         {file && <Action onPress={() => setFile(undefined)}>Back to the text</Action>}
       </div>
-      <details>
-        <summary>
-          How to read it{[typed.input, typed.size, typed.set, typed.secondary].some(Boolean) && " (set)"}
-        </summary>
+      <Panel
+        title="How to read it"
+        isNeeded={[typed.input, typed.size, typed.set, typed.secondary].some(Boolean)}
+      >
         <div class="row">
           <Choice
             label="Format (--input)"
@@ -76,7 +76,7 @@ export function SourceField({ source }: { source: Source }) {
           {flag("set", "Highest pips")}
           {flag("secondary", "Secondary columns")}
         </div>
-      </details>
+      </Panel>
     </div>
   );
 }

@@ -19,11 +19,11 @@ export interface Typed {
 
 export interface Source {
   typed: Typed;
-  /** It takes the place of the text. It is never decoded here, so that it is read just as the command reads it. */
+  /** It takes the place of the text, since it may be too long to edit or to store. */
   file: File | undefined;
   setTyped: (typed: Typed) => void;
   setFile: (file: File | undefined) => void;
-  load: () => Promise<[Uint8Array, Reading]>;
+  load: () => Promise<[string, Reading]>;
 }
 
 export function plain(text: string): Typed {
@@ -39,20 +39,29 @@ export function useSource(key: string, text: string): Source {
   );
 }
 
-async function load(typed: Typed, file: File | undefined): Promise<[Uint8Array, Reading]> {
+async function load(typed: Typed, file: File | undefined): Promise<[string, Reading]> {
   const [rows, columns] = numbers(typed.size, /^(\d{1,9})\s*[x×*, ]\s*(\d{1,9})$/i, "--size", "7x8");
   const [set] = numbers(typed.set, /^(1?\d?\d|2[0-4]\d|25[0-4])$/, "--set", "6, or any other up to 254");
   const [secondary] = numbers(typed.secondary, /^(\d{1,9})$/, "--secondary", "2");
   if (secondary !== undefined && typed.input !== "matrix") {
     throw Refusal.of("--secondary is for 0/1 matrices", "use it with --input matrix");
   }
-  const content = file ?? new Blob([typed.text]);
-  if (content.size > LARGEST_FILE) {
+  if ((file?.size ?? typed.text.length) > LARGEST_FILE) {
     throw Refusal.of("the file is past the page's limit of 256 MiB", "give it to the gavotte command");
   }
   const size: Reading["size"] = rows === undefined || columns === undefined ? undefined : [rows, columns];
   const reading = { name: file?.name, input: typed.input ?? undefined, size, set, secondary };
-  return [new Uint8Array(await content.arrayBuffer()), reading];
+  return [file ? await textOf(file) : typed.text, reading];
+}
+
+/** Unlike `File.text`, a reader heeds the mark of UTF-16, as the command does. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(Refusal.of("cannot be read, or has changed", "open it again"));
+    reader.readAsText(file);
+  });
 }
 
 function numbers(text: string, pattern: RegExp, flag: string, example: string): number[] {

@@ -3,12 +3,12 @@
 import { useEffect, useReducer, useRef, useState } from "preact/hooks";
 
 import type { Engine } from "../../generated/core";
-import { Action, Choice, FaultNotice } from "../controls";
+import { Action, Choice, FaultNotice, Panel } from "../controls";
 import { useTask } from "../core/useTask";
 import { Examples, small } from "../source/Examples";
 import { SourceField } from "../source/SourceField";
 import { useSource } from "../source/useSource";
-import { store, useStored } from "../stored";
+import { load, store, useStored } from "../stored";
 import { counted } from "../words";
 import { Matrix, STATES } from "./Matrix";
 import { narration } from "./narration";
@@ -22,13 +22,15 @@ const ENGINES: [Engine, string][] = [
 ];
 const SPEEDS = [1, 4, 20, 200, 5000, 100_000].map((speed) => [speed, speed.toLocaleString("en")] as const);
 const START = { links: 0, backtrack: 0 };
+/** A reload takes the steps again, and more would keep the user waiting. */
+const MOST_RESUMED = 50_000;
 /** In milliseconds. */
 const PAUSE_IN_TYPING = 250;
 
-export function Watch() {
+export function Watch({ isShown }: { isShown: boolean }) {
   const source = useSource("watch.source", small);
   const [speed, setSpeed] = useStored("watch.speed", 4);
-  const resumed = useRef(useStored("watch.steps", START)[0]);
+  const resumed = useRef(load("watch.steps", START));
   const [latest, setPlayback] = useState<Playback>();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const { start, fault } = useTask();
@@ -42,7 +44,8 @@ export function Watch() {
         if (signal.aborted) return;
         const playback = await Playback.at(steps, core, signal, await core.call("watch", ...input));
         playback.onChange = () => {
-          store("watch.steps", playback.steps);
+          const canResume = !source.file && Math.max(...Object.values(playback.steps)) <= MOST_RESUMED;
+          store("watch.steps", canResume ? playback.steps : START);
           redraw(undefined);
         };
         playback.onChange();
@@ -53,19 +56,23 @@ export function Watch() {
     return () => clearTimeout(timer);
   }, [source, start]);
 
+  useEffect(() => {
+    if (!isShown) latest?.pause();
+  }, [isShown, latest]);
+
+  const isBlank = !source.file && source.typed.text.trim() === "";
   const playback = fault ? undefined : latest;
   if (playback) playback.speed = speed;
   return (
     <div class="stack watch">
       <div class="choices">
-        <Examples source={source} />
+        <Examples source={source} ownKey="watch.own" />
         <Choice label="Steps a second" value={speed} choices={SPEEDS} onChange={setSpeed} />
       </div>
-      <details open={source.typed.text === "" || undefined}>
-        <summary>Paste or open your own</summary>
+      <Panel title="Paste or open your own" isNeeded={isBlank}>
         <SourceField source={source} />
-      </details>
-      <FaultNotice fault={fault} file={source.file?.name} />
+      </Panel>
+      <FaultNotice fault={isBlank ? undefined : fault} file={source.file?.name} />
       {playback && <Stage playback={playback} steps={playback.steps} />}
     </div>
   );

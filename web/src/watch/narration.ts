@@ -20,7 +20,7 @@ function fate(options: number[], one: string, several: string): string {
     : ` Options ${listed(options)} ${several}.`;
 }
 
-export function narration(engine: Engine, { event, solutions, nodes }: Frame, scene: Scene): string {
+export function narration(engine: Engine, { event, solutions, nodes, taken }: Frame, scene: Scene): string {
   const item = (place: number): string => scene.items[place]?.name ?? "";
   switch (event.kind) {
     case "start":
@@ -29,17 +29,29 @@ export function narration(engine: Engine, { event, solutions, nodes }: Frame, sc
         : "It will choose the first uncovered item, and test its options one by one. It never looks ahead.";
     case "choose": {
       const { options } = event;
+      const covers = taken.filter((option) => scene.options[option]?.items.includes(event.item)).length;
+      const needed = (scene.items[event.item]?.least ?? 0) - covers;
       if (options.length === 0) {
-        return engine === "links"
-          ? `${item(event.item)} has no option left.`
-          : `No option fits ${item(event.item)}.`;
+        const lack =
+          engine === "links"
+            ? `${item(event.item)} has no option left`
+            : `No option fits ${item(event.item)}`;
+        return lack + (needed > 0 ? ": a dead end." : ", and it needs none.");
       }
-      return engine === "links"
-        ? `Choose ${item(event.item)}, with ${counted(options.length, "option")} left: ${listed(options)}.`
-        : `Next is ${item(event.item)}, with ${counted(options.length, "option")} to try: ${listed(options)}.`;
+      const offer = counted(options.length, "option");
+      if (engine === "backtrack")
+        return `Next is ${item(event.item)}, with ${offer} to try: ${listed(options)}.`;
+      return options.length < needed
+        ? `${item(event.item)} needs ${needed} more, and has ${offer} left: a dead end.`
+        : `Choose ${item(event.item)}, with ${offer} left: ${listed(options)}.`;
     }
-    case "take":
-      return `Take ${event.option + 1}: ${scene.options[event.option]?.name ?? ""}.${fate(event.removed, "vanishes", "vanish")}`;
+    case "take": {
+      const clashing = event.removed.filter((option) => !event.tried.includes(option));
+      const fates =
+        fate(clashing, "vanishes", "vanish") +
+        fate(event.tried, "has been tried, and goes", "have been tried, and go");
+      return `Take ${event.option + 1}: ${scene.options[event.option]?.name ?? ""}.${fates}`;
+    }
     case "close":
       return `${item(event.item)} has enough, and gets no more.${fate(event.removed, "vanishes", "vanish")}`;
     case "filter":

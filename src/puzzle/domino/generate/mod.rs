@@ -65,12 +65,13 @@ impl<'a> Generator<'a> {
         Self { tray: Some(bones), ..Self::layouts() }
     }
 
-    /// Uses the double-`top` set, from 2 to 40. The default is 6.
+    /// Uses the double-`top` set, from 2 to 40. The default is 6. A tray larger than the set has equal bones.
     pub fn set(self, top: u8) -> Self {
         Self { top, ..self }
     }
 
-    /// Asks for the hardest reason that an [`Explanation`](crate::Explanation) needs. By default any will do.
+    /// Asks for the hardest reason that an [`Explanation`](crate::Explanation) needs. By default any will do, but for
+    /// Pips at most [`Grade::Hard`].
     pub fn grade(self, grade: Grade) -> Self {
         Self { grade: Some(grade), ..self }
     }

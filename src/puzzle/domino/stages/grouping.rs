@@ -46,7 +46,7 @@ impl Stages<'_> {
                 ));
             }
         }
-        for (copies, &weight) in columns.iter().flatten().sorted().dedup_with_count() {
+        for (copies, &weight) in columns.iter().flatten().sorted_unstable().dedup_with_count() {
             let bones = self.bones_weighing(weight).count();
             if copies > bones {
                 return refuse(format!(
