@@ -16,6 +16,7 @@ import gavotte
 
 Options = list[list[int]]
 RUNS = 3
+ONCE_IS_ENOUGH = 20  # seconds
 SUDOKUS, CLUES = 1000, 28
 
 
@@ -53,6 +54,8 @@ def race(title: str, wanted: object, tasks: dict[str, Callable[[], object]]) -> 
     """The best of a few runs, taken in turns so that a slow spell of the machine hits all alike."""
     times = dict.fromkeys(tasks, float("inf"))
     for name, task in [*tasks.items()] * RUNS:
+        if ONCE_IS_ENOUGH < times[name] < float("inf"):
+            continue
         start = time.perf_counter()
         result = task()
         times[name] = min(times[name], time.perf_counter() - start)
