@@ -32,6 +32,10 @@ function go(address: string): void {
   document.querySelector<HTMLElement>(".heading h2")?.focus();
 }
 
+function goToGame(game: Game): void {
+  go(`play?${linkOf(game)}`);
+}
+
 export function Play({ address }: { address: string }) {
   const [latest, setLatest] = useStored("play.link", FIRST_PUZZLE);
   const [draft, changeDraft, undo] = useUndoable("play.draft", BLANK);
@@ -56,7 +60,7 @@ export function Play({ address }: { address: string }) {
     if (!(game instanceof Refusal) && parts(game) === parts(next) && load(laidKey(next), []).length === 0) {
       store(laidKey(next), load(laidKey(game), []));
     }
-    go(`play?${linkOf(next)}`);
+    goToGame(next);
   };
 
   const isFirst = !isEntering && link === FIRST_PUZZLE;
@@ -75,12 +79,12 @@ export function Play({ address }: { address: string }) {
       ) : game instanceof Refusal ? (
         <>
           <FaultNotice fault={game.fault} />
-          <Maker onMade={(made) => go(`play?${linkOf(made)}`)} />
+          <Maker onMade={goToGame} />
         </>
       ) : (
         <Table key={link} game={game}>
           <Sharing onEdit={game.pips.length === 0 && (() => edit(game))} />
-          <Maker onMade={(made) => go(`play?${linkOf(made)}`)} />
+          <Maker onMade={goToGame} />
         </Table>
       )}
     </div>

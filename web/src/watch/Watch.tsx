@@ -1,6 +1,6 @@
 // Dancing Links and plain backtracking side by side, a step at a time.
 
-import { useEffect, useReducer, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 
 import type { Engine } from "../../generated/core";
 import { Action, Choice, FaultNotice, Panel } from "../controls";
@@ -30,7 +30,7 @@ const PAUSE_IN_TYPING = 250;
 export function Watch({ isShown }: { isShown: boolean }) {
   const source = useSource("watch.source", small);
   const [speed, setSpeed] = useStored("watch.speed", 4);
-  const resumed = useRef(load("watch.steps", START));
+  const resumed = useRef(useMemo(() => load("watch.steps", START), []));
   const [latest, setPlayback] = useState<Playback>();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const { start, fault } = useTask();
