@@ -47,6 +47,16 @@ impl<T> Jagged<T> {
         self.starts.push(self.values.len() as u32);
     }
 
+    pub fn sort_rows(&mut self)
+    where
+        T: Ord,
+    {
+        for row in 0..self.len() {
+            let span = self.span(row);
+            self.values[span].sort_unstable();
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

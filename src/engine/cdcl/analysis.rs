@@ -16,8 +16,11 @@ enum Mark {
     /// It is among the causes of the conflict, or they imply it.
     Implied,
     Independent,
+    /// It has replaced some causes.
+    Bumped,
 }
 
+#[derive(Clone)]
 pub struct Analysis {
     /// The literal to assert, then one from the level to go back to, then the rest.
     pub clause: Vec<Literal>,
@@ -26,11 +29,10 @@ pub struct Analysis {
     marks: Vec<Mark>,
     marked: Vec<u32>,
     levels: Levels,
-    /// By variable: how many of the causes it implies by itself.
-    dependants: Vec<u32>,
 }
 
 /// A set of levels that is emptied in one step.
+#[derive(Clone)]
 struct Levels {
     stamps: Vec<u64>,
     now: u64,
@@ -54,7 +56,6 @@ impl Analysis {
             marks: vec![Mark::Unseen; variables],
             marked: Vec::new(),
             levels: Levels { stamps: vec![0; variables + 2], now: 0 },
-            dependants: vec![0; variables],
         }
     }
 
@@ -63,7 +64,7 @@ impl Analysis {
         let turning_point = self.resolve(conflict, propagator);
         self.marked.iter().for_each(|&variable| vsids.bump(variable as usize));
         self.drop_implied_causes(propagator);
-        self.merge_causes(propagator);
+        self.replace_by_sources(propagator, vsids);
         propagator.steps += 40 * self.marked.len() as u64;
         self.marked.drain(..).for_each(|variable| self.marks[variable as usize] = Mark::Unseen);
 
@@ -135,18 +136,21 @@ impl Analysis {
         })
     }
 
-    /// Several options that one option has ruled out are replaced by that one, which shortens most clauses a lot.
-    fn merge_causes(&mut self, propagator: &Propagator) {
-        let source = |cause: Literal| match propagator.assignment.origin(cause).reason {
-            Reason::Literal(source) => Some(source),
-            _ => None,
-        };
-        let sources = self.causes.iter().filter_map(|&cause| source(cause)).collect::<Vec<_>>();
-        sources.iter().for_each(|source| self.dependants[source.variable()] += 1);
-        for cause in &mut self.causes {
-            *cause = source(*cause).filter(|source| self.dependants[source.variable()] > 1).unwrap_or(*cause);
+    /// An option that one literal has ruled out is replaced by that literal. It stands for all the others that it has
+    /// ruled out, so most clauses get far shorter, and it is what a decision should be about.
+    fn replace_by_sources(&mut self, propagator: &Propagator, vsids: &mut Vsids) {
+        for place in 0..self.causes.len() {
+            let cause = self.causes[place];
+            if let Reason::Literal(source) = propagator.assignment.origin(cause).reason
+                && !cause.is_positive()
+            {
+                self.causes[place] = source;
+                if self.marks[source.variable()] != Mark::Bumped {
+                    self.mark(source, Mark::Bumped);
+                    vsids.bump(source.variable());
+                }
+            }
         }
-        sources.iter().for_each(|source| self.dependants[source.variable()] = 0);
         self.causes.sort_unstable();
         self.causes.dedup();
     }

@@ -28,6 +28,7 @@ pub struct Origin {
     pub reason: Reason,
 }
 
+#[derive(Clone)]
 pub struct Assignment {
     /// By literal.
     values: Vec<Value>,

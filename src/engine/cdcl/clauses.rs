@@ -38,6 +38,7 @@ struct Watch {
 /// A literal that is false though its reason implies it.
 pub type Conflict = (Literal, Reason);
 
+#[derive(Clone)]
 pub struct Clauses {
     arena: Vec<Literal>,
     /// By the literal whose falsehood wakes them.

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
+use super::colours;
 use super::literal::Literal;
 use crate::engine::sets::Word;
 use crate::engine::sparse::State;
 use crate::jagged::Jagged;
-use crate::problem::OptionId;
+use crate::problem::{Item, OptionId};
 use crate::sorting::InOrder;
 
 #[derive(Default)]
@@ -23,6 +24,7 @@ pub struct Formula {
 }
 
 /// The true literals may weigh this much together. The heaviest come first.
+#[derive(Clone)]
 pub struct Knapsack {
     pub terms: Vec<(Literal, i64)>,
     pub capacity: i64,
@@ -44,15 +46,18 @@ impl Formula {
         }
 
         let uses = options.clone().flat_map(|option| {
-            problem
-                .entries(option)
-                .iter()
-                .map(move |e| (e.item.index(), (e.colour_code, Literal::of(option))))
+            problem.entries(option).iter().map(move |entry| (entry.item.index(), (entry.colour_code, option)))
         });
-        let columns = Jagged::grouped(problem.items().len(), uses);
+        let mut columns = Jagged::grouped(problem.items().len(), uses);
+        columns.sort_rows();
         for (item, column) in problem.items().zip(columns.rows()) {
-            let (bounds, covers) = (problem.item(item), formula.covers(column));
-            formula.count_between(&covers, bounds.low as usize, bounds.high as usize);
+            let Item { primary, low, high } = problem.item(item);
+            if primary {
+                let covers = column.iter().map(|&(_, option)| Literal::of(option)).collect_vec();
+                formula.count_between(&covers, low as usize, high as usize);
+            } else {
+                colours::encode(item, problem, &columns, &mut formula);
+            }
         }
 
         let mentions = options.flat_map(|option| {
@@ -99,29 +104,12 @@ impl Formula {
         self.clauses.push(selectors);
     }
 
-    fn new_variable(&mut self) -> Literal {
+    pub(super) fn new_variable(&mut self) -> Literal {
         self.variables += 1;
         Literal::new(self.variables - 1, true)
     }
 
-    /// A literal for each use of an item: one for each option, but only one for all those of a colour.
-    fn covers(&mut self, column: &[(u32, Literal)]) -> Vec<Literal> {
-        let sorted = column.iter().copied().sorted_unstable().collect_vec();
-        let uses = sorted.chunk_by(|one, other| one.0 != 0 && one.0 == other.0);
-        uses.map(|alike| self.any_of(alike.iter().map(|&(_, literal)| literal))).collect()
-    }
-
-    /// A literal that is true just if one of these is.
-    fn any_of(&mut self, literals: impl Iterator<Item = Literal> + Clone) -> Literal {
-        literals.clone().exactly_one().unwrap_or_else(|_| {
-            let any = self.new_variable();
-            literals.clone().for_each(|literal| self.clauses.push([!literal, any]));
-            self.clauses.push(literals.chain([!any]));
-            any
-        })
-    }
-
-    fn count_between(&mut self, literals: &[Literal], low: usize, high: usize) {
+    pub(super) fn count_between(&mut self, literals: &[Literal], low: usize, high: usize) {
         match low {
             0 => {}
             1 => self.clauses.push(literals.iter().copied()),

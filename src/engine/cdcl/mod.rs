@@ -5,7 +5,9 @@
 mod analysis;
 mod assignment;
 mod clauses;
+mod colours;
 mod formula;
+mod lessons;
 mod literal;
 mod phases;
 mod propagation;
@@ -13,10 +15,13 @@ mod propagation;
 mod tests;
 mod vsids;
 
+use std::sync::Arc;
+
 use analysis::Analysis;
 use assignment::{Reason, Value};
 use clauses::Conflict;
 pub use formula::Formula;
+pub use lessons::Lessons;
 pub use literal::Literal;
 use phases::Phases;
 use propagation::Propagator;
@@ -24,15 +29,27 @@ use vsids::Vsids;
 
 use super::{Budgeted, Run, Technique};
 use crate::problem::OptionId;
-use crate::scramble::luby;
+use crate::scramble::{luby, noise};
 
-/// Each conflict multiplies the activities of all variables by this.
-const DECAY: f64 = 0.95;
 /// Reducing the clause database and rephasing first come after this many times as many conflicts as the first restart.
 const RESTARTS_TO_A_REDUCTION: u64 = 10;
 const RESTARTS_TO_A_REPHASING: u64 = 10;
 
+/// How a solver searches. Each suits other problems, so twins differ in it.
+#[derive(Clone, Copy)]
+struct Manner {
+    /// Each conflict multiplies the activities of all variables by this.
+    decay: f64,
+    /// Target phases find the solutions of Latin squares far sooner, and those of packings later.
+    has_targets: bool,
+}
+
+const MANNERS: [Manner; 2] =
+    [Manner { decay: 0.95, has_targets: true }, Manner { decay: 0.9, has_targets: false }];
+
+#[derive(Clone)]
 pub struct Cdcl {
+    manner: Manner,
     propagator: Propagator,
     analysis: Analysis,
     vsids: Vsids,
@@ -45,9 +62,13 @@ pub struct Cdcl {
     restarts: Recurrence,
     reductions: Recurrence,
     rephasings: Recurrence,
+    /// Its own that it has not passed on yet, and those of its twins that wait for the next restart.
+    lessons: Lessons,
+    heard: Vec<Arc<Lessons>>,
 }
 
 /// Something that is done again and again, after multiples of some number of conflicts.
+#[derive(Clone)]
 struct Recurrence {
     unit: u64,
     times: u64,
@@ -74,12 +95,18 @@ impl Cdcl {
     /// Restarts come after multiples of `patience` conflicts.
     pub fn new(mut formula: Formula, patience: u64) -> Self {
         let (clauses, variables) = (std::mem::take(&mut formula.clauses), formula.variables);
+        // A colour or a cube settles more than an option does.
+        let order: Vec<u32> =
+            (formula.options..variables).chain(0..formula.options).map(|variable| variable as u32).collect();
         let mut cdcl = Self {
+            manner: MANNERS[0],
+            lessons: Lessons::default(),
+            heard: Vec::new(),
             options: formula.options,
             extras: std::mem::take(&mut formula.extras),
             propagator: Propagator::new(formula),
             analysis: Analysis::new(variables),
-            vsids: Vsids::new(variables),
+            vsids: Vsids::new(&order),
             phases: Phases::new(variables),
             is_exhausted: false,
             conflicts: 0,
@@ -87,8 +114,29 @@ impl Cdcl {
             reductions: Recurrence::new(RESTARTS_TO_A_REDUCTION * patience),
             rephasings: Recurrence::new(RESTARTS_TO_A_REPHASING * patience),
         };
-        clauses.rows().for_each(|clause| cdcl.require(clause.iter().copied()));
+        clauses.rows().for_each(|clause| cdcl.add(clause.iter().copied(), 0));
         cdcl
+    }
+
+    /// A copy that goes on in the other manner, and from other decisions.
+    pub fn twin(&self, seed: u64) -> Self {
+        let mut twin = Self { manner: MANNERS[usize::from(self.manner.has_targets)], ..self.clone() };
+        twin.back_to(0);
+        twin.phases.renew(true);
+        let variables = self.propagator.assignment.origins.len();
+        (0..variables)
+            .filter(|&variable| noise(seed, variable).is_multiple_of(8))
+            .for_each(|variable| twin.vsids.bump(variable));
+        twin
+    }
+
+    pub fn take_lessons(&mut self) -> Lessons {
+        std::mem::take(&mut self.lessons)
+    }
+
+    /// They must be of a solver with the same formula. Whatever solutions that has excluded may be lost to this one.
+    pub fn hear(&mut self, lessons: &Arc<Lessons>) {
+        self.heard.push(lessons.clone());
     }
 
     /// Rules out a solution, whose options must ascend.
@@ -96,17 +144,23 @@ impl Cdcl {
         self.back_to(0);
         let others = self.extras.iter().filter(|option| solution.binary_search(option).is_err());
         let others: Vec<_> = others.map(|&option| Literal::of(option)).collect();
-        self.require(solution.iter().map(|&option| !Literal::of(option)).chain(others));
+        self.add(solution.iter().map(|&option| !Literal::of(option)).chain(others), 0);
     }
 
-    /// Rules out the solutions that have none of these options.
+    /// Rules out the solutions that have none of these options, and goes on with them, so that the next has many.
     pub fn require_any_of(&mut self, options: &[OptionId]) {
         self.back_to(0);
-        self.require(options.iter().map(|&option| Literal::of(option)));
+        self.manner = MANNERS[1];
+        self.phases.drop_targets();
+        for &option in options {
+            self.phases.save(Literal::of(option));
+            self.vsids.bump(option.index());
+        }
+        self.add(options.iter().map(|&option| Literal::of(option)), 0);
     }
 
-    /// Adds a clause for good, at the root.
-    fn require(&mut self, clause: impl Iterator<Item = Literal>) {
+    /// Adds a clause at the root; for good if its glue is 0.
+    fn add(&mut self, clause: impl Iterator<Item = Literal>, glue: u32) {
         let (Propagator { assignment, clauses, .. }, standing) =
             (&mut self.propagator, &mut self.analysis.clause);
         standing.clear();
@@ -115,7 +169,7 @@ impl Cdcl {
             _ if standing.iter().any(|&literal| assignment.value(literal) == Value::True) => {}
             [] => self.is_exhausted = true,
             [only] => assignment.assign(only, Reason::Decision),
-            _ => _ = clauses.add(standing, 0),
+            _ => _ = clauses.add(standing, glue),
         }
     }
 
@@ -127,7 +181,9 @@ impl Cdcl {
                 self.learn_from(conflict, run);
                 continue;
             }
-            self.keep_house(run);
+            if self.keep_house(run) {
+                continue;
+            }
             let Some(variable) = self.most_active() else {
                 let is_chosen =
                     |option: &OptionId| self.propagator.assignment.value(Literal::of(*option)) == Value::True;
@@ -142,10 +198,10 @@ impl Cdcl {
 
     fn most_active(&mut self) -> Option<usize> {
         let Propagator { assignment, steps, .. } = &mut self.propagator;
-        let popped = std::iter::from_fn(|| self.vsids.pop());
-        popped
-            .inspect(|_| *steps += 30)
-            .find(|&variable| assignment.value(Literal::new(variable, true)) == Value::Open)
+        self.vsids.first(|variable| {
+            *steps += 30;
+            assignment.value(Literal::new(variable, true)) == Value::Open
+        })
     }
 
     fn learn_from(&mut self, conflict: Conflict, run: &mut Run) {
@@ -154,9 +210,12 @@ impl Cdcl {
             self.is_exhausted = true;
             return;
         };
-        self.phases.note_progress(&assignment.trail[..last_level]);
+        if self.manner.has_targets {
+            self.phases.note_progress(&assignment.trail[..last_level]);
+        }
         let glue = self.analysis.learn(conflict, &mut self.propagator, &mut self.vsids);
-        self.vsids.fade(DECAY);
+        self.vsids.fade(self.manner.decay);
+        self.lessons.offer(&self.analysis.clause, glue);
         self.back_to(
             self.analysis.clause.get(1).map_or(0, |&second| self.propagator.assignment.origin(second).level),
         );
@@ -168,9 +227,11 @@ impl Cdcl {
     }
 
     /// Restarts, reduces the clause database and rephases, when each is due. There must be nothing to propagate.
-    fn keep_house(&mut self, run: &mut Run) {
+    /// True if there may be something afterwards.
+    fn keep_house(&mut self, run: &mut Run) -> bool {
         if self.restarts.is_due(self.conflicts, luby) {
-            self.back_to(0);
+            self.restart();
+            return true;
         }
         if self.reductions.is_due(self.conflicts, u64::isqrt) {
             self.back_to(0);
@@ -182,6 +243,17 @@ impl Cdcl {
         if self.rephasings.is_due(self.conflicts, |times| times) {
             self.back_to(0);
             self.phases.renew(self.rephasings.times.is_multiple_of(2));
+        }
+        false
+    }
+
+    fn restart(&mut self) {
+        self.back_to(0);
+        for lessons in std::mem::take(&mut self.heard) {
+            for (clause, glue) in lessons.clauses() {
+                self.propagator.steps += 32 + clause.len() as u64;
+                self.add(clause.iter().copied(), glue);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 
 use super::literal::Literal;
 
+#[derive(Clone)]
 pub struct Phases {
     saved: Vec<bool>,
     targets: Vec<Option<bool>>,
@@ -32,6 +33,10 @@ impl Phases {
                 .iter()
                 .for_each(|literal| self.targets[literal.variable()] = Some(literal.is_positive()));
         }
+    }
+
+    pub fn drop_targets(&mut self) {
+        self.targets.fill(None);
     }
 
     /// Lets shorter assignments become the target again, and may forget all values.

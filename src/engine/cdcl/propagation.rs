@@ -6,6 +6,7 @@ use super::formula::{Formula, Knapsack};
 use super::literal::Literal;
 use crate::jagged::Jagged;
 
+#[derive(Clone)]
 pub struct Propagator {
     pub assignment: Assignment,
     pub clauses: Clauses,

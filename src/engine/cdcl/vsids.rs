@@ -5,6 +5,7 @@ const ABSENT: u32 = u32::MAX;
 const HIGHEST: f64 = 1e100;
 
 /// A binary heap that can raise any of its members.
+#[derive(Clone)]
 pub struct Vsids {
     activities: Vec<f64>,
     heap: Vec<u32>,
@@ -14,11 +15,23 @@ pub struct Vsids {
 }
 
 impl Vsids {
-    /// At first the variables come in their order.
-    pub fn new(variables: usize) -> Self {
-        let all = 0..variables as u32;
-        let activities = all.clone().map(|variable| 1.0 / (1e3 + f64::from(variable))).collect();
-        Self { activities, heap: all.clone().collect(), places: all.collect(), increment: 1.0 }
+    /// At first the variables come in this order.
+    pub fn new(order: &[u32]) -> Self {
+        let (mut activities, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
+        for (place, &variable) in (0..).zip(order) {
+            activities[variable as usize] = 1.0 / (1e3 + f64::from(place));
+            places[variable as usize] = place;
+        }
+        Self { activities, heap: order.to_vec(), places, increment: 1.0 }
+    }
+
+    /// The most active variable that is open. Those above it leave the heap.
+    #[inline]
+    pub fn first(&mut self, mut is_open: impl FnMut(usize) -> bool) -> Option<usize> {
+        while !is_open(*self.heap.first()? as usize) {
+            self.pop();
+        }
+        Some(self.heap[0] as usize)
     }
 
     pub fn bump(&mut self, variable: usize) {
@@ -45,7 +58,7 @@ impl Vsids {
         }
     }
 
-    pub fn pop(&mut self) -> Option<usize> {
+    fn pop(&mut self) -> Option<usize> {
         let (&top, last) = (self.heap.first()?, *self.heap.last()?);
         self.heap.pop();
         if top != last {
