@@ -1,6 +1,7 @@
 //! `gavotte._core`: the private half of the Python package. It speaks in options' indices, and never calls Python
 //! from a search. `package/gavotte/_core.pyi` describes it.
 
+mod batches;
 mod matrix;
 mod model;
 mod question;

@@ -29,7 +29,11 @@ pub struct Outcome {
 }
 
 /// Sends the options of each solution, until `send` breaks.
-pub fn ask(puzzle: &Puzzle, request: &Request, send: impl Fn(Vec<usize>) -> ControlFlow<()>) -> Outcome {
+pub fn ask(
+    puzzle: &Puzzle,
+    request: &Request,
+    mut send: impl FnMut(Vec<usize>) -> ControlFlow<()>,
+) -> Outcome {
     let mut text = String::new();
     let answer = puzzle.ask(request, |finding| match finding {
         // The best so far goes with the error for the time limit instead.

@@ -2,32 +2,30 @@
 
 use std::ops::ControlFlow;
 use std::process;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gavotte::{Question, Request};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
+use crate::batches::{self, Receiver};
 use crate::matrix::mistake;
 use crate::model::Model;
 use crate::question::{Outcome, ask};
 
-const SOLUTIONS_AHEAD: usize = 256;
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(20);
 /// That of a main thread.
 const STACK: usize = 8 << 20;
 
-/// The mutex is never contended, but a class has to be `Sync`.
-type Solutions = Mutex<Receiver<Vec<usize>>>;
-
 /// An iterator of solutions, which ends when the search does.
 #[pyclass(module = "gavotte._core")]
 pub struct Search {
-    running: Option<(Solutions, JoinHandle<Outcome>)>,
+    running: Option<(Receiver, JoinHandle<Outcome>)>,
     interrupt: Arc<AtomicBool>,
     /// Many callers want one solution, so the search rests after its first until this is dropped.
     brake: Option<Sender<()>>,
@@ -67,13 +65,15 @@ impl Search {
         let mut assumed = Request::new(question);
         assumed.placed = &placed;
         assumed.validate(model.loaded.borrow_owner()).map_err(mistake)?;
-        let (interrupt, (sender, solutions)) = (Arc::<AtomicBool>::default(), sync_channel(SOLUTIONS_AHEAD));
+        let (interrupt, (sender, solutions)) = (Arc::<AtomicBool>::default(), batches::channel());
         let (loaded, flag) = (model.loaded.clone(), interrupt.clone());
         let (brake, braking) = channel();
         let search = thread::Builder::new().stack_size(STACK).spawn(move || {
-            let send = |solution| {
-                let is_wanted =
-                    sender.send(solution).is_ok() && braking.recv().is_err() && !flag.load(Relaxed);
+            let mut braking = Some(braking);
+            let mut send = |solution: Vec<usize>| {
+                let is_wanted = sender.send(&solution)
+                    && braking.take().is_none_or(|braking| braking.recv().is_err())
+                    && !flag.load(Relaxed);
                 if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let mut request = Request::new(question);
@@ -91,7 +91,7 @@ impl Search {
             })
         })?;
         Ok(Self {
-            running: Some((Mutex::new(solutions), search)),
+            running: Some((solutions, search)),
             interrupt,
             brake: Some(brake),
             is_first_taken: false,
@@ -103,27 +103,23 @@ impl Search {
         this
     }
 
-    fn __next__(&mut self, py: Python) -> PyResult<Option<Vec<usize>>> {
-        if self.process != process::id() {
-            return Err(PyRuntimeError::new_err("this search was started before a fork; start it again"));
-        }
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
         if self.is_first_taken {
             self.brake = None;
         }
         let Some((solutions, _)) = &mut self.running else { return Ok(None) };
-        let solutions = solutions.get_mut().unwrap_or_else(PoisonError::into_inner);
         loop {
             py.check_signals()?;
-            // Giving up the lock for each solution would hand other threads a whole turn.
-            let solutions = &mut *solutions;
-            match solutions.try_recv().or_else(|_| py.detach(move || solutions.recv_timeout(BETWEEN_SIGNALS)))
-            {
-                Ok(solution) => {
-                    self.is_first_taken = true;
-                    return Ok(Some(solution));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            if let Some(solution) = solutions.take() {
+                self.is_first_taken = true;
+                return PyList::new(py, solution).map(Some);
+            }
+            if self.process != process::id() {
+                return Err(PyRuntimeError::new_err("this search was started before a fork; start it again"));
+            }
+            // Giving up the lock for each batch would hand other threads a whole turn.
+            if !solutions.try_fetch() && !py.detach(|| solutions.fetch(BETWEEN_SIGNALS)) {
+                return Ok(None);
             }
         }
     }
