@@ -93,7 +93,7 @@ impl Encoded<'_> {
 
     /// Some solution to mark in that drawing, whatever it costs, if a short search finds one.
     pub fn example(&self) -> Option<Vec<OptionId>> {
-        let settings = Settings { effort: Effort::Bounded, heeds_costs: false, ..Settings::on_threads(1) };
+        let settings = Settings { effort: Effort::BRIEF, heeds_costs: false, ..Settings::on_threads(1) };
         settings.solver(self.problem()).first().ok().flatten()
     }
 }

@@ -64,6 +64,11 @@ impl<'a> Signals<'a> {
         Self { outer: Some(self), ..Self::new(Instant::now().checked_add(time), self.interrupt) }
     }
 
+    /// For a part of the search that is dropped once this flag is set.
+    pub fn until(&'a self, is_dropped: &'a AtomicBool) -> Self {
+        Self { outer: Some(self), ..Self::new(None, Some(is_dropped)) }
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
@@ -103,6 +108,7 @@ struct Limits {
 }
 
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 17;
+const STEPS_BETWEEN_PACINGS: u64 = 1 << 22;
 
 /// One thread's side of a search: its tallies, its budget and its visitor.
 pub struct Run<'a> {
@@ -115,6 +121,8 @@ pub struct Run<'a> {
     pub budget_after_solution: Option<Budget>,
     /// Is told of `found` now and then, for showing progress.
     pub gauge: Option<&'a AtomicU64>,
+    /// Is told now and then how many more steps have been taken. It may halt the run.
+    pub pacer: Option<&'a dyn Fn(u64) -> Flow>,
     signals: &'a Signals<'a>,
     visitor: Option<Visitor<'a>>,
     steps: u64,
@@ -124,6 +132,7 @@ pub struct Run<'a> {
     /// Those of the budgets around the innermost. `None` if no budget is in force.
     outer_limits: Option<Limits>,
     gauged: u64,
+    paced: u64,
 }
 
 impl<'a> Run<'a> {
@@ -142,6 +151,8 @@ impl<'a> Run<'a> {
             limits: Limits { steps: u64::MAX, nodes: u64::MAX },
             outer_limits: None,
             gauged: 0,
+            pacer: None,
+            paced: 0,
         }
     }
 
@@ -247,6 +258,11 @@ impl<'a> Run<'a> {
         }
     }
 
+    pub fn tell_pacer(&mut self) -> Flow {
+        let steps = self.steps - std::mem::replace(&mut self.paced, self.steps);
+        self.pacer.map_or(Ok(()), |pacer| pacer(steps))
+    }
+
     #[cold]
     fn check(&mut self) -> Budgeted {
         self.next_check = (self.steps + STEPS_BETWEEN_CHECKS).min(self.limits.steps);
@@ -254,6 +270,9 @@ impl<'a> Run<'a> {
             gauge.fetch_add(self.found - std::mem::replace(&mut self.gauged, self.found), Relaxed);
         }
         self.signals.check()?;
+        if self.steps - self.paced >= STEPS_BETWEEN_PACINGS {
+            self.tell_pacer()?;
+        }
         if self.is_spent() { Err(Break::Spent) } else { Ok(()) }
     }
 }

@@ -11,6 +11,7 @@ use super::search::search;
 use super::sparse::{Index, State, Status};
 use super::{Budget, Halt, Run, Signals, Technique};
 use crate::problem::{OptionId, Problem};
+use crate::scramble::noise;
 use crate::testing::{Drawn, Features, features, for_all, oracle, problems_with};
 
 /// The problems are large enough for every width of bitset, and for packing. With sums the trees differ.
@@ -85,6 +86,43 @@ fn every_kernel_counts_what_the_sparse_search_counts() {
         for (processor, &lists) in Processor::every_variant().zip(lists.iter().cycle()) {
             assert_eq!(count(processor, lists, 256), Some(wanted), "{processor:?}, {lists:?}");
         }
+    });
+}
+
+#[test]
+fn what_the_sieve_remembers_holds_whatever_options_a_search_lacks() {
+    for_all(60, (crowded_problems(), any::<u64>()), &[Technique::Memo], |(Drawn(problem), seed), work| {
+        let (index, signals) = (Index::new(&problem), Signals::default());
+        let (mut root, mut run) = (State::new(&index), Run::new(&signals, None));
+        if root.propagate(&mut run) != Ok(Status::Open) {
+            return;
+        }
+        let mut remembering = Dense::new(&problem);
+        remembering.pin(&mut root);
+        remembering.remember(1 << 20);
+        for round in 0..6 {
+            // Options of one item, as a cube leaves out; or of any; or none.
+            let item = root.open_items()[round % 2];
+            let options = if round < 2 {
+                root.trail.options(item).collect_vec()
+            } else {
+                root.trail.live_options().collect()
+            };
+            let mut state = root.clone();
+            for option in options
+                .into_iter()
+                .filter(|option| round < 4 && noise(seed ^ round as u64, option.index()).is_multiple_of(3))
+            {
+                state.trail.rule_out(option);
+            }
+            let [got, wanted] = [&mut remembering, &mut Dense::new(&problem)].map(|dense| {
+                let before = run.found;
+                search(&mut state.clone(), dense, &mut run).unwrap();
+                run.found - before
+            });
+            assert_eq!(got, wanted, "round {round}");
+        }
+        work.absorb(&run.work);
     });
 }
 

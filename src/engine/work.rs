@@ -8,6 +8,8 @@ pub enum Technique {
     Batch,
     /// It counted in lists of options.
     Sieve,
+    /// It remembered the count of such a list.
+    Memo,
     /// It began in the frame that it keeps for the root.
     PinnedFrame,
     /// A small matrix was searched in its bit fields.
@@ -16,9 +18,17 @@ pub enum Technique {
     Probing,
     /// The problem was rebuilt smaller.
     Reduction,
+    /// A question was put to each of its independent parts.
+    Parts,
+    /// A few options were decided first, so that it fell into parts.
+    Separator,
+    /// A part had too many solutions to remember, and was searched again.
+    Relisting,
+    /// One option stood for its copies.
+    Copies,
+    /// Every solution of those stood for as many, so they were not visited.
+    CommonWeight,
     Restart,
-    /// A bounded count showed that there is no solution.
-    Refutation,
     ModularProof,
     LinearProof,
     /// A clause was learnt from a conflict.
@@ -27,7 +37,13 @@ pub enum Technique {
     Forgetting,
     /// CDCL showed that there is no further solution.
     Exhaustion,
-    /// It ruled out the options that are in no solution.
+    /// It was copied, and the copies share what they learn.
+    Twin,
+    /// Other threads took turns of the portfolio.
+    Helpers,
+    /// The portfolio finished before the walk that it raced.
+    Overtaking,
+    /// CDCL ruled out the options that are in no solution.
     Backbone,
     /// The local search found a solution.
     LocalSearch,

@@ -48,7 +48,7 @@ impl Difficulty {
         }
         let (signals, mut found) = (solver.settings.signals(), 0);
         let report =
-            Settings { effort: Effort::Bounded, ..solver.settings }.solver(solver.puzzle).for_each(|_| {
+            Settings { effort: Effort::BRIEF, ..solver.settings }.solver(solver.puzzle).for_each(|_| {
                 found += 1;
                 if found < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });

@@ -8,16 +8,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use super::model::{Posed, Posing};
+use super::model::Posed;
 use super::plan::Method;
 use super::questions::{self, Question};
 use super::report::Findings;
-use super::{Effort, Engine, Report, Settings, Stop};
+use super::{Effort, Engine, Report, Settings, Stop, shortcuts};
 use crate::count::Count;
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow, Halt, Run, Technique, Visitor};
 use crate::presolve::symmetry::{Classes, Graph, Partition, Permutation, WholeGroup, quotient};
-use crate::presolve::{Map, Presolved};
+use crate::presolve::{Copies, Map, Presolved};
 use crate::problem::{Assumptions, OptionId, Problem};
 use crate::split::{Cursor, orbits};
 
@@ -38,28 +38,54 @@ enum Symmetries<'a> {
     Large(WholeGroup<'a>),
 }
 
+/// The matrix under the assumptions, and its symmetries.
+struct Classed<'a> {
+    /// Of equal options it has only the first. That leaves the classes as they are, and a far smaller group.
+    problem: &'a Problem,
+    has_copies: bool,
+    symmetries: Symmetries<'a>,
+    order: Count,
+}
+
 /// Counts the classes.
 pub fn count(context: &mut Context, puzzle: &dyn Posed) -> Findings {
-    with_symmetries(context, puzzle, Question::Count, &mut |context, problem, symmetries, order| {
-        let findings = match symmetries {
-            Symmetries::Listed(listed, _) => count_fixed_solutions(context, puzzle, problem, &listed),
-            Symmetries::Large(group) => count_stabilisers(context, problem, group),
-        };
-        // What was added up until a stop is a lower bound too.
-        Findings { found: findings.found.divided_by(order), ..findings }
-    })
+    with_symmetries(
+        context,
+        puzzle,
+        Question::Count,
+        &mut |context, Classed { problem, symmetries, order, has_copies }| {
+            let findings = match symmetries {
+                Symmetries::Listed(listed, _) => {
+                    let all = if has_copies {
+                        ask(context, problem, None)
+                    } else {
+                        questions::count(context, puzzle, None)
+                    };
+                    count_fixed_solutions(context, all, problem, &listed)
+                }
+                Symmetries::Large(group) => count_stabilisers(context, problem, group),
+            };
+            // What was added up until a stop is a lower bound too.
+            Findings { found: findings.found.divided_by(&order), ..findings }
+        },
+    )
 }
 
 /// Shows the puzzle's visitor one solution of each class.
 pub fn visit(context: &mut Context, puzzle: &dyn Posed) -> Findings {
-    with_symmetries(context, puzzle, Question::Solutions, &mut |context, problem, symmetries, order| {
-        if *order == Count::ONE {
-            return questions::visit(context, puzzle);
-        }
-        questions::counting_visits(context, &mut |solution| puzzle.show(solution), |context, visitor| {
-            visit_classes(context, problem, symmetries, visitor)
-        })
-    })
+    with_symmetries(
+        context,
+        puzzle,
+        Question::Solutions,
+        &mut |context, Classed { problem, symmetries, order, has_copies }| {
+            if order == Count::ONE && !has_copies {
+                return questions::visit(context, puzzle);
+            }
+            questions::counting_visits(context, &mut |solution| puzzle.show(solution), |context, visitor| {
+                visit_classes(context, problem, symmetries, visitor)
+            })
+        },
+    )
 }
 
 /// The order of the matrix's group, if a finished count had no use for it and a short look finds it.
@@ -74,17 +100,15 @@ pub fn unused_group(puzzle: &dyn Posed, report: &Report, settings: &Settings) ->
     Some(group.ok()??.order().clone())
 }
 
-/// Finds the puzzle's own symmetries if it has them, or else those of its matrix. Then `search` gets the matrix under
-/// the assumptions, the symmetries and their number.
+/// Finds the puzzle's own symmetries if it has them, or else those of its matrix. Then `search` works with them.
 fn with_symmetries(
     context: &mut Context,
     puzzle: &dyn Posed,
     question: Question,
-    search: &mut dyn FnMut(&mut Context, &Problem, Symmetries, &Count) -> Findings,
+    search: &mut dyn FnMut(&mut Context, Classed) -> Findings,
 ) -> Findings {
     let Settings { assumptions, tuning, .. } = *context.settings;
     let given = puzzle.problem();
-    let problem = &*given.assuming(assumptions);
     let keeps_assumptions = |images: &Permutation| {
         let mut moves = given.options().zip(images).filter_map(|(option, &image)| Some((option, image?)));
         assumptions.is_empty() || moves.all(|(option, image)| assumptions.of(option) == assumptions.of(image))
@@ -93,7 +117,17 @@ fn with_symmetries(
     let is_visit = question == Question::Solutions;
     let keeps_costs = is_visit && context.settings.orders_by_cost(given);
     let cost = |option| if keeps_costs { given.cost(option) } else { 0 };
-    let graph = (own.is_none() || is_visit).then(|| Graph::whole(given).keeping(assumptions, cost));
+    let assumed = given.assuming(assumptions);
+    let costs = given.options().map(cost).collect_vec();
+    let copies = own.is_none().then(|| Copies::of_equal_options(&assumed, Some(&costs)));
+    let equals = |option| copies.as_ref().map_or(1, |copies| copies.equals(option));
+    let without_copies =
+        given.options().filter(|&option| equals(option) == 0).fold(Assumptions::new(), Assumptions::without);
+    let (problem, has_copies) = (&*assumed.assuming(&without_copies), !without_copies.is_empty());
+    if has_copies {
+        context.work.note(Technique::Copies);
+    }
+    let graph = (own.is_none() || is_visit).then(|| Graph::merged(given, &equals).keeping(assumptions, cost));
     let budget = Budget::Steps(if own.is_some() { STEPS_FOR_A_LOOK } else { tuning.steps_for_whole_group });
     let group = graph
         .as_ref()
@@ -118,40 +152,30 @@ fn with_symmetries(
             }
         }
     };
-    let findings =
-        if puzzle.is_refuted() { Findings::default() } else { search(context, problem, symmetries, &order) };
-    Findings { symmetries: Some(order), ..findings }
+    let orders_of_copies = given.options().flat_map(|option| 2..=equals(option) as u64).map(Count::from);
+    let whole_order = Count::product(orders_of_copies.chain([Count::clone(&order)]).collect());
+    let classed = Classed { problem, has_copies, symmetries, order };
+    let findings = if puzzle.is_refuted() { Findings::default() } else { search(context, classed) };
+    Findings { symmetries: Some(whole_order), ..findings }
 }
 
 /// Visits or counts all the solutions of another problem, in the time that is left.
 fn ask(context: &mut Context, problem: &Problem, visitor: Option<Visitor>) -> Findings {
-    let settings = Settings {
-        is_distinct: false,
-        wants_proof: false,
-        time_limit: context.signals.time_left(),
-        progress: None,
-        assumptions: Assumptions::none(),
-        ..*context.settings
-    };
     let question = if visitor.is_some() { Question::Solutions } else { Question::Count };
-    let report =
-        questions::answer(&Posing::new(problem, visitor.map(|visitor| visitor as _)), question, &settings);
-    context.work.absorb(&report.work);
+    let report = shortcuts::ask(context, problem, question, &context.inner_settings(), visitor);
     if question == Question::Solutions {
         context.plan.method = report.plan.method;
     }
-    // A proof is of the other problem.
-    Findings { proof: None, ..report.findings }
+    report.findings
 }
 
-/// The sum over the symmetries of the solutions that each fixes.
+/// The sum over the symmetries of the solutions that each fixes, from the count of all solutions.
 fn count_fixed_solutions(
     context: &mut Context,
-    puzzle: &dyn Posed,
+    mut findings: Findings,
     problem: &Problem,
     permutations: &[Permutation],
 ) -> Findings {
-    let mut findings = questions::count(context, puzzle, None);
     let is_identity = |permutation: &Permutation| {
         problem.options().zip(permutation).all(|(option, &image)| image == Some(option))
     };

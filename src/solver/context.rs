@@ -24,7 +24,17 @@ pub struct Tally {
     pub is_exhausted: Flow<bool>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For work that goes on beside this, and is absorbed afterwards.
+    pub fn apart(&self) -> Self {
+        Self { plan: self.plan.clone(), work: Work::default(), ..*self }
+    }
+
+    /// For a plain question about another problem, which nobody watches.
+    pub fn inner_settings(&self) -> Settings<'a> {
+        Settings { is_distinct: false, wants_proof: false, progress: None, ..*self.settings }
+    }
+
     /// Starts the clock, runs a search, and reports on it.
     pub fn report(settings: &Settings, search: &mut dyn FnMut(&mut Context) -> Findings) -> Report {
         let start = Instant::now();

@@ -4,6 +4,7 @@
 //! 2. [`root`] presolves that.
 //! 3. [`count`](mod@count) and [`sample`] choose a [`plan`] and execute it. [`list`] and [`optimise`] visit the solutions,
 //!    and start with the [`portfolio`]. [`classify`] asks several such questions.
+//! 4. If a short try has not settled it, each of them looks for [`shortcuts`], which ask it again of smaller problems.
 //!
 //! Each of these returns what it found. All but estimates decide by counted work, so their output is repeatable.
 
@@ -22,6 +23,7 @@ mod report;
 mod root;
 mod sample;
 mod settings;
+mod shortcuts;
 mod solutions;
 #[cfg(test)]
 mod tests;

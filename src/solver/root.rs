@@ -13,6 +13,7 @@ use crate::problem::Problem;
 use crate::split::Cursor;
 
 /// A presolved problem that has propagated. Its state keeps the heuristic and the weights that trials leave.
+#[derive(Clone)]
 pub struct Root<'a> {
     pub presolved: &'a Presolved<'a>,
     pub state: State<'a>,

@@ -29,6 +29,10 @@ pub struct Settings<'a> {
     /// Whether costs decide the order of a visit, and how many of the cheapest to look for at first.
     pub heeds_costs: bool,
     pub wanted: u64,
+    /// For a question about one part: what the others add to the costs that its progress shows.
+    pub other_costs: i64,
+    /// How many times as large the problem may still grow by being split into cases.
+    pub growth: f64,
     pub tuning: &'a Tuning,
 }
 
@@ -38,8 +42,18 @@ pub enum Effort {
     Exhaustive,
     /// Soon after the first solution, whether or not there are more.
     UniquenessCheck,
-    /// Also if the first does not come soon. Only `auto` heeds this.
-    Bounded,
+    /// Also if the first does not come within so many steps. A count then gets only its quick try. Only `auto` heeds this.
+    Bounded(u64),
+}
+
+impl Effort {
+    /// A fraction of a second.
+    pub const BRIEF: Self = Self::Bounded(1 << 27);
+
+    /// What the first solution may take.
+    pub fn most_steps(self) -> u64 {
+        if let Self::Bounded(steps) = self { steps } else { u64::MAX }
+    }
 }
 
 /// How long the look for a second solution goes on.
@@ -67,7 +81,9 @@ impl<'a> Settings<'a> {
             seed: None,
             heeds_costs: true,
             wanted: 1,
-            tuning: &Tuning::DEFAULT,
+            other_costs: 0,
+            growth: 64.0,
+            tuning: Tuning::in_force(),
         }
     }
 

@@ -3,9 +3,11 @@
 //!
 //! Work is counted in steps, each about one memory update: a nanosecond or two.
 
+use super::portfolio::Shares;
 use crate::problem::Problem;
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "fit", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tuning {
     /// What a small matrix under assumptions gets in its bit fields, before anything is set up.
     pub steps_in_fields: u64,
@@ -23,6 +25,13 @@ pub struct Tuning {
     /// To list its solutions, a problem with fewer entries is not worth rebuilding.
     pub entries_to_reduce: usize,
 
+    /// Whether to look for independent parts and for copies of options.
+    pub takes_shortcuts: bool,
+    /// What each part gets in the first round of looking for a solution.
+    pub first_round: u64,
+    /// A question looks for a few options that part the rest after this long, and some passes over the matrix.
+    pub steps_before_separating: u64,
+
     /// A sweep must promise this many times fewer residual problems than a plain search has nodes, since
     /// each has several branches and each branch costs a look-up.
     pub sweep_lead: f64,
@@ -33,6 +42,8 @@ pub struct Tuning {
     pub longest_trial: u64,
     /// The least that it gets if the problem is too large for the dense search.
     pub shortest_sparse_trial: u64,
+    /// What such a problem gets for ruling out the options that are in no solution, before a long trial.
+    pub steps_for_backbone: u64,
 
     /// Looking for symmetries may take this share of the work that it could shorten.
     pub share_for_symmetry: f64,
@@ -57,6 +68,10 @@ pub struct Tuning {
     pub first_turn: u64,
     pub shortest_turn: u64,
     pub turn_steps_per_entry: u64,
+    pub shares: Shares,
+    /// The portfolio starts no thread for so long. CDCL gets a twin once it has itself worked for so long.
+    pub steps_before_helpers: u64,
+    pub steps_before_twins: u64,
     /// With so many options for each of a few items, a problem is crowded, which changes the shares of the turns.
     pub crowded_options: usize,
     /// The portfolio may take this share of what a plain search is expected to, and at least so long. An estimate
@@ -65,6 +80,10 @@ pub struct Tuning {
     pub hunting_steps_when_dense: u64,
     pub hunting_steps_when_sparse: u64,
     pub hunting_steps_before_counting: u64,
+    /// A walk has a head start. Once it has also taken longer than expected, the portfolio gets a share of all that it
+    /// takes more.
+    pub steps_before_racing: u64,
+    pub share_beyond_estimate: f64,
     /// With so many solutions found, the rest are left to cubes.
     pub few_solutions: usize,
     /// How long the search that finds the first solution goes on before the rest is cut into cubes. A sparse search
@@ -103,11 +122,15 @@ impl Tuning {
         tabulates: true,
         probing_steps: 1 << 19,
         entries_to_reduce: 1 << 16,
+        takes_shortcuts: true,
+        first_round: 1 << 24,
+        steps_before_separating: 1 << 24,
         sweep_lead: 30.0,
         thin_states_per_item: 16.0,
         shortest_trial: 400_000,
         longest_trial: 100_000_000,
         shortest_sparse_trial: 1 << 24,
+        steps_for_backbone: 1 << 26,
         share_for_symmetry: 1.0 / 16.0,
         steps_for_whole_group: 1 << 32,
         listed_symmetries: 256,
@@ -119,11 +142,16 @@ impl Tuning {
         first_turn: 1 << 20,
         shortest_turn: 1 << 18,
         turn_steps_per_entry: 1,
+        shares: Shares::DEFAULT,
+        steps_before_helpers: 1 << 22,
+        steps_before_twins: 1 << 24,
         crowded_options: 12,
         share_for_hunting: 1.0 / 64.0,
         hunting_steps_when_dense: 1 << 25,
         hunting_steps_when_sparse: 1 << 32,
         hunting_steps_before_counting: 1 << 28,
+        steps_before_racing: 1 << 27,
+        share_beyond_estimate: 0.5,
         few_solutions: 64,
         steps_before_cutting: 1 << 20,
         steps_before_cutting_when_sparse: 1 << 22,
@@ -137,6 +165,29 @@ impl Tuning {
         cube_overrun: 32,
         widest_fork: 1024,
     };
+
+    #[cfg(not(feature = "fit"))]
+    pub fn in_force() -> &'static Self {
+        &Self::DEFAULT
+    }
+
+    /// For `benches/measure/fit.py`. `GAVOTTE_TUNING` lists pairs of a value's JSON pointer and a factor for it.
+    #[cfg(feature = "fit")]
+    pub fn in_force() -> &'static Self {
+        static TUNING: std::sync::LazyLock<Tuning> = std::sync::LazyLock::new(|| {
+            let factors = std::env::var("GAVOTTE_TUNING").unwrap_or_else(|_| "[]".to_owned());
+            let factors: Vec<(String, f64)> =
+                serde_json::from_str(&factors).expect("pairs of a pointer and a factor");
+            let mut tuning = serde_json::to_value(Tuning::DEFAULT).expect("it has only numbers");
+            for (pointer, factor) in factors {
+                let value = tuning.pointer_mut(&pointer).expect("the name of a value");
+                let scaled = factor * value.as_f64().expect("a number");
+                *value = if value.is_u64() { (scaled as u64).into() } else { scaled.into() };
+            }
+            serde_json::from_value(tuning).expect("every value has kept its type")
+        });
+        &TUNING
+    }
 
     /// What the quick try of a count gets.
     pub fn quick_steps_for(&self, problem: &Problem) -> u64 {

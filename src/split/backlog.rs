@@ -3,11 +3,13 @@
 //! At every moment each solution is either in the count, or in one cube that is waiting or in some thread's hands.
 //! So a snapshot can be taken at any time, and resumed.
 
+use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::Cube;
 use super::threads::lock;
 use crate::count::Count;
+use crate::presolve::Part;
 
 /// A count at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,18 +21,30 @@ pub struct Snapshot {
     pub remainder: u64,
     /// The share of the work that is done.
     pub done: f64,
+    /// The counts of independent parts that its cubes wait for, each by a hash of the part's options.
+    pub asides: BTreeMap<u64, Snapshot>,
 }
 
 impl Snapshot {
     pub fn is_complete(&self) -> bool {
         self.cubes.is_empty()
     }
+
+    /// With its cubes in the numbers of a part, unless one has a decision about another.
+    pub fn within(&self, part: &Part) -> Option<Self> {
+        let cubes = self.cubes.iter().map(|cube| cube.within(part)).collect::<Option<_>>()?;
+        Some(Self { cubes, count: self.count.clone(), asides: BTreeMap::new(), ..*self })
+    }
+
+    pub fn lifted(self, part: &Part) -> Self {
+        Self { cubes: self.cubes.iter().map(|cube| cube.lifted(part)).collect(), ..self }
+    }
 }
 
 /// The whole count, before it has begun.
 impl Default for Snapshot {
     fn default() -> Self {
-        Self { cubes: vec![Cube::ROOT], count: Count::ZERO, remainder: 0, done: 0.0 }
+        Self { cubes: vec![Cube::ROOT], count: Count::ZERO, remainder: 0, done: 0.0, asides: BTreeMap::new() }
     }
 }
 
@@ -70,9 +84,16 @@ impl Backlog {
         (snapshot.count.clone(), snapshot.done)
     }
 
-    /// Replaces everything by a total that was found some other way.
+    /// Replaces everything by a total that was found some other way. No thread may be counting.
     pub fn conclude(&self, count: Count) {
-        lock(&self.shared).snapshot = Snapshot { cubes: Vec::new(), count, remainder: 0, done: 1.0 };
+        let mut shared = lock(&self.shared);
+        shared.snapshot = Snapshot { cubes: Vec::new(), count, done: 1.0, ..Snapshot::default() };
+        shared.in_hand.clear();
+    }
+
+    /// No thread may be counting its cubes.
+    pub fn edit(&self, edit: impl FnOnce(&mut Snapshot)) {
+        edit(&mut lock(&self.shared).snapshot);
     }
 
     /// Replaces the cubes, before any is handed out, by these in the order in which to count them.

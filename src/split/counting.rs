@@ -48,6 +48,8 @@ pub struct Counting<'a> {
     pub signals: &'a Signals<'a>,
     /// Is called after each cube, and may halt the count.
     pub on_progress: &'a (dyn Fn() -> Flow + Sync),
+    /// Is told of the steps of each thread, and may halt the count too.
+    pub pacer: &'a (dyn Fn(u64) -> Flow + Sync),
 }
 
 impl Counting<'_> {
@@ -55,6 +57,7 @@ impl Counting<'_> {
         let grain = Mutex::new(grain);
         let results = threads::together(self.threads, || {
             let (mut run, _others_stop) = (Run::new(self.signals, None), OnExit(|| self.backlog.halt()));
+            run.pacer = Some(self.pacer);
             let flow =
                 run.unlimited(|run| self.work(divisible, &grain, run)).inspect_err(|_| self.signals.cancel());
             (flow, run.work)
@@ -87,6 +90,7 @@ impl Counting<'_> {
                 }
             }
             (self.on_progress)()?;
+            run.tell_pacer()?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::count::Count;
+use crate::presolve::Part;
 use crate::problem::{ItemId, OptionId, Problem};
 
 /// A condition on solutions, in the user's numbers. It holds whatever was propagated, in any order.
@@ -58,6 +59,39 @@ impl Cube {
             self.decisions.extend((start < end).then_some(Decision::LeaveOut { item, options: start..end }));
             start = OptionId::new(end.index() + 1);
         }
+    }
+
+    /// The same in the numbers of a part, unless it has a decision about another.
+    pub fn within(&self, part: &Part) -> Option<Self> {
+        let own_item = |item| part.items.binary_search(item).ok().map(ItemId::new);
+        let place = |option: OptionId| OptionId::new(part.options.partition_point(|&own| own < option));
+        let decisions = self.decisions.iter().map(|decision| match decision {
+            Decision::Take { item, option } => Some(Decision::Take {
+                item: own_item(item)?,
+                option: OptionId::new(part.options.binary_search(option).ok()?),
+            }),
+            Decision::LeaveOut { item, options } => Some(Decision::LeaveOut {
+                item: own_item(item)?,
+                options: place(options.start)..place(options.end),
+            }),
+        });
+        Some(Self { decisions: decisions.collect::<Option<_>>()?, ..self.clone() })
+    }
+
+    /// A cube of a part in the numbers of the whole.
+    pub fn lifted(&self, part: &Part) -> Self {
+        let end = part.options.last().map_or(OptionId::new(0), |last| OptionId::new(last.index() + 1));
+        let lift = |option: OptionId| part.options.get(option.index()).copied().unwrap_or(end);
+        let decisions = self.decisions.iter().map(|decision| match decision {
+            Decision::Take { item, option } => {
+                Decision::Take { item: part.items[item.index()], option: lift(*option) }
+            }
+            Decision::LeaveOut { item, options } => Decision::LeaveOut {
+                item: part.items[item.index()],
+                options: lift(options.start)..lift(options.end),
+            },
+        });
+        Self { decisions: decisions.collect(), ..self.clone() }
     }
 
     /// Whether its decisions are about this problem. Only a cube read from a file can fail.

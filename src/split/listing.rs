@@ -2,7 +2,9 @@
 //!
 //! The cubes do not depend on the threads, and each starts from the same weights, so neither does the order.
 
+use std::cell::{Cell, RefCell};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::threads::{self, OnExit, lock};
@@ -10,11 +12,14 @@ use super::{Cube, Cursor};
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
 use crate::engine::sparse::{Selection, Status};
-use crate::engine::{Budgeted, Flow, Halt, Run, Signals, Visitor, Work};
+use crate::engine::{Budgeted, Flow, Halt, Run, Signals, Work};
+use crate::jagged::Jagged;
 use crate::problem::OptionId;
 
-/// The options that one batch of cubes may hold back while earlier ones are shown.
-const OPTIONS_AHEAD: usize = 1 << 17;
+/// Solutions pass between threads in parcels of about so many options, and a batch of cubes may hold back so many
+/// parcels while earlier ones are shown.
+const OPTIONS_IN_A_PARCEL: usize = 1 << 9;
+const PARCELS_AHEAD: usize = 1 << 8;
 const BATCHES_AHEAD_PER_THREAD: usize = 16;
 /// A wide fork makes very many tiny cubes, which then go in batches of up to this many.
 const LARGEST_BATCH: usize = 4096;
@@ -25,7 +30,23 @@ const FEWEST_CUBES: usize = 32;
 const FINEST_GRAIN: f64 = 1e-19;
 
 /// The solutions of one batch. A halt is sent too, so that nothing after a gap is shown.
-type Stream = Receiver<Flow<Vec<OptionId>>>;
+type Stream = Receiver<Flow<Parcel>>;
+
+/// Some solutions, and the steps that were told of after them.
+#[derive(Default)]
+struct Parcel {
+    solutions: Jagged<OptionId>,
+    steps: u64,
+}
+
+/// What a listing tells of, in an order that does not depend on the threads.
+pub enum Event<'a> {
+    Solution(&'a [OptionId]),
+    /// So many more steps have been taken. They are 0 unless the listing is raced.
+    Steps(u64),
+}
+
+pub type Listener<'a> = &'a mut dyn FnMut(Event) -> Flow;
 
 /// The top of a search tree, handed out in order as cubes of no more than a given share.
 struct Cut {
@@ -83,6 +104,12 @@ impl Cut {
     }
 }
 
+/// What one thread searches with.
+struct Searcher<'a> {
+    cursor: Cursor<'a>,
+    dense: Dense,
+}
+
 pub struct Listing<'a> {
     pub dense: &'a Dense,
     /// About how many cubes to make.
@@ -91,11 +118,13 @@ pub struct Listing<'a> {
     pub signals: &'a Signals<'a>,
     /// Is told the share of each cube that has been searched.
     pub advance: &'a (dyn Fn(f64) + Sync),
+    /// The listener may clear it, and must then ignore steps.
+    pub is_raced: &'a AtomicBool,
 }
 
 impl Listing<'_> {
     /// Shows every solution below the cursor's root, in the numbers of the cursor's own problem.
-    pub fn run(&self, mut cursor: Cursor, visitor: Visitor, work: &mut Work) -> Flow {
+    pub fn run(&self, mut cursor: Cursor, listener: Listener, work: &mut Work) -> Flow {
         let mut run = Run::new(self.signals, None);
         let cut = run.unlimited(|run| Cut::of_about(self.cubes, &mut cursor, run));
         work.absorb(&run.work);
@@ -104,16 +133,20 @@ impl Listing<'_> {
             (streams, Mutex::new(Some((cut?, queue))))
         };
         let helpers = if self.threads > 1 { self.threads } else { 0 };
-        let produce = || self.produce(cursor.clone(), &queue);
+        let produce = || self.produce(&cursor, &queue);
         let (flow, results) = threads::beside(helpers, produce, |started| {
             let _others_stop = OnExit(|| self.signals.cancel());
             if started == 0 {
                 let cut = lock(&queue).take().map(|(cut, _)| cut);
-                return cut.map_or(Ok(()), |cut| self.run_alone(cut, cursor.clone(), visitor, work));
+                return cut.map_or(Ok(()), |cut| self.run_alone(cut, &cursor, listener, work));
             }
-            streams.into_iter().flatten().try_for_each(|solution| {
-                self.signals.check()?;
-                visitor(&solution?)
+            streams.into_iter().flatten().try_for_each(|parcel| {
+                let Parcel { solutions, steps } = parcel?;
+                for solution in solutions.rows() {
+                    self.signals.check()?;
+                    listener(Event::Solution(solution))?;
+                }
+                listener(Event::Steps(steps))
             })
         });
         results.into_iter().fold(flow, |flow, (produced, done)| {
@@ -122,46 +155,94 @@ impl Listing<'_> {
         })
     }
 
-    fn run_alone(&self, mut cut: Cut, mut cursor: Cursor, visitor: Visitor, work: &mut Work) -> Flow {
-        let (mut run, mut dense) = (Run::new(self.signals, Some(visitor)), self.dense.clone());
-        let flow = run.unlimited(|run| {
-            while let Some(cube) = cut.next(&mut cursor, run)? {
-                self.search(&cube, &mut cursor, &mut dense, run)?;
+    fn run_alone(&self, mut cut: Cut, root: &Cursor, listener: Listener, work: &mut Work) -> Flow {
+        let mut searcher = Searcher { cursor: root.clone(), dense: self.dense.clone() };
+        let mut cutting = Run::new(self.signals, None);
+        cutting.keeps_profile = true;
+        let mut search_all = || loop {
+            let batch = cutting.unlimited(|run| cut.next_batch(&mut searcher.cursor, run))?;
+            if batch.is_empty() {
+                return Ok(());
             }
-            Ok(())
-        });
-        work.absorb(&run.work);
+            self.search_batch(&batch, root, &mut searcher, listener, work)?;
+        };
+        let flow = search_all();
+        work.absorb(&cutting.work);
         flow
     }
 
+    fn search_batch<'a>(
+        &self,
+        batch: &[Cube],
+        root: &Cursor<'a>,
+        searcher: &mut Searcher<'a>,
+        listener: Listener,
+        work: &mut Work,
+    ) -> Flow {
+        let is_raced = self.is_raced.load(Relaxed);
+        if is_raced {
+            // The steps must not depend on what this thread did before.
+            *searcher = Searcher { cursor: root.clone(), dense: self.dense.clone() };
+        }
+        let listener = RefCell::new(listener);
+        let mut visitor = |solution: &[OptionId]| listener.borrow_mut()(Event::Solution(solution));
+        // Steps are told at growing intervals, or a long batch would use up its parcels and have to wait.
+        let (taken, told) = (Cell::new(0), Cell::new(0));
+        let tell = || listener.borrow_mut()(Event::Steps(taken.get() - told.replace(taken.get())));
+        let pacer = |steps| {
+            taken.update(|taken| taken + if is_raced { steps } else { 0 });
+            if taken.get() - told.get() > told.get() / 8 {
+                tell()
+            } else {
+                listener.borrow_mut()(Event::Steps(0))
+            }
+        };
+        let mut run = Run::new(self.signals, Some(&mut visitor));
+        run.pacer = Some(&pacer);
+        let flow = run.unlimited(|run| batch.iter().try_for_each(|cube| self.search(cube, searcher, run)));
+        work.absorb(&run.work);
+        flow.and_then(|()| run.tell_pacer()).and_then(|()| tell())
+    }
+
     /// Takes batches, and sends each one's solutions down a stream of its own.
-    fn produce(&self, mut cursor: Cursor, queue: &Mutex<Option<(Cut, SyncSender<Stream>)>>) -> (Flow, Work) {
+    fn produce(&self, root: &Cursor, queue: &Mutex<Option<(Cut, SyncSender<Stream>)>>) -> (Flow, Work) {
         // However one producer ends, there are no more batches.
         let _closes_queue = OnExit(|| *lock(queue) = None);
-        let longest = cursor.state.trail.index.problem.longest_solution();
-        let (capacity, mut dense) = ((OPTIONS_AHEAD / longest.max(32)).max(1), self.dense.clone());
+        let mut searcher = Searcher { cursor: root.clone(), dense: self.dense.clone() };
         let (mut cutting, mut work) = (Run::new(self.signals, None), Work::default());
         cutting.keeps_profile = true;
         let mut produce = || loop {
             // Cutting and queueing under one lock keeps the streams in the order of the cubes.
             let mut guard = lock(queue);
             let Some((cut, streams)) = &mut *guard else { return Ok(()) };
-            let batch = cutting.unlimited(|run| cut.next_batch(&mut cursor, run));
+            let batch = cutting.unlimited(|run| cut.next_batch(&mut searcher.cursor, run));
             if batch.as_ref().is_ok_and(Vec::is_empty) {
                 return Ok(());
             }
-            let (sender, stream) = sync_channel(capacity);
+            let (sender, stream) = sync_channel(PARCELS_AHEAD);
             streams.send(stream).map_err(|_| Halt::Enough)?;
             drop(guard);
 
-            let mut send = |options: &[OptionId]| sender.send(Ok(options.to_vec())).map_err(|_| Halt::Enough);
-            let mut run = Run::new(self.signals, Some(&mut send));
-            let flow = batch.and_then(|batch| {
-                run.unlimited(|run| {
-                    batch.iter().try_for_each(|cube| self.search(cube, &mut cursor, &mut dense, run))
-                })
-            });
-            work.absorb(&run.work);
+            let mut parcel = Parcel::default();
+            let mut send = |event: Event| {
+                let is_due = match event {
+                    Event::Solution(solution) => {
+                        parcel.solutions.push(solution.iter().copied());
+                        parcel.solutions.len() + parcel.solutions.values().len() >= OPTIONS_IN_A_PARCEL
+                    }
+                    Event::Steps(steps) => {
+                        parcel.steps = steps;
+                        steps > 0 || parcel.solutions.len() > 0
+                    }
+                };
+                if is_due {
+                    sender.send(Ok(std::mem::take(&mut parcel))).map_err(|_| Halt::Enough)
+                } else {
+                    Ok(())
+                }
+            };
+            let flow =
+                batch.and_then(|batch| self.search_batch(&batch, root, &mut searcher, &mut send, &mut work));
             flow.inspect_err(|&halt| drop(sender.send(Err(halt))))?;
         };
         let flow = produce();
@@ -169,7 +250,7 @@ impl Listing<'_> {
         (flow, work)
     }
 
-    fn search(&self, cube: &Cube, cursor: &mut Cursor, dense: &mut Dense, run: &mut Run) -> Budgeted {
+    fn search(&self, cube: &Cube, Searcher { cursor, dense }: &mut Searcher, run: &mut Run) -> Budgeted {
         let status = cursor.assume(cube, run)?;
         let state = &mut cursor.state;
         let learns = status == Status::Open && state.branching.heuristic().selection == Selection::Weighted;

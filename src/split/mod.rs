@@ -21,5 +21,5 @@ pub use counting::{Counting, CubeCounter, Divisible, Shape};
 pub use cube::{Cube, Decision};
 pub use cursor::Cursor;
 pub use grain::Grain;
-pub use listing::Listing;
+pub use listing::{Event, Listing};
 pub use shards::Shard;

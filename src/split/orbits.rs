@@ -175,14 +175,16 @@ impl Cutter<'_> {
         let (mut block, most) =
             (orbit.map(|(_, item)| item).collect_vec(), MOST_WAYS.min((budget / STEPS_PER_WAY / 2) as usize));
         let mut ways = if self.may_settle(&block, most) { self.ways(&block, most, run)? } else { None };
-        if ways.is_none() && block.len() > 1 {
+        let steps_to_compare =
+            |ways: &[Way], group: &Group| (ways.len() * group.generator_count()) as u64 * STEPS_PER_WAY / 8;
+        if block.len() > 1 && ways.as_ref().is_none_or(|ways| steps_to_compare(ways, &group) > budget / 2) {
             self.partition.individualise([vertex], run)?;
             (block, group) = (vec![item], automorphisms(&mut self.partition, run)?);
             self.state.undo(&node);
             ways = self.ways(&block, most, run)?;
         }
         let ways = ways.ok_or(Break::Spent)?;
-        run.pace(ways.len() as u64 * group.generator_count() as u64 * STEPS_PER_WAY / 8)?;
+        run.pace(steps_to_compare(&ways, &group))?;
         let classes = representatives(&ways, &group);
         if classes.len() == ways.len() && !ways.is_empty() {
             return Ok(None);

@@ -12,7 +12,7 @@ use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budgeted, Run};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::presolve::Map;
+use crate::presolve::{Map, Part};
 use crate::problem::Problem;
 use crate::scramble::scramble;
 
@@ -73,10 +73,40 @@ impl fmt::Display for Shard {
 
 /// Cubes whose weighted counts add up to the problem's, each with the number of its shard.
 pub fn deal(problem: &Problem, shards: u64, run: &mut Run) -> Budgeted<Vec<(u64, Cube)>> {
-    let cubes = if shards == 1 { vec![Cube::ROOT] } else { cut(problem, shards as usize, run)? };
+    let cubes = match shards {
+        1 => vec![Cube::ROOT],
+        _ => match hardest_part(problem, run)? {
+            Some((part, _)) => {
+                cut(&part.problem, shards as usize, run)?.iter().map(|cube| cube.lifted(&part)).collect()
+            }
+            None => cut(problem, shards as usize, run)?,
+        },
+    };
     // Each round of the deal starts from another shard, so that patterns in the tree even out.
     let shard_of = |place: u64| (place % shards + scramble(place / shards) % shards) % shards + 1;
     Ok((0..).map(shard_of).zip(cubes).collect())
+}
+
+/// The part with the largest tree, and the others. `None` if there are no others, or if they share an item with it.
+pub fn hardest_part(problem: &Problem, run: &mut Run) -> Budgeted<Option<(Part, Vec<Part>)>> {
+    let mut parts = Part::all_of(problem, None);
+    if parts.len() < 2 {
+        return Ok(None);
+    }
+    let mut hardest = (0.0, 0);
+    for (number, part) in parts.iter().enumerate() {
+        let index = Index::new(&part.problem);
+        let mut state = State::new(&index);
+        if state.propagate_without_blame(run)? == Status::Open {
+            let nodes = estimate_nodes(&mut state, run)?;
+            hardest = if nodes > hardest.0 { (nodes, number) } else { hardest };
+        }
+    }
+    let part = parts.swap_remove(hardest.1);
+    let mut outside = problem.usable_options().filter(|option| part.options.binary_search(option).is_err());
+    let is_shared =
+        outside.any(|option| problem.items_of(option).any(|item| part.items.binary_search(&item).is_ok()));
+    Ok((!is_shared).then_some((part, parts)))
 }
 
 fn cut(problem: &Problem, shards: usize, run: &mut Run) -> Budgeted<Vec<Cube>> {

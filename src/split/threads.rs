@@ -28,6 +28,10 @@ pub fn beside<T, R: Send>(
     work: impl Fn() -> R + Sync,
     own: impl FnOnce(usize) -> T,
 ) -> (T, Vec<R>) {
+    // A page has no threads, and is smaller without the code for them.
+    if cfg!(target_family = "wasm") {
+        return (own(0), Vec::new());
+    }
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
         let started: Vec<_> = (0..helpers).map_while(spawn).collect();

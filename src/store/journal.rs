@@ -29,11 +29,11 @@ pub struct Journal {
     saver: Option<Mutex<Saver>>,
 }
 
-/// The digest of the count's cut, and all the cubes that were left when this run began.
+/// The digest of the count's cut, and all that was left when this run began.
 #[derive(Debug)]
 struct Start {
     cut: Option<String>,
-    cubes: Vec<Cube>,
+    left: Snapshot,
 }
 
 #[derive(Debug)]
@@ -85,7 +85,7 @@ impl Journal {
     /// Completes the backlog with the cubes that it lacks, which come after those that it has.
     pub fn begin(&self, cut: Option<String>, lacking: Vec<Cube>) {
         self.backlog.begin_with(self.backlog.snapshot().cubes.into_iter().rev().chain(lacking).collect());
-        self.start.get_or_init(|| Start { cut, cubes: self.backlog.snapshot().cubes });
+        self.start.get_or_init(|| Start { cut, left: self.backlog.snapshot() });
     }
 
     pub fn has_begun(&self) -> bool {
@@ -94,12 +94,22 @@ impl Journal {
 
     /// Whether nothing was left to count when this run began.
     pub fn began_complete(&self) -> bool {
-        self.start.get().is_some_and(|start| start.cubes.is_empty())
+        self.start.get().is_some_and(|start| start.left.is_complete())
     }
 
     /// Whether this run has counted anything that the next need not.
     pub fn has_advanced(&self) -> bool {
-        self.start.get().is_some_and(|start| start.cubes != self.backlog.snapshot().cubes)
+        let now = self.backlog.snapshot();
+        let asides = |left: &Snapshot| {
+            left.asides
+                .values()
+                .map(|aside| aside.cubes.clone())
+                .filter(|cubes| cubes != &[Cube::ROOT])
+                .collect::<Vec<_>>()
+        };
+        self.start
+            .get()
+            .is_some_and(|Start { left, .. }| left.cubes != now.cubes || asides(left) != asides(&now))
     }
 
     /// The job with its cut, and where it stands. `None` until it has begun.

@@ -194,7 +194,9 @@ fn resumed(checkpoint: &Checkpoint, job: &Job, stored: &Stored) -> Result<Snapsh
         Stored::Matrix(problem) => cube.fits(problem),
         Stored::Own(own) => own.accepts(cube),
     };
-    checkpoint.snapshot().filter(|snapshot| snapshot.cubes.iter().all(fits)).ok_or_else(misfit)
+    let all_fit =
+        |whole: &Snapshot| whole.asides.values().chain([whole]).flat_map(|own| &own.cubes).all(fits);
+    checkpoint.snapshot().filter(all_fit).ok_or_else(misfit)
 }
 
 fn misfit() -> Error {

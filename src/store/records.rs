@@ -80,6 +80,36 @@ pub struct Checkpoint {
     remainder: Option<u64>,
     #[serde(skip)]
     done: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    asides: Vec<Aside>,
+}
+
+/// How far the count of an independent part has come.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+struct Aside {
+    /// A hash of its options, in hexadecimal.
+    part: String,
+    cubes: Vec<StoredCube>,
+    #[serde(with = "decimal")]
+    count: Count,
+}
+
+impl Aside {
+    fn new(key: u64, Snapshot { cubes, count, .. }: &Snapshot) -> Self {
+        Self {
+            part: format!("{key:016x}"),
+            cubes: cubes.iter().map(StoredCube::new).collect(),
+            count: count.clone(),
+        }
+    }
+
+    fn snapshot(&self) -> Option<(u64, Snapshot)> {
+        let cubes = self.cubes.iter().map(StoredCube::cube).collect::<Option<_>>()?;
+        Some((
+            u64::from_str_radix(&self.part, 16).ok()?,
+            Snapshot { cubes, count: self.count.clone(), ..Snapshot::default() },
+        ))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -119,7 +149,15 @@ impl StoredCube {
 impl Checkpoint {
     /// For a count that has not been cut yet.
     pub fn uncut(job: Job) -> Self {
-        Self { job, drawn: None, cubes: None, count: Count::ZERO, remainder: None, done: 0.0 }
+        Self {
+            job,
+            drawn: None,
+            cubes: None,
+            count: Count::ZERO,
+            remainder: None,
+            done: 0.0,
+            asides: Vec::new(),
+        }
     }
 
     pub fn new(job: Job, snapshot: &Snapshot) -> Self {
@@ -130,6 +168,7 @@ impl Checkpoint {
             count: snapshot.count.clone(),
             remainder: Some(snapshot.remainder).filter(|&remainder| remainder > 0),
             done: snapshot.done,
+            asides: snapshot.asides.iter().map(|(&key, aside)| Aside::new(key, aside)).collect(),
         }
     }
 
@@ -146,6 +185,7 @@ impl Checkpoint {
             count: self.count.clone(),
             remainder: self.remainder.unwrap_or(0),
             done: self.done,
+            asides: self.asides.iter().map(Aside::snapshot).collect::<Option<_>>()?,
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::{Halt, Technique, Work};
 use crate::problem::{ItemId, OptionId};
 use crate::solver::{Engine, Tuning};
 use crate::split::Backlog;
-use crate::testing::{Drawn, for_all, oracle, problems, symmetric_problems, tunings};
+use crate::testing::{Drawn, assemblies, for_all, oracle, problems, symmetric_problems, tunings};
 
 /// An engine, a tuning, the threads, and the cubes after which the run is stopped.
 type Turn = (Engine, Tuning, usize, u32);
@@ -81,6 +81,23 @@ fn shards_that_are_stopped_and_resumed_add_up() {
         let Some(wanted) = oracle(&problem) else { return };
         assert_eq!(total_of_shards(&problem, split, &shards, work), Count::from(wanted.len() as u64));
     });
+}
+
+#[test]
+fn so_do_those_of_independent_parts() {
+    let cases = (assemblies(), vec(turns(), 1..3), any::<bool>());
+    for_all(
+        1000,
+        cases,
+        &[Technique::Parts, Technique::Cubes],
+        |(Drawn(problem), mut shards, is_auto), work| {
+            let Some(wanted) = oracle(&problem) else { return };
+            for (engine, tuning, ..) in shards.iter_mut().flatten().filter(|_| is_auto) {
+                (*engine, tuning.quick_steps) = (Engine::Auto, 0);
+            }
+            assert_eq!(total_of_shards(&problem, Split::V3, &shards, work), Count::from(wanted.len() as u64));
+        },
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Random problems and tunings for property tests. They are built from their parts, so failures shrink.
 
+mod assemblies;
 mod oracle;
 mod symmetric;
 
@@ -14,6 +15,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 
+pub use assemblies::assemblies;
 pub use oracle::{oracle, oracle_within};
 pub use symmetric::{Symmetric, symmetric_problems};
 
@@ -229,8 +231,9 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
     let cubes = (1..12_usize, select(vec![1, 20, 100, 1000]), select(vec![1, 2, 3, 1024]), 1..3_u64);
     let symmetry =
         (select(vec![0.0, 30.0, 1e9, 1e9]), select(vec![1, 256]), select(vec![0.0, 2e4, 1e15, 1e15]));
-    (presolve, survey, symmetry, restarts, cubes).prop_map(|(presolve, survey, symmetry, restarts, cubes)| {
-        Tuning {
+    let shortcuts = (any::<bool>(), turns(), steps(), steps(), steps(), select(vec![0.0, 0.5, 100.0]));
+    (presolve, survey, symmetry, restarts, cubes, shortcuts).prop_map(
+        |(presolve, survey, symmetry, restarts, cubes, shortcuts)| Tuning {
             steps_in_fields: restarts.2[5],
             quick_steps: presolve.0,
             quick_steps_per_entry: 0,
@@ -244,6 +247,7 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             shortest_trial: survey.2,
             longest_trial: survey.2,
             shortest_sparse_trial: survey.3,
+            steps_for_backbone: 16 * survey.3,
             share_for_symmetry: symmetry.0,
             steps_for_whole_group: Tuning::DEFAULT.steps_for_whole_group,
             listed_symmetries: symmetry.1,
@@ -272,8 +276,16 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             cube_steps_per_entry: 0,
             cube_overrun: cubes.3,
             widest_fork: cubes.2,
-        }
-    })
+            takes_shortcuts: shortcuts.0,
+            first_round: shortcuts.1,
+            steps_before_separating: shortcuts.2,
+            shares: Tuning::DEFAULT.shares,
+            steps_before_helpers: shortcuts.3,
+            steps_before_twins: shortcuts.4,
+            steps_before_racing: shortcuts.4 / 10,
+            share_beyond_estimate: shortcuts.5,
+        },
+    )
 }
 
 /// The solutions in the order of the visit; `None` if there are too many to list quickly.

@@ -5,7 +5,7 @@
 use super::kernel::{Kernel, Lanes};
 use super::sieve::Sieve;
 use super::source::Source;
-use crate::engine::sets::{Word, ones};
+use crate::engine::sets::{Word, lowest, ones};
 use crate::engine::sparse::Trail;
 use crate::problem::{ItemId, OptionId};
 
@@ -129,17 +129,41 @@ impl Tables {
         [live, open]
     }
 
-    /// Each of these options as the set of its items, of which there are at most 64 in all.
+    /// Each of these options as the set of its items, of which there are at most 64 in all; and the number of each bit's item
+    /// in the outermost frame.
     #[inline(never)] // Its array would be in every frame of the walk.
-    pub fn as_words(&self, trail: &Trail, frame: &Frame, options: &[u64]) -> Vec<u64> {
+    pub fn as_words(&self, trail: &Trail, frame: &Frame, options: &[u64]) -> (Vec<u64>, Vec<usize>) {
         let items = |option: usize| {
             let items = trail.index.primaries(self.slots[frame.slots + option].id);
             items.iter().map(|&item| self.source.item_number(item))
         };
         let mut bits = [0; MOST_ITEMS];
         members(options).flat_map(items).for_each(|item| bits[item] = 1);
-        bits.iter_mut().filter(|bit| **bit == 1).zip(0..64).for_each(|(bit, place)| *bit <<= place);
-        members(options).map(|option| items(option).fold(0, |word, item| word | bits[item])).collect()
+        let numbers: Vec<_> = (0..self.source.items.len()).filter(|&item| bits[item] == 1).collect();
+        numbers.iter().zip(0..64).for_each(|(&item, place)| bits[item] <<= place);
+        (
+            members(options).map(|option| items(option).fold(0, |word, item| word | bits[item])).collect(),
+            numbers,
+        )
+    }
+
+    /// Some items of the outermost frame, such that each option that has only open items and is not live has one of them.
+    pub fn items_of_missing(&self, frame: &Frame, [live, open]: &[Vec<u64>; 2]) -> Vec<usize> {
+        let column = |item: usize| {
+            self.columns[item / 64 * frame.words..][..frame.words].iter().map(move |word| word.0[item % 64])
+        };
+        let mut missing: Vec<_> =
+            live.iter().enumerate().map(|(at, live)| lowest(frame.options, at) & !live).collect();
+        for closed in (0..frame.items).filter(|item| open[item / 64] >> (item % 64) & 1 == 0) {
+            missing.iter_mut().zip(column(closed)).for_each(|(missing, options)| *missing &= !options);
+        }
+        if population(&missing) == 0 {
+            return Vec::new();
+        }
+        let has_all = |&item: &usize| {
+            missing.iter().zip(column(item)).all(|(missing, options)| missing & !options == 0)
+        };
+        members(open).find(has_all).map_or_else(|| members(open).collect(), |item| vec![item])
     }
 
     /// Packs a selection from the topmost frame.

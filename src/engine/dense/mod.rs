@@ -8,6 +8,7 @@ pub mod fields;
 mod frame;
 mod kernel;
 mod knapsacks;
+mod memo;
 mod method;
 mod priced;
 mod sieve;
@@ -20,6 +21,7 @@ pub use kernel::Processor;
 pub use kernel::lists::ListProcessor;
 use kernel::{Kernel, with_kernel};
 use knapsacks::Knapsacks;
+use memo::Memo;
 use method::Chooser;
 pub use priced::Priced;
 
@@ -96,6 +98,11 @@ impl Dense {
         }
     }
 
+    /// Lets a count below the pinned frame, if there is one, remember residual problems in up to so many bytes.
+    pub fn remember(&mut self, bytes: usize) {
+        self.tables.sieve.memo = self.pinned.map(|frame| Memo::new(frame.items, bytes));
+    }
+
     fn load(&mut self, state: &mut State) -> Frame<'static> {
         let (tables, items) = (&mut self.tables, state.open_items());
         with_kernel!(self.processor, kernel => kernel.enter(#[inline(always)] || tables.load(kernel, &state.trail, items)))
@@ -126,6 +133,12 @@ impl Dense {
             let items = state.open_items();
             with_kernel!(self.processor, kernel => self.tables.locate(kernel, &frame, &state.trail, &items))
         });
+        if let Some(start) = &start
+            && let Some(mut memo) = self.tables.sieve.memo.take()
+        {
+            memo.begin(self.tables.items_of_missing(&frame, start));
+            self.tables.sieve.memo = Some(memo);
+        }
         let (tables, chooser, trail) = (&mut self.tables, &mut self.chooser, &mut state.trail);
         run.pace((4 * trail.live_count() + 8 * trail.open_count()) as u64)?;
         with_kernel!(self.processor, kernel => match self.is_bounded {

@@ -191,8 +191,8 @@ impl<K: Kernel, const BOUNDED: bool> Walk<'_, '_, '_, K, BOUNDED> {
                             .map(|dead_ends| self.chooser.record_leaves(dead_ends, self.run.found - found))
                     }
                     (None, Method::Sieve) => {
-                        let options = self.tables.as_words(self.trail, frame, live);
-                        self.tables.sieve.count(&options, self.run)
+                        let (options, items) = self.tables.as_words(self.trail, frame, live);
+                        self.tables.sieve.count(&options, &items, self.run)
                     }
                 }?;
                 self.chooser.record(needy, self.run.work.nodes - before);

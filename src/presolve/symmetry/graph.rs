@@ -17,8 +17,8 @@ pub type Vertex = u32;
 /// What a symmetry must keep. No two vertices of one label are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Label {
-    /// With its cost where that counts, and whether it is assumed in or out.
-    Option(i64, [bool; 2]),
+    /// With its cost where that counts, whether it is assumed in or out, and how many equal options it stands for.
+    Option(i64, [bool; 2], u32),
     /// So many equal columns.
     Columns(Column, usize),
     Colour,
@@ -47,14 +47,27 @@ pub struct Graph {
 impl Graph {
     /// Of the problem as it is given, where an option without a primary item is ignored.
     pub fn whole(problem: &Problem) -> Self {
-        let counts = |&option: &OptionId| problem.items_of(option).any(|item| problem.is_primary(item));
-        Self::residual(problem, problem.options().filter(counts).collect(), &[])
+        Self::merged(problem, &|_| 1)
+    }
+
+    /// The same, where each option stands for so many equal ones. Those that stand for none are left out.
+    pub fn merged(problem: &Problem, equals: &dyn Fn(OptionId) -> usize) -> Self {
+        let counts = |&option: &OptionId| {
+            equals(option) > 0 && problem.items_of(option).any(|item| problem.is_primary(item))
+        };
+        let mut graph = Self::residual(problem, problem.options().filter(counts).collect(), &[]);
+        for (label, &option) in graph.labels.iter_mut().zip(&graph.options) {
+            *label = Label::Option(0, [false; 2], equals(option) as u32);
+        }
+        graph
     }
 
     /// For the symmetries that also keep some assumptions, and each option's cost.
     pub fn keeping(mut self, assumptions: &Assumptions, cost: impl Fn(OptionId) -> i64) -> Self {
         for (label, &option) in self.labels.iter_mut().zip(&self.options) {
-            *label = Label::Option(cost(option), assumptions.of(option));
+            if let Label::Option(_, _, equals) = *label {
+                *label = Label::Option(cost(option), assumptions.of(option), equals);
+            }
         }
         self
     }
@@ -69,7 +82,7 @@ impl Graph {
             distinct[place].1 += 1;
         }
 
-        let mut labels = vec![Label::Option(0, [false; 2]); options.len()];
+        let mut labels = vec![Label::Option(0, [false; 2], 1); options.len()];
         labels.extend(distinct.iter().map(|&(number, copies)| Label::Columns(columns[number], copies)));
         let (mut edges, mut values) = (Vec::new(), FxHashMap::default());
         for (column, &(number, _)) in (options.len() as Vertex..).zip(&distinct) {

@@ -64,7 +64,8 @@ impl CubeCounter for MatrixCounter<'_> {
             (_, _, Engine::Auto | Engine::Bits) => search(state, &mut self.dense, run)?,
             (_, _, engine) => search_in_own_order(&residual(state), engine, None, run)?,
         }
-        Ok((run.found - before).into())
+        // A thread's total could overflow.
+        Ok((std::mem::replace(&mut run.found, before) - before).into())
     }
 
     fn promise(&self) -> Option<f64> {

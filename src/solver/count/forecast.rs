@@ -157,7 +157,7 @@ pub fn estimate(
     // A count that does not finish still pays, if it leaves much less to estimate.
     if dives.rounds.guess_at_nodes().is_some_and(|nodes| nodes.exp() * pace < time.as_secs_f64()) {
         let (signals, began) = (&signals.within(time.mul_f64(0.4)), Instant::now());
-        let counting = Counting { backlog, threads, signals, on_progress: &|| Ok(()) };
+        let counting = Counting { backlog, threads, signals, on_progress: &|| Ok(()), pacer: &|_| Ok(()) };
         let is_counted = in_time(counting.run(divisible, grain, &mut context.work))?.is_some();
         spent += began.elapsed();
         if is_counted {

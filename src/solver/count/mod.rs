@@ -2,18 +2,23 @@
 
 mod counters;
 mod forecast;
+mod rival;
+mod stored;
 
 use std::cell::LazyCell;
+use std::time::Duration;
 
 use counters::Cubes;
 pub use forecast::Glance;
+use rival::Rival;
 
 use super::context::{Context, Tally};
 use super::model::OwnCount;
 use super::plan::{self, Choice, Cut, Method, Scope};
+use super::questions::Question;
 use super::report::Findings;
 use super::root::{self, Purpose, Root};
-use super::{Report, Settings};
+use super::{Effort, Engine, Report, Settings, shortcuts};
 use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budget, Flow};
 use crate::presolve::Presolved;
@@ -63,9 +68,7 @@ impl<'a> Assignment<'a> {
                 Subject::Settled => self.findings(Ok(Findings::default())),
                 Subject::Own(own) => self.count_own(context, own),
                 // A stored matrix need not be the one whose names a proof is told in.
-                Subject::Matrix(problem) => {
-                    Findings { proof: None, ..self.count_matrix(context, &Presolved::new(problem)) }
-                }
+                Subject::Matrix(problem) => Findings { proof: None, ..self.count_stored(context, problem) },
             }
         })
     }
@@ -75,7 +78,7 @@ impl<'a> Assignment<'a> {
         context.plan.method = Method::Own(own.method());
         let divisible = own.divisible(self.shard, settings.memory / settings.threads);
         let grain = steered_grain(settings, settings.tuning.cube_steps, STEPS_OF_AN_OWN_COUNT);
-        self.findings(self.count_cubes(context, &*divisible, grain))
+        self.findings(self.count_cubes(context, &*divisible, grain, None))
     }
 
     pub(super) fn count_matrix(self, context: &mut Context, presolved: &Presolved) -> Findings {
@@ -109,6 +112,9 @@ impl<'a> Assignment<'a> {
                 self.backlog.conclude(found.into());
                 return Ok(Findings::default());
             }
+            if engine == Engine::Auto && matches!(context.settings.effort, Effort::Bounded(_)) {
+                return Ok(Findings::of_visit(false));
+            }
             context.progress.follow(self.backlog);
             let state = state.unwrap_or_else(|| State::new(&index));
             root::reduce(context, presolved, state, dense, Purpose::Count, |context, root| {
@@ -125,6 +131,13 @@ impl<'a> Assignment<'a> {
     fn plan_and_count(self, context: &mut Context, mut root: Root) -> Flow<Findings> {
         let settings = context.settings;
         let Settings { engine, tuning, threads, .. } = *settings;
+        if self.save.is_none()
+            && self.glance.is_none()
+            && let Some(findings) = shortcuts::answer(context, &mut root, Question::Count, &mut |_| Ok(()))?
+        {
+            self.backlog.conclude(findings.found.clone());
+            return Ok(findings);
+        }
         let scope = Scope {
             left: self.backlog.snapshot(),
             is_shard: self.shard != Shard::WHOLE,
@@ -148,17 +161,32 @@ impl<'a> Assignment<'a> {
             Some(_) if scope.is_stored => coarse.steered(aim as f64 / steps, limit / 2, 4 * limit),
             Some(_) => coarse,
         };
+        let is_raced =
+            engine == Engine::Auto && root.status == Status::Open && !scope.is_shard && self.glance.is_none();
+        let rival = is_raced.then(|| Rival::new(context, root.clone(), steps));
         if root.status == Status::Open && memory.is_none() {
             root.dense.pin(&mut root.state);
+            if engine == Engine::Auto {
+                root.dense.remember(settings.memory / threads);
+            }
         }
         let cursor = Cursor::new(root.state, root.presolved.unreduced().1, tuning.widest_fork);
         let cubes = Cubes { cursor, dense: root.dense, engine, memory };
         let glance = self.glance.map(|glance| Glance { timing, ..glance });
-        Self { glance, ..self }.count_cubes(context, &cubes, grain)
+        let flow = Self { glance, ..self }.count_cubes(context, &cubes, grain, rival.as_ref());
+        let Some(findings) = rival.and_then(|rival| rival.finish(context)) else { return flow };
+        self.backlog.conclude(findings.found.clone());
+        Ok(findings)
     }
 
     /// Leaves the count in the backlog.
-    fn count_cubes(self, context: &mut Context, divisible: &dyn Divisible, grain: Grain) -> Flow<Findings> {
+    fn count_cubes(
+        self,
+        context: &mut Context,
+        divisible: &dyn Divisible,
+        grain: Grain,
+        rival: Option<&Rival>,
+    ) -> Flow<Findings> {
         let Self { backlog, save, glance, .. } = self;
         if let Some(glance) = glance {
             return forecast::estimate(context, glance, divisible, backlog, grain);
@@ -168,7 +196,10 @@ impl<'a> Assignment<'a> {
             progress.follow(backlog);
             save.map_or(Ok(()), |save| save())
         };
-        let counting = Counting { backlog, threads: settings.threads, signals, on_progress };
+        let pacer = &|steps| rival.map_or(Ok(()), |rival| rival.keep_up(steps));
+        // A count that halts cancels its signals, and other questions may follow.
+        let signals = &signals.within(Duration::MAX);
+        let counting = Counting { backlog, threads: settings.threads, signals, on_progress, pacer };
         forecast::beside(settings, divisible, backlog, || counting.run(divisible, grain, &mut context.work))?;
         Ok(Findings::default())
     }

@@ -5,22 +5,26 @@
 //! [`PrimalHeuristics`] look for an incumbent, and then for better ones.
 
 mod heuristics;
+mod lookout;
 
 use std::ops::ControlFlow;
 
 use heuristics::PrimalHeuristics;
 use itertools::Itertools;
+use lookout::{Exit, Lookout};
 
 use super::Settings;
 use super::context::Context;
 use super::plan::{Extent, Method};
 use super::report::Findings;
 use super::root::{self, Purpose, Root};
+use super::shortcuts::Shortcut;
 use crate::engine::costs::{BranchAndBound, Cutoff, Shortlist};
 use crate::engine::sparse::Status;
 use crate::engine::{Budget, Budgeted, Flow, Halt, Run, Signals, Visitor};
 use crate::presolve::Presolved;
 use crate::problem::OptionId;
+use crate::sorting::InOrder;
 
 /// Each pass should take about this many times the work of the last.
 const GROWTH: f64 = 4.0;
@@ -84,8 +88,47 @@ fn by_bounds(context: &mut Context, root: &Root, visitor: Visitor) -> Flow<Findi
     let search = BranchAndBound::new(&root.state, &costs, base, tuning.priced_options);
     let mut standing =
         Standing { shortlist: Shortlist::new(root.problem(), wanted, memory), bound: search.lower_bound };
-    let flow = context.run(|context, run| standing.run_passes(context, root, search, visitor, run));
-    flow.or_else(|halt| standing.stopped(halt, root.presolved))
+    let mut lookout = Lookout::new(root, context.settings);
+    let flow =
+        context.run(|context, run| standing.run_passes(context, root, search, &mut lookout, visitor, run));
+    match (flow, lookout.exit) {
+        (_, Some(Exit::Shortcut(shortcut))) => {
+            let own = standing.incumbents(Halt::TimeLimit, root.presolved);
+            by_shortcut(context, root, &shortcut, own, visitor)
+        }
+        (_, Some(Exit::EffortSpent)) => Ok(standing.incumbents(Halt::Enough, root.presolved)),
+        (flow, None) => flow.or_else(|halt| standing.stopped(halt, root.presolved)),
+    }
+}
+
+/// If it is stopped before its first solution, it reports no less than was `known` without it.
+fn by_shortcut(
+    context: &mut Context,
+    root: &Root,
+    shortcut: &Shortcut,
+    known: Findings,
+    visitor: Visitor,
+) -> Flow<Findings> {
+    let mut has_shown = false;
+    let mut findings = shortcut.visit(context, &mut |solution| {
+        has_shown = true;
+        visitor(solution)
+    })?;
+    findings.incumbents.iter_mut().for_each(|solution| *solution = lifted(solution, root.presolved));
+    if findings.stop.is_some() && !has_shown {
+        let incumbents = findings.incumbents.drain(..).chain(known.incumbents).unique();
+        findings.incumbents =
+            incumbents.in_order_by(|solution| root.presolved.given().cost_of(solution)).collect();
+        findings.bound = findings.bound.max(known.bound);
+    }
+    Ok(findings)
+}
+
+fn lifted(solution: &[OptionId], presolved: &Presolved) -> Vec<OptionId> {
+    let mut solution = solution.to_vec();
+    presolved.lift_solution(&mut solution);
+    solution.sort_unstable();
+    solution
 }
 
 impl Standing<'_> {
@@ -94,6 +137,7 @@ impl Standing<'_> {
         context: &mut Context,
         root: &Root,
         mut search: BranchAndBound,
+        lookout: &mut Lookout,
         visitor: Visitor,
         run: &mut Run,
     ) -> Budgeted<Findings> {
@@ -121,7 +165,14 @@ impl Standing<'_> {
                 .map(|ceiling| search.attainable(ceiling.above(self.bound, self.shortlist.cutoff())));
             let mut pause = |shortlist: &mut Shortlist, search: &BranchAndBound, steps| {
                 self.bound = self.bound.max(search.lower_bound);
-                context.progress.set_costs(shortlist.best_cost(), self.bound);
+                let others = settings.other_costs;
+                context.progress.set_costs(
+                    shortlist.best_cost().map(|best| best + others),
+                    self.bound.saturating_add(others),
+                );
+                if !shortlist.has_shown() {
+                    lookout.look(context, root, steps)?;
+                }
                 heuristics.catch_up(context, shortlist, search, steps)
             };
             let end = match height {
@@ -174,20 +225,16 @@ impl Standing<'_> {
 
     /// Unless it was the visitor that stopped the search, the report gets the incumbents and the bound.
     fn stopped(&self, halt: Halt, presolved: &Presolved) -> Flow<Findings> {
-        if halt == Halt::Enough {
-            return Err(halt);
-        }
-        let lifted = |solution: &[OptionId]| {
-            let mut solution = solution.to_vec();
-            presolved.lift_solution(&mut solution);
-            solution.sort_unstable();
-            solution
-        };
-        Ok(Findings {
+        if halt == Halt::Enough { Err(halt) } else { Ok(self.incumbents(halt, presolved)) }
+    }
+
+    fn incumbents(&self, halt: Halt, presolved: &Presolved) -> Findings {
+        let cheapest = self.shortlist.solutions().take(MOST_INCUMBENTS);
+        Findings {
             bound: Some(self.shortlist.best_cost().map_or(self.bound, |best| best.min(self.bound))),
-            incumbents: self.shortlist.solutions().take(MOST_INCUMBENTS).map(lifted).collect(),
+            incumbents: cheapest.map(|solution| lifted(solution, presolved)).collect(),
             ..halt.into()
-        })
+        }
     }
 }
 

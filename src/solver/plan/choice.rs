@@ -14,7 +14,7 @@ use super::{Cut, Method, Plan};
 use crate::compile::Memory;
 use crate::count::Count;
 use crate::engine::sparse::Status;
-use crate::engine::{Flow, Halt, Refutation, Work};
+use crate::engine::{Flow, Halt, Refutation};
 use crate::solver::Engine;
 use crate::solver::context::Context;
 use crate::solver::portfolio::Kind;
@@ -24,6 +24,8 @@ use crate::split::{Cube, Snapshot, orbits};
 
 /// Every run of a stored count has its trials anew, and saves nothing meanwhile.
 const LONGEST_HURRIED_TRIAL: u64 = 1 << 25;
+/// Before it looks for the backbone, a sparse problem gets a trial of the cache as long as so many of the shortest.
+const SHORT_TRIALS: u64 = 8;
 
 /// The part of a count that a plan is for.
 #[derive(Default)]
@@ -116,7 +118,7 @@ impl Choice {
     ) -> Flow<Option<Findings>> {
         let top = root.state.trail.mark();
         let signals = &context.signals.within(time);
-        let mut hurried = Context { signals, plan: context.plan.clone(), work: Work::default(), ..*context };
+        let mut hurried = Context { signals, ..context.apart() };
         let findings = self.try_methods(&mut hurried, root, scope);
         context.work.absorb(&hurried.work);
         if let Err(Halt::TimeLimit) = findings {
@@ -174,12 +176,21 @@ impl Choice {
             self.survey.favours_sweep = !is_doubtful;
         }
         self.timing = Timing::ByDives;
-        if let Some(total) = self.try_cache(context, root, scope)? {
+        let is_sparse = Kind::of(&root.state, tuning).is_sparse(is_dense) && !self.survey.favours_sweep;
+        if is_sparse {
+            if let Some(total) = self.try_cache(context, root, tuning.shortest_trial * SHORT_TRIALS, scope)? {
+                return Ok(Some(Findings::total(total)));
+            }
+            root.fix_backbone(context, tuning.steps_for_backbone.min(scope.longest_trial()))?;
+            if root.status != Status::Open {
+                return Ok(None);
+            }
+        }
+        if let Some(total) = self.try_cache(context, root, u64::MAX, scope)? {
             return Ok(Some(Findings::total(total)));
         }
 
         // A sparse tree is often far larger than its estimate, and one that the cache shortens far smaller.
-        let is_sparse = Kind::of(&root.state, tuning) == Kind::Sparse && !self.survey.favours_sweep;
         let least = if is_sparse { tuning.hunting_steps_before_counting } else { 0 };
         let most =
             if self.plan.method == Method::Cache { tuning.hunting_steps_when_sparse } else { u64::MAX };
@@ -188,13 +199,14 @@ impl Choice {
             return Ok(Some(self.refuted(refutation)));
         }
 
-        let steps = share.min(least).max(tuning.shortest_sparse_trial).min(scope.longest_trial());
+        let steps = share.min(least).min(scope.longest_trial());
         if is_sparse
+            && steps > tuning.steps_for_backbone
             && refuter.has_solution()
             && root.fix_backbone(context, steps)?
             && root.status == Status::Open
         {
-            return Ok(self.try_cache(context, root, scope)?.map(Findings::total));
+            return Ok(self.try_cache(context, root, u64::MAX, scope)?.map(Findings::total));
         }
         Ok(None)
     }
@@ -241,13 +253,19 @@ impl Choice {
         Ok(uncut)
     }
 
-    /// Adopts the cache if it pays, and else a plain search.
-    fn try_cache(&mut self, context: &mut Context, root: &mut Root, scope: &Scope) -> Flow<Option<Count>> {
+    /// Adopts the cache if it pays, and else a plain search. The trial takes no more than `most` steps.
+    fn try_cache(
+        &mut self,
+        context: &mut Context,
+        root: &mut Root,
+        most: u64,
+        scope: &Scope,
+    ) -> Flow<Option<Count>> {
         self.adopt(Method::Cache, context);
         self.memory = None;
         let memory = Memory::new(root.problem(), context.settings.memory);
         self.survey.prepare(&mut root.state, &root.dense);
-        let steps = self.survey.trial_steps(root, context.settings.tuning, scope.longest_trial());
+        let steps = self.survey.trial_steps(root, context.settings.tuning, scope.longest_trial()).min(most);
         match context.run(|_, run| self.survey.try_cache(root, &memory, steps, run))? {
             Trial::Finished(total) if !scope.is_shard => return Ok(Some(total)),
             Trial::Finished(_) | Trial::CachePays => self.memory = Some(memory),

@@ -49,11 +49,22 @@ pub enum Method {
     LocalSearch,
     Cdcl,
     BranchAndBound,
+    /// Each has a plan of its own.
+    Parts {
+        parts: usize,
+        cases: usize,
+    },
 }
 
 impl Plan {
     pub fn new(method: Method) -> Self {
         Self { presolve: Vec::new(), cut: None, method }
+    }
+
+    /// Goes on, after a step of this name, with the plan of the problem that the step made.
+    pub fn adopt(&mut self, step: &'static str, inner: Self) {
+        let own = self.presolve.iter().copied().take_while(|&own| own != step);
+        *self = Self { presolve: own.chain([step]).chain(inner.presolve).collect(), ..inner };
     }
 }
 
@@ -64,7 +75,11 @@ impl fmt::Display for Plan {
             let plural = if cubes.len() == 1 { "" } else { "s" };
             write!(out, "{} cube{plural} under {symmetries} symmetries, ", cubes.len())?;
         }
-        out.write_str(self.method.name())
+        match self.method {
+            Method::Parts { parts, cases: 1 } => write!(out, "{parts} parts"),
+            Method::Parts { parts, cases } => write!(out, "{parts} parts in {cases} cases"),
+            method => out.write_str(method.name()),
+        }
     }
 }
 
@@ -88,6 +103,7 @@ impl Method {
             Self::LocalSearch => "repair",
             Self::Cdcl => "learning",
             Self::BranchAndBound => "bounds",
+            Self::Parts { .. } => "parts",
         }
     }
 }

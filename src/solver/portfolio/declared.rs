@@ -1,6 +1,7 @@
 //! The member that searches the tree as it is declared, and never restarts.
 
-use super::{Member, Position, Turn};
+use super::Position;
+use super::turn::{Brief, Ending, Member};
 use crate::engine::dense::Dense;
 use crate::engine::search::search_on;
 use crate::engine::sparse::{Fork, Heuristic, Selection, State, Status};
@@ -19,7 +20,7 @@ pub struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
-    pub(super) fn new(Position { root, dense, settings, cubes, .. }: &Position<'a>) -> Self {
+    pub(super) fn new(Position { root, dense, settings, .. }: &Position<'a>, cubes: &[Cube]) -> Self {
         let mut state = root.clone();
         state.adopt(heuristic(root, dense));
         Self {
@@ -31,8 +32,8 @@ impl<'a> Declared<'a> {
     }
 }
 
-impl Member for Declared<'_> {
-    fn take_turn(&mut self, _: &Position, steps: u64, run: &mut Run) -> Budgeted<Turn> {
+impl Member<'_> for Declared<'_> {
+    fn take_turn(&mut self, _: &Position, &Brief { steps, .. }: &Brief, run: &mut Run) -> Budgeted<Ending> {
         let last_step = run.steps().saturating_add(steps);
         while let Some(cube) = self.cubes.last() {
             // The move has no budget, since one that is cut short would leave the cursor nowhere.
@@ -43,18 +44,13 @@ impl Member for Declared<'_> {
                 let budget = Budget::Steps(last_step.saturating_sub(run.steps()));
                 let search = |run: &mut Run| search_on(forks, &mut self.cursor.state, &mut self.dense, run);
                 if run.within(budget, search)?.is_none() {
-                    return Ok(Turn::Unfinished);
+                    return Ok(Ending::Unfinished);
                 }
             }
             self.forks = None;
             self.cubes.pop();
         }
-        Ok(Turn::Exhausted)
-    }
-
-    fn confine_to(&mut self, cubes: &[Cube]) {
-        self.cubes = cubes.iter().rev().cloned().collect();
-        self.forks = None;
+        Ok(Ending::Exhausted)
     }
 }
 

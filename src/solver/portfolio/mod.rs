@@ -1,24 +1,38 @@
 //! A portfolio of methods that hunt for the first solutions, or for the reason why there are none.
 //!
-//! No method wins everywhere, and each wins some problems a thousandfold. So the [members](Member) take turns, which are
-//! measured in work and never by the clock. A proof or a solution that a member returns counts only once it has passed
-//! its checker, and a member whose verdict fails is retired.
+//! No method wins everywhere, and each wins some problems a thousandfold. So the members take [turns](turn), which are
+//! measured in work and never by the clock. Their outcomes are booked in an [order](seats) that the work alone decides,
+//! and only then does any other member hear of them. So threads may take turns [early](desk), and change nothing.
+//!
+//! A proof or a solution that a member returns counts only once it has passed its checker, and a member whose verdict
+//! fails is retired.
 
 mod declared;
+mod desk;
 mod members;
+mod race;
 mod restarts;
 mod roster;
+mod seats;
+mod shares;
 #[cfg(test)]
 mod tests;
-mod turns;
+mod turn;
+
+use std::sync::Arc;
 
 pub use declared::heuristic;
+use desk::Desk;
 use itertools::Itertools;
+pub use race::Race;
 pub use restarts::{Restarts, Style, restart_for_sums};
 use roster::{ROSTER, Terms};
 use rustc_hash::FxHashSet;
-pub use turns::Kind;
-use turns::Turns;
+use seats::Seats;
+#[cfg(test)]
+pub use shares::Share;
+pub use shares::{Kind, Shares};
+use turn::{Brief, Ending, Member, Outcome, Turn};
 
 use super::Settings;
 use super::context::Context;
@@ -26,69 +40,33 @@ use super::plan::Method;
 use super::root::Root;
 use crate::engine::dense::Dense;
 use crate::engine::sparse::State;
-use crate::engine::{Budget, Budgeted, Flow, Refutation, Run, Technique, Visitor};
+use crate::engine::{Budget, Flow, Refutation, Technique, Visitor};
 use crate::presolve::Presolved;
-use crate::problem::{OptionId, Proof};
+use crate::problem::OptionId;
 use crate::split::Cube;
+use crate::split::threads::{self, OnExit};
 
 /// What a member's share is multiplied by when it has got somewhere.
 const PROMOTION: f64 = 3.0;
+/// A member with its first twin takes up to about so much memory for each entry of the matrix.
+const BYTES_PER_ENTRY: usize = 128;
 
-/// A method that works a turn at a time, with a state of its own.
-trait Member: Send {
-    /// Works for about so many steps. A search of the tree shows `run` its solutions as it meets them.
-    fn take_turn(&mut self, position: &Position, steps: u64, run: &mut Run) -> Budgeted<Turn>;
-
-    /// Is told that from now on these cubes are all that need be searched.
-    fn confine_to(&mut self, _cubes: &[Cube]) {}
-}
-
-/// How a turn ended.
-enum Turn {
-    Unfinished,
-    /// The member has nothing more to offer.
-    Retired,
-    /// It has met every solution.
-    Exhausted,
-    /// Options, ascending, that it holds to be a solution.
-    Solution(Vec<OptionId>),
-    /// Weights on the [provable](Presolved::provable) problem.
-    Proof(Proof),
-    /// A better cut by symmetry. The member retires if it can do no better still.
-    Cut {
-        cubes: Vec<Cube>,
-        is_final: bool,
-    },
-}
-
-impl Turn {
-    /// For a search of the tree, from whether it finished within its budget.
-    fn of_search(finished: Option<()>) -> Self {
-        if finished.is_some() { Self::Exhausted } else { Self::Unfinished }
-    }
-}
-
-/// What the members work on. It changes only between turns.
+/// What the members work on. It never changes.
 struct Position<'a> {
     presolved: &'a Presolved<'a>,
     root: State<'a>,
     dense: Dense,
     settings: Settings<'a>,
-    /// One of each class, while no solution is known; else just the root.
-    cubes: Vec<Cube>,
-    /// The first few solutions, in the order in which they were found.
-    solutions: Vec<Vec<OptionId>>,
-}
-
-impl Position<'_> {
-    fn is_cut(&self) -> bool {
-        !matches!(&self.cubes[..], [root] if root.decisions.is_empty())
-    }
 }
 
 pub struct Portfolio<'a> {
-    position: Position<'a>,
-    turns: Turns<'a>,
+    /// Shared with the helpers of a hunt.
+    shared: Arc<(Position<'a>, Desk<'a>)>,
+    seats: Seats,
+    /// One of each class, while no solution is known; else just the root.
+    cubes: Arc<[Cube]>,
+    /// The first few solutions, in the order in which they were found.
+    solutions: Vec<Arc<[OptionId]>>,
     /// What the search that finds the first solution goes on within.
     onward: Budget,
     /// The solutions so far, each ascending.
@@ -109,16 +87,23 @@ impl<'a> Portfolio<'a> {
             root: root.state.clone(),
             dense: root.dense.clone(),
             settings: *settings,
-            cubes: vec![Cube::ROOT],
-            solutions: Vec::new(),
         };
-        let turns = Turns::new(roster, &root.state, settings.tuning);
-        Self { position, turns, onward, found: FxHashSet::default(), winner: None }
+        let mut portfolio = Self {
+            shared: Arc::new((position, Desk::default())),
+            seats: Seats::new(roster, &root.state, root.is_dense(), settings.tuning),
+            cubes: Arc::new([Cube::ROOT]),
+            solutions: Vec::new(),
+            onward,
+            found: FxHashSet::default(),
+            winner: None,
+        };
+        (0..roster.len()).for_each(|seat| portfolio.deal(seat, None));
+        portfolio
     }
 
     /// The steps of all the turns so far.
     pub fn spent(&self) -> u64 {
-        self.turns.spent
+        self.seats.spent
     }
 
     /// Hunts for one solution. If there is none, it returns the method that showed it.
@@ -133,7 +118,7 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Shows `visitor` new solutions until it has `wanted` in all, which must be few, or has spent more than `allowance`
-    /// in all. It returns a refutation if there is no solution but those found.
+    /// in all. It returns a refutation if there is no solution but those found. After that or a halt it must not be asked again.
     pub fn hunt(
         &mut self,
         context: &mut Context,
@@ -142,95 +127,201 @@ impl<'a> Portfolio<'a> {
         visitor: Visitor,
     ) -> Flow<Option<Refutation>> {
         debug_assert!(wanted <= self.few(), "members hear only of the first few solutions");
+        let Settings { threads, tuning, .. } = *context.settings;
+        let alone = if threads > 1 { allowance.min(tuning.steps_before_helpers) } else { allowance };
+        let refutation = self.take_turns(context, 0, wanted, alone, visitor)?;
+        if refutation.is_some() || self.found.len() >= wanted || self.spent() > allowance {
+            return Ok(refutation);
+        }
+        let (shared, signals) = (self.shared.clone(), context.signals);
+        let (position, desk) = &*shared;
+        desk.open();
+        let lead = |helpers| {
+            let _helpers_leave = OnExit(|| desk.close());
+            let refutation = self.take_turns(context, helpers, wanted, allowance, visitor);
+            if !matches!(refutation, Ok(None)) {
+                desk.clear();
+            }
+            refutation
+        };
+        threads::beside(threads, || desk.help(position, signals), lead).0
+    }
+
+    fn few(&self) -> usize {
+        self.shared.0.settings.tuning.few_solutions.max(2)
+    }
+
+    fn take_turns(
+        &mut self,
+        context: &mut Context,
+        helpers: usize,
+        wanted: usize,
+        allowance: u64,
+        visitor: Visitor,
+    ) -> Flow<Option<Refutation>> {
+        let shared = self.shared.clone();
+        let (position, desk) = &*shared;
         while self.found.len() < wanted
             && self.spent() <= allowance
-            && let Some((seat, steps)) = self.turns.next()
+            && let Some(seat) = self.seats.due()
         {
-            let terms = self.turns.terms(seat);
-            let had_solution = !self.found.is_empty();
-            let was_confined = terms.heeds_cuts && self.position.is_cut();
-            let turn = self.take_turn(context, seat, steps, visitor)?;
-            let refutation = self.settle(seat, turn);
-            // One cube of each class has a solution if the problem has, but it does not have them all.
-            if refutation.is_some() && (!was_confined || self.found.is_empty()) {
-                if was_confined {
-                    context.work.note(Technique::SymmetricRefutation);
-                }
-                self.winner = Some(terms.method);
-                return Ok(refutation);
-            }
-            if !had_solution && !self.found.is_empty() {
-                self.turns.note_first_solution();
-                if self.position.is_cut() {
-                    self.confine_to(vec![Cube::ROOT]);
-                }
+            let known = self.found.len();
+            let outcome = if helpers == 0 {
+                desk.take_here(seat, position, context.signals, &mut |solution| {
+                    self.meet(seat, solution, visitor)
+                })
+            } else {
+                context.work.note(Technique::Helpers);
+                desk.wait_for(seat, self.seats.agenda(helpers))?
+            };
+            context.work.absorb(&outcome.work);
+            outcome.solutions.iter().try_for_each(|solution| self.meet(seat, solution, visitor))?;
+            if let Some(refutation) = self.book(context, seat, outcome, known)? {
+                self.winner = Some(self.seats.seats[seat].terms.method);
+                return Ok(Some(refutation));
             }
         }
         Ok(None)
     }
 
-    fn few(&self) -> usize {
-        self.position.settings.tuning.few_solutions.max(2)
+    /// Shows `visitor` a member's solution if it is new.
+    fn meet(&mut self, seat: usize, options: &[OptionId], visitor: Visitor) -> Flow {
+        if !self.insert(options) {
+            return Ok(());
+        }
+        self.winner = Some(self.seats.seats[seat].terms.method);
+        visitor(options)
     }
 
-    /// Shows `visitor` the new solutions of one turn, and books its work.
-    fn take_turn(&mut self, context: &mut Context, seat: usize, steps: u64, visitor: Visitor) -> Flow<Turn> {
+    /// Tells the members of a solution that something else has found.
+    pub fn hear_of(&mut self, options: &[OptionId]) {
         let known = self.found.len();
-        let few = self.few();
-        let mut fresh = Vec::new();
-        let mut show_if_new = |options: &[OptionId]| {
-            let solution = options.iter().copied().sorted_unstable().collect_vec();
-            if !self.found.insert(solution.clone()) {
-                return Ok(());
-            }
-            if self.found.len() <= few {
-                fresh.push(solution);
-            }
-            visitor(options)
-        };
-        let position = &self.position;
-        let mut run = Run::new(context.signals, Some(&mut show_if_new));
-        run.keeps_profile = self.onward != Budget::Steps(0);
-        if known == 0 {
-            run.budget_after_solution = Some(if position.is_cut() { Budget::Steps(0) } else { self.onward });
+        self.insert(options);
+        self.spread_news(known, None);
+    }
+
+    /// False if the solution is known.
+    fn insert(&mut self, options: &[OptionId]) -> bool {
+        let solution = options.iter().copied().sorted_unstable().collect_vec();
+        if self.found.len() < self.few() && !self.found.contains(&solution) {
+            self.solutions.push(solution[..].into());
         }
-        let turn =
-            run.unlimited(|run| match self.turns.member(seat, position).take_turn(position, steps, run)? {
-                Turn::Solution(options) if position.presolved.problem().check(&options).is_err() => {
-                    Ok(Turn::Retired)
+        self.found.insert(solution)
+    }
+
+    /// Acts on a turn before which so many solutions were known, and deals the member its next.
+    fn book(
+        &mut self,
+        context: &mut Context,
+        seat: usize,
+        outcome: Outcome<'a>,
+        known: usize,
+    ) -> Flow<Option<Refutation>> {
+        let Outcome { member, ending, steps, work, .. } = outcome;
+        self.seats.book(seat, steps, work.nodes);
+        let is_confined = is_cut(&self.cubes_for(seat));
+        let mut cut = None;
+        match ending? {
+            Ending::Unfinished | Ending::Solution(_) => {}
+            Ending::Learnt(lessons) => {
+                let (lessons, family) = (Arc::new(lessons), self.seats.seats[seat].family);
+                for (place, twin) in self.seats.seats.iter_mut().enumerate() {
+                    if place != seat && twin.family == family && twin.has_begun && !twin.is_retired() {
+                        twin.lessons.push(lessons.clone());
+                    }
                 }
-                Turn::Solution(options) => run.solution(&options).map(|()| Turn::Unfinished),
-                turn => Ok(turn),
-            });
-        self.turns.book(seat, run.steps(), run.work.nodes);
-        context.work.absorb(&run.work);
-        if self.found.len() > known {
-            self.winner = Some(self.turns.terms(seat).method);
-        }
-        self.position.solutions.extend(fresh);
-        turn
-    }
-
-    /// Acts on how a turn ended. Returns a refutation if the member has shown that it has no further solution.
-    fn settle(&mut self, seat: usize, turn: Turn) -> Option<Refutation> {
-        match turn {
-            Turn::Unfinished | Turn::Solution(_) => {}
-            Turn::Retired => self.turns.scale(seat, 0.0),
-            Turn::Exhausted => return Some(Refutation { proof: None }),
-            Turn::Proof(proof) => match self.position.presolved.lift_proof(proof) {
-                Some(proof) => return Some(Refutation { proof: Some(proof) }),
-                None => self.turns.scale(seat, 0.0),
+            }
+            Ending::Retired => self.seats.scale(seat, 0.0),
+            // One cube of each class has a solution if the problem has, but it does not have them all.
+            Ending::Exhausted if is_confined && !self.found.is_empty() => {}
+            Ending::Exhausted => {
+                if is_confined {
+                    context.work.note(Technique::SymmetricRefutation);
+                }
+                return Ok(Some(Refutation { proof: None }));
+            }
+            Ending::Proof(proof) => match self.shared.0.presolved.lift_proof(proof) {
+                Some(proof) => return Ok(Some(Refutation { proof: Some(proof) })),
+                None => self.seats.scale(seat, 0.0),
             },
-            Turn::Cut { cubes, is_final } => {
-                self.turns.scale(seat, if is_final { 0.0 } else { PROMOTION });
-                self.confine_to(cubes);
+            Ending::Cut { cubes, is_final } => {
+                self.seats.scale(seat, if is_final { 0.0 } else { PROMOTION });
+                cut = Some(cubes);
             }
         }
-        None
+        let twin = self.has_room_for_twin(seat).then(|| member.twin(self.seats.seats.len())).flatten();
+        if let Some(twin) = twin {
+            context.work.note(Technique::Twin);
+            self.seats.add_twin(seat);
+            self.deal(self.seats.seats.len() - 1, Some(twin));
+        }
+        self.deal(seat, Some(member));
+        self.spread_news(known, cut);
+        Ok(None)
     }
 
-    fn confine_to(&mut self, cubes: Vec<Cube>) {
-        self.turns.confine_to(&cubes);
-        self.position.cubes = cubes;
+    fn has_room_for_twin(&self, seat: usize) -> bool {
+        let Position { presolved, settings, .. } = &self.shared.0;
+        let twins = self.seats.seats.iter().enumerate().filter(|(place, seat)| seat.family != *place).count();
+        let bytes = ((twins + 1) * BYTES_PER_ENTRY).saturating_mul(presolved.problem().entry_count());
+        self.seats.is_ripe_for_twin(seat) && bytes <= settings.memory
     }
+
+    /// If there is a cut, or more solutions than were `known`: drops the turns of those who retire, and starts anew those
+    /// who have not begun or have other cubes now.
+    fn spread_news(&mut self, known: usize, mut cut: Option<Vec<Cube>>) {
+        if cut.is_none() && self.found.len() == known {
+            return;
+        }
+        if known == 0 && !self.found.is_empty() {
+            for seat in 0..self.seats.seats.len() {
+                self.seats.scale(seat, self.seats.seats[seat].terms.part_afterwards);
+            }
+            cut = Some(vec![Cube::ROOT]);
+        }
+        let before = (0..self.seats.seats.len()).map(|seat| self.cubes_for(seat)).collect_vec();
+        if let Some(cubes) = cut {
+            self.cubes = cubes.into();
+        }
+        for (place, cubes) in before.into_iter().enumerate() {
+            let seat = &self.seats.seats[place];
+            let has_other_cubes = seat.terms.most_cubes.is_some() && cubes != self.cubes_for(place);
+            if seat.is_retired() || !seat.has_begun || has_other_cubes {
+                self.deal(place, None);
+            }
+        }
+    }
+
+    fn cubes_for(&self, seat: usize) -> Arc<[Cube]> {
+        let most = self.seats.seats[seat].terms.most_cubes;
+        if most.is_some_and(|most| self.cubes.len() <= most) {
+            self.cubes.clone()
+        } else {
+            Arc::new([Cube::ROOT])
+        }
+    }
+
+    /// Puts a seat's next turn on the desk, for this member or else a fresh one.
+    fn deal(&mut self, place: usize, member: Option<Box<dyn Member<'a> + 'a>>) {
+        let cubes = self.cubes_for(place);
+        let onward = if is_cut(&self.cubes) { Budget::Steps(0) } else { self.onward };
+        let seat = &mut self.seats.seats[place];
+        seat.has_begun = member.is_some();
+        let lessons = std::mem::take(&mut seat.lessons);
+        let brief = Brief {
+            steps: seat.next_turn,
+            cubes,
+            solutions: self.solutions.clone(),
+            // Clauses hold only for the cubes that they were learnt in.
+            lessons: if seat.has_begun { lessons } else { Vec::new() },
+            after_solution: self.found.is_empty().then_some(onward),
+            keeps_profile: self.onward != Budget::Steps(0),
+        };
+        let turn = (!seat.is_retired()).then(|| Turn { member, start: seat.terms.start, brief });
+        self.shared.1.put(place, turn);
+    }
+}
+
+fn is_cut(cubes: &[Cube]) -> bool {
+    !matches!(cubes, [root] if root.decisions.is_empty())
 }

@@ -2,7 +2,8 @@
 //!
 //! An early wrong choice can cost a search hours that a fresh start would not.
 
-use super::{Member, Position, Turn};
+use super::Position;
+use super::turn::{Brief, Ending, Member};
 use crate::engine::dense::Dense;
 use crate::engine::search::search;
 use crate::engine::sparse::{Heuristic, Mark, Selection, State};
@@ -80,9 +81,14 @@ pub struct Restarts<'a> {
     urgencies: Vec<f32>,
 }
 
-impl Member for Restarts<'_> {
+impl Member<'_> for Restarts<'_> {
     /// The steps only decide whether another attempt begins. None does after a solution.
-    fn take_turn(&mut self, position: &Position, steps: u64, run: &mut Run) -> Budgeted<Turn> {
+    fn take_turn(
+        &mut self,
+        position: &Position,
+        &Brief { steps, .. }: &Brief,
+        run: &mut Run,
+    ) -> Budgeted<Ending> {
         let last_step = run.steps().saturating_add(steps);
         loop {
             let budget =
@@ -90,7 +96,7 @@ impl Member for Restarts<'_> {
             self.attempts += 1;
             let finished = run.within(budget, |run| self.attempt(self.attempts, run))?;
             if finished.is_some() || run.found > 0 || run.steps() >= last_step {
-                return Ok(Turn::of_search(finished));
+                return Ok(Ending::of_search(finished));
             }
             run.work.note(Technique::Restart);
         }

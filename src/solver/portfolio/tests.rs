@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use proptest::sample::select;
 
-use super::roster::{CDCL, DECLARED, SWEEP, SYMMETRY};
+use super::roster::{CDCL, DECLARED, SYMMETRY};
 use super::*;
-use crate::engine::Work;
 use crate::engine::sparse::{Index, Status};
-use crate::problem::{Assumptions, ItemId, Problem};
+use crate::engine::{Budgeted, Run, Work};
+use crate::problem::{Assumptions, ItemId, Problem, Proof};
 use crate::solver::report::Findings;
 use crate::solver::{Tuning, root};
-use crate::testing::{Drawn, for_all, oracle, problems, symmetric_problems, tunings};
+use crate::testing::{for_all, oracle, symmetric_problems};
 
 struct Hunt {
     /// Sorted.
@@ -56,7 +56,10 @@ fn a_cut_keeps_the_first_solution_and_gives_way_for_the_rest() {
     let cases = (symmetric_problems(4..10, 40), select(vec![true, false]));
     for_all(1000, cases, &[Technique::Symmetry, Technique::SymmetricRefutation], |(drawn, learns), work| {
         let Some(wanted) = oracle(&drawn.problem).filter(|wanted| wanted.len() < 200) else { return };
-        let roster = [if learns { CDCL } else { DECLARED }, Terms { shares: [100.0; 3], ..SYMMETRY }];
+        let roster = [
+            if learns { CDCL } else { DECLARED },
+            Terms { share: |shares| Share { by_kind: [100.0; 4], ..shares.symmetry }, ..SYMMETRY },
+        ];
         if let Some(hunt) = hunt(&roster, &drawn.problem, &SHORT_FIRST_TURN, u64::MAX, work) {
             assert!(hunt.refutation.is_some());
             assert_eq!(hunt.shown, wanted);
@@ -64,37 +67,26 @@ fn a_cut_keeps_the_first_solution_and_gives_way_for_the_rest() {
     });
 }
 
-#[test]
-fn the_sweep_refutes_only_what_has_no_solution() {
-    let cases = (problems(5..18, 12..40, 3), tunings());
-    for_all(1000, cases, &[Technique::Refutation], |(Drawn(problem), tuning), work| {
-        let tuning = Tuning { sweep_lead: 0.0, first_turn: 1 << 16, ..tuning };
-        if hunt(&[SWEEP], &problem, &tuning, 0, work).is_some_and(|hunt| hunt.refutation.is_some()) {
-            assert_eq!(oracle(&problem), Some(Vec::new()));
-        }
-    });
-}
-
 /// Ends every turn the same way.
-struct Claims(fn() -> Turn);
+struct Claims(fn() -> Ending);
 
-impl Member for Claims {
-    fn take_turn(&mut self, _: &Position, _: u64, _: &mut Run) -> Budgeted<Turn> {
+impl Member<'_> for Claims {
+    fn take_turn(&mut self, _: &Position, _: &Brief, _: &mut Run) -> Budgeted<Ending> {
         Ok(self.0())
     }
 }
 
 /// That three items cannot be covered in pairs.
-fn parity() -> Turn {
+fn parity() -> Ending {
     let items = (0..3).map(|item| (ItemId::new(item), 1)).collect();
-    Turn::Proof(Proof { modulus: 2, items, sums: Vec::new(), assumptions: Assumptions::new() })
+    Ending::Proof(Proof { modulus: 2, items, sums: Vec::new(), assumptions: Assumptions::new() })
 }
 
 #[test]
 fn a_verdict_counts_only_if_it_passes_its_checker() {
-    let prover = Terms { start: |_| Box::new(Claims(parity)), ..DECLARED };
+    let prover = Terms { start: |_, _| Box::new(Claims(parity)), ..DECLARED };
     let guesser =
-        Terms { start: |_| Box::new(Claims(|| Turn::Solution(vec![OptionId::new(0)]))), ..DECLARED };
+        Terms { start: |_, _| Box::new(Claims(|| Ending::Solution(vec![OptionId::new(0)]))), ..DECLARED };
     let outcome = |roster: &[Terms], text: &str| {
         let Hunt { shown, refutation } =
             hunt(roster, &text.parse().unwrap(), &SHORT_FIRST_TURN, u64::MAX, &mut Work::default()).unwrap();

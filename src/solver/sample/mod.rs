@@ -10,9 +10,10 @@ use route::Route;
 
 use super::context::Context;
 use super::plan::{self, Choice, Cut, Method, Plan, Scope, Survey, are_few};
+use super::questions::Question;
 use super::report::Findings;
 use super::root::{self, Root};
-use super::{Engine, Settings};
+use super::{Engine, Settings, shortcuts};
 use crate::compile::{Draws, Frequencies};
 use crate::count::Count;
 use crate::engine::sparse::{Selection, Status};
@@ -35,10 +36,18 @@ struct Reading<'a> {
     group: Option<WholeGroup<'a>>,
 }
 
-pub fn frequencies(context: &mut Context, root: Root) -> Flow<Findings> {
+pub fn frequencies(context: &mut Context, mut root: Root) -> Flow<Findings> {
     let presolved = root.presolved;
     let problem = root.problem();
-    prepare(context, root, |context, Reading { route, findings, group }| {
+    let quick_total = quick_total(context, &root)?;
+    if quick_total.is_none()
+        && let Some(findings) = shortcuts::answer(context, &mut root, Question::Frequencies, &mut |_| Ok(()))?
+    {
+        let by_option =
+            findings.by_option.map(|frequencies| presolved.lift_frequencies(frequencies, &findings.found));
+        return Ok(Findings { by_option, ..findings });
+    }
+    prepare(context, root, quick_total, |context, Reading { route, findings, group }| {
         let frequencies = Frequencies::new(problem.options().len());
         route.read(context, &frequencies, route.cubes.iter().map(|cube| cube.weight.clone()).collect())?;
         let mut frequencies = frequencies.into_vec();
@@ -59,21 +68,23 @@ pub fn frequencies(context: &mut Context, root: Root) -> Flow<Findings> {
 }
 
 /// Shows `visitor` so many draws. Each depends only on the seed and on its number.
-pub fn draw(context: &mut Context, root: Root, draws: u64, visitor: Visitor) -> Flow<Findings> {
-    let Settings { seed, memory, tuning, .. } = *context.settings;
+pub fn draw(context: &mut Context, mut root: Root, draws: u64, visitor: Visitor) -> Flow<Findings> {
+    let settings = context.settings;
     let problem = root.problem();
     let mut visitor = root.presolved.lifting(visitor);
-    prepare(context, root, |context, Reading { route, findings, group }| {
+    let quick_total = quick_total(context, &root)?;
+    if quick_total.is_none()
+        && let Some(findings) = shortcuts::answer(context, &mut root, Question::Sample(draws), &mut visitor)?
+    {
+        return Ok(findings);
+    }
+    prepare(context, root, quick_total, |context, Reading { route, findings, group }| {
         let counts = match findings {
             Some(findings) if findings.found.is_zero() => return Ok(findings),
             Some(findings) => vec![findings.found],
             None => route.count_each(context)?,
         };
-        let ends = route.weighted(&counts).scan(Count::ZERO, |end, count| {
-            *end += &count;
-            Some(end.clone())
-        });
-        let ends = ends.collect_vec();
+        let ends = running_totals(route.weighted(&counts));
         let Some(total) = ends.last().filter(|total| !total.is_zero()) else {
             return Ok(Findings::default());
         };
@@ -81,16 +92,13 @@ pub fn draw(context: &mut Context, root: Root, draws: u64, visitor: Visitor) -> 
         if chain.is_some() {
             context.work.note(Technique::RandomSymmetry);
         }
-        let bytes =
-            BYTES_PER_DRAW + 2 * total.heap_bytes() + 2 * size_of::<OptionId>() * problem.longest_solution();
-        let most = (memory.max(tuning.least_bytes_for_draws) / 4 / bytes).max(1);
-        for batch in &(0..draws).chunks(most) {
-            let stream = |draw: u64| (0..).map(move |index| noise(scramble(seed.unwrap_or(0)) ^ draw, index));
-            let mut streams = batch.map(stream).collect_vec();
+        for batch in
+            &(0..draws).chunks(draws_in_a_batch(settings, problem.longest_solution(), total.heap_bytes()))
+        {
+            let mut streams = batch.map(|draw| stream(settings, draw)).collect_vec();
             let mut requests = vec![Vec::new(); counts.len()];
             for (draw, stream) in streams.iter_mut().enumerate() {
-                let rank = total.drawn_below(stream);
-                let place = ends.partition_point(|end| *end <= rank);
+                let (place, rank) = place_drawn(&ends, stream);
                 // Each of a cube's solutions has as many ranks as the cube weighs.
                 requests[place].push((rank.div_rem_by(&counts[place]).1, draw));
             }
@@ -108,26 +116,63 @@ pub fn draw(context: &mut Context, root: Root, draws: u64, visitor: Visitor) -> 
     })
 }
 
+/// The random words of a draw, by its number.
+pub fn stream(settings: &Settings, draw: u64) -> impl Iterator<Item = u64> + use<> {
+    let source = scramble(settings.seed.unwrap_or(0)) ^ draw;
+    (0..).map(move |index| noise(source, index))
+}
+
+pub fn running_totals(counts: impl Iterator<Item = Count>) -> Vec<Count> {
+    let totals = counts.scan(Count::ZERO, |total, count| {
+        *total += &count;
+        Some(total.clone())
+    });
+    totals.collect()
+}
+
+/// Draws a rank below the last of some running totals, which must not be 0. Returns the place that has it, and the rank.
+pub fn place_drawn(ends: &[Count], stream: &mut impl Iterator<Item = u64>) -> (usize, Count) {
+    let rank = ends[ends.len() - 1].drawn_below(stream);
+    (ends.partition_point(|end| *end <= rank), rank)
+}
+
+/// As many as fit in memory, of up to so many options each and with ranks of so many bytes.
+pub fn draws_in_a_batch(
+    &Settings { memory, tuning, .. }: &Settings,
+    options: usize,
+    rank_bytes: usize,
+) -> usize {
+    let bytes = BYTES_PER_DRAW + 2 * rank_bytes + 2 * size_of::<OptionId>() * options;
+    (memory.max(tuning.least_bytes_for_draws) / 4 / bytes).max(1)
+}
+
+/// The solutions, if a quick try finds them all. It visits, since the steps of a count depend on the processor, and a
+/// sample must not.
+fn quick_total(context: &mut Context, root: &Root) -> Flow<Option<u64>> {
+    if root.status != Status::Open {
+        return Ok(Some(u64::from(root.status == Status::Solved)));
+    }
+    let steps = context.settings.tuning.quick_steps_for(root.problem());
+    let tally = root::quick_try(
+        context,
+        &mut root.state.clone(),
+        &mut root.dense.clone(),
+        steps,
+        Some(&mut |_| Ok(())),
+    );
+    Ok(tally.is_exhausted?.then_some(tally.found))
+}
+
 /// Plans as a count would, and lets `read` go through the solutions that way.
 fn prepare(
     context: &mut Context,
     mut root: Root,
+    quick_total: Option<u64>,
     read: impl FnOnce(&mut Context, Reading) -> Flow<Findings>,
 ) -> Flow<Findings> {
     let Settings { engine, tuning, .. } = *context.settings;
     let problem = root.problem();
-    let mut dense = root.dense.clone();
-    let quick_total = match root.status {
-        Status::Conflict => Some(0),
-        Status::Solved => Some(1),
-        Status::Open => {
-            // It visits, since the steps of a count depend on the processor, and a sample must not.
-            let steps = tuning.quick_steps_for(problem);
-            let tally =
-                root::quick_try(context, &mut root.state.clone(), &mut dense, steps, Some(&mut |_| Ok(())));
-            tally.is_exhausted?.then_some(tally.found)
-        }
-    };
+    let dense = root.dense.clone();
     let (Plan { cut, method, .. }, survey, findings) = if quick_total.is_none() && engine == Engine::Auto {
         let Choice { plan, survey, findings, .. } = plan::choose(context, &mut root, &Scope::default())?;
         (plan, survey, findings)

@@ -4,6 +4,7 @@ mod assumptions;
 mod costs;
 mod model;
 mod sampling;
+mod shortcuts;
 
 use itertools::Itertools;
 
@@ -21,7 +22,7 @@ fn solver<'a>(problem: &'a Problem, engine: Engine, threads: usize, tuning: &'a 
 
 #[test]
 fn classes_are_never_guessed() {
-    let problem: Problem = format!("A\n{}", "A\n".repeat(50)).parse().unwrap();
+    let problem: Problem = format!("2|A\n{}", "A\n".repeat(50)).parse().unwrap();
     let tuning = Tuning { steps_for_whole_group: 1000, ..Tuning::DEFAULT };
     let solver = solver(&problem, Engine::Auto, 1, &tuning).distinct(true);
     let report = solver.count();

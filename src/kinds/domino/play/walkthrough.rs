@@ -36,7 +36,7 @@ pub fn walk_through(
     has_colour: bool,
     show: &mut dyn FnMut(&str) -> Flow,
 ) -> Flow {
-    let (signals, settings) = (settings.signals(), Settings { effort: Effort::Bounded, ..settings });
+    let (signals, settings) = (settings.signals(), Settings { effort: Effort::BRIEF, ..settings });
     let (mut answers, run) = (Answers::new(board, placed, settings, &signals), &mut Run::new(&signals, None));
     let scene = Scene::new(board, answers.placed());
     show(&terminal::for_play(&scene, has_colour, true))?;

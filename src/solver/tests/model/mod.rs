@@ -35,10 +35,10 @@ const TECHNIQUES: &[Technique] = &[
     Backbone, FileOrder, Tabulation, SettledSums, Knapsacks, RunningTotals, SummedComponents, Frontier, CacheHit,
     Components, Cubes, Resplit, WideFork, Grouping, Symmetry, WholeOrbit, SymmetricSweep, Quotient, Stabiliser,
     CostBound, CostFixing, PricedWalk, Neighbourhood, Recompilation, Overflow, RandomSymmetry,
+    Parts, Separator, Relisting, Copies, CommonWeight, Twin, Helpers, Overtaking,
 ];
 /// Small problems seldom leave work for these. The tests beside their code reach them.
-const TESTED_ELSEWHERE: &[Technique] =
-    &[Batch, Sieve, Refutation, LocalSearch, SymmetricRefutation, Resampling];
+const TESTED_ELSEWHERE: &[Technique] = &[Batch, Sieve, Memo, LocalSearch, SymmetricRefutation, Resampling];
 
 #[derive(Default)]
 struct Tally {

@@ -12,7 +12,9 @@ use proptest::sample::select;
 use crate::limits;
 use crate::problem::{OptionId, Problem, Term};
 use crate::scramble::noise;
-use crate::testing::{Drawn, Symmetric, cages, colourings, pigeons, problems, symmetric_problems};
+use crate::testing::{
+    Drawn, Symmetric, assemblies, cages, colourings, pigeons, problems, symmetric_problems,
+};
 
 pub struct Subject {
     pub problem: Problem,
@@ -167,6 +169,7 @@ pub fn subjects() -> impl Strategy<Value = Subject> {
         1 => (6..9_usize, 3..6_usize, vec(weighted(0.85), 28))
             .prop_map(|(vertices, colours, edges)| colourings(vertices, colours, &edges)),
         1 => partitions(),
+        10 => assemblies().prop_map(|Drawn(problem)| problem),
     ];
     let family = prop_oneof![
         5 => plain.prop_map(|problem| (problem, None)),

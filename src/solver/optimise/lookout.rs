@@ -1,0 +1,43 @@
+//! Ends branch and bound before its first solution, if there is a shortcut or if the effort is spent.
+
+use crate::engine::{Flow, Halt};
+use crate::solver::context::Context;
+use crate::solver::root::Root;
+use crate::solver::shortcuts::Shortcut;
+use crate::solver::{Engine, Settings};
+
+pub enum Exit {
+    Shortcut(Shortcut),
+    EffortSpent,
+}
+
+pub struct Lookout {
+    /// The steps at which to look for a certain shortcut and for a separator, until that has been done.
+    certain: Option<u64>,
+    separator: Option<u64>,
+    pub exit: Option<Exit>,
+}
+
+impl Lookout {
+    pub fn new(root: &Root, settings: &Settings) -> Self {
+        let certain = Some(settings.tuning.quick_steps_for(root.problem()));
+        Self { certain, separator: Some(Shortcut::steps_before_separating(root, settings)), exit: None }
+    }
+
+    /// Halts the search, which has taken so many steps, once it has an exit.
+    pub fn look(&mut self, context: &mut Context, root: &Root, steps: u64) -> Flow {
+        if self.certain.take_if(|due| steps >= *due).is_some() {
+            self.exit = Shortcut::certain(context, root, true).map(Exit::Shortcut);
+        }
+        if self.exit.is_none()
+            && context.settings.engine == Engine::Auto
+            && steps >= context.settings.effort.most_steps()
+        {
+            self.exit = Some(Exit::EffortSpent);
+        }
+        if self.exit.is_none() && self.separator.take_if(|due| steps >= *due).is_some() {
+            self.exit = Shortcut::by_separator(context, root, true)?.map(Exit::Shortcut);
+        }
+        if self.exit.is_some() { Err(Halt::Enough) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,209 @@
+//! What is certain to make a question easier: asking it of each independent part, or of one copy of each option.
+//!
+//! A shortcut is looked for once a short try has not settled the question. The smaller questions look for their own.
+
+mod cheapest;
+mod counts;
+mod listing;
+mod merged;
+mod screening;
+
+use merged::Merged;
+
+use super::context::Context;
+use super::model::Posing;
+use super::plan::{Extent, Method, Survey};
+use super::questions::{self, Question};
+use super::report::Findings;
+use super::root::Root;
+use super::{Effort, Engine, Report, Settings, Stop};
+use crate::engine::sparse::{State, Status};
+use crate::engine::{Flow, Run, Technique, Visitor};
+use crate::presolve::{Decomposition, Part};
+use crate::problem::{Assumptions, Problem};
+
+/// A single part is a shortcut if it has no more than this share of the entries.
+const SHRUNK: f64 = 0.75;
+/// Looking for a separator takes about a tenth of so many passes over the matrix.
+const PASSES_BEFORE_SEPARATING: u64 = 1024;
+/// A count has only an estimate to go by, so that must be this many times the steps that a search would have waited.
+const LONG_COUNT: f64 = 16.0;
+
+pub enum Shortcut {
+    Parts(Parts),
+    Merged(Box<Merged>),
+}
+
+/// Solutions are in the options of the root that it was made of.
+pub struct Parts {
+    decomposition: Decomposition,
+    /// By option of the root, if they matter.
+    costs: Option<Vec<i64>>,
+    /// What every solution costs besides its options.
+    base_cost: i64,
+    /// The growth that its parts have left for separators of their own.
+    growth: f64,
+}
+
+impl Shortcut {
+    /// One that costs next to nothing, for an open root.
+    pub fn certain(context: &mut Context, root: &Root, is_priced: bool) -> Option<Self> {
+        let Settings { engine, tuning, growth, .. } = *context.settings;
+        if engine != Engine::Auto || !tuning.takes_shortcuts {
+            return None;
+        }
+        let (costs, base_cost) = costs(root, is_priced);
+        let decomposition = Decomposition::of(&root.state, costs.as_deref());
+        let is_simpler =
+            !matches!(&decomposition.parts[..], [part] if !is_simpler(&part.problem, &root.state));
+        let parts = Parts { decomposition, costs, base_cost, growth };
+        if is_simpler {
+            Some(Self::Parts(parts))
+        } else {
+            Merged::of(parts).map(|merged| Self::Merged(Box::new(merged)))
+        }
+    }
+
+    /// The steps that a question should have taken, or be expected to take, before it looks for a separator.
+    pub fn steps_before_separating(root: &Root, &Settings { tuning, .. }: &Settings) -> u64 {
+        let pass = tuning.turn_steps_per_entry * root.problem().entry_count() as u64;
+        tuning.steps_before_separating + PASSES_BEFORE_SEPARATING * pass
+    }
+
+    /// One that takes a few decisions. If the problem was easy after all, that multiplies the work by a small factor.
+    pub fn by_separator(context: &mut Context, root: &Root, is_priced: bool) -> Flow<Option<Self>> {
+        let Settings { engine, tuning, growth, .. } = *context.settings;
+        if engine != Engine::Auto || !tuning.takes_shortcuts {
+            return Ok(None);
+        }
+        let (costs, base_cost) = costs(root, is_priced);
+        let found =
+            context.run(|_, run| Decomposition::by_separator(&root.state, costs.as_deref(), growth, run))?;
+        Ok(found.map(|decomposition| {
+            let used = (decomposition.size() as f64 / root.problem().entry_count() as f64).max(1.0);
+            Self::Parts(Parts { decomposition, costs, base_cost, growth: growth / used })
+        }))
+    }
+
+    /// Shows every solution, by cost if the shortcut has costs.
+    pub fn visit(&self, context: &mut Context, visitor: Visitor) -> Flow<Findings> {
+        match self {
+            Self::Parts(parts) if parts.costs.is_some() => {
+                cheapest::visit(parts.begin(context), parts, visitor)
+            }
+            Self::Parts(parts) => listing::visit(parts.begin(context), parts, visitor),
+            Self::Merged(merged) => merged.visit(context, visitor),
+        }
+    }
+
+    /// Answers a count, frequencies or a sample. `None` if that turns out to be no shorter this way.
+    fn answer(&self, context: &mut Context, question: Question, visitor: Visitor) -> Flow<Option<Findings>> {
+        match self {
+            Self::Parts(parts) => counts::answer(parts.begin(context), parts, question, visitor).map(Some),
+            Self::Merged(merged) => merged.answer(context, question, visitor),
+        }
+    }
+}
+
+/// Answers a count, frequencies or a sample by a shortcut, if there is one. Frequencies are by option of the root, and
+/// may leave off zeros at the end.
+pub fn answer(
+    context: &mut Context,
+    root: &mut Root,
+    question: Question,
+    visitor: Visitor,
+) -> Flow<Option<Findings>> {
+    if root.status != Status::Open || context.settings.engine != Engine::Auto {
+        return Ok(None);
+    }
+    if let Some(shortcut) = Shortcut::certain(context, root, false)
+        && let Some(findings) = shortcut.answer(context, question, visitor)?
+    {
+        return Ok(Some(findings));
+    }
+    let long = LONG_COUNT * Shortcut::steps_before_separating(root, context.settings) as f64;
+    let extent = Run::new(context.signals, None).unlimited(|run| Extent::of(&mut root.state, run))?;
+    if extent.steps < long || Survey::of(&mut root.state, extent, context.settings.tuning).steps() < long {
+        return Ok(None);
+    }
+    Shortcut::by_separator(context, root, false)?
+        .map_or(Ok(None), |shortcut| shortcut.answer(context, question, visitor))
+}
+
+/// Whether it is worth asking anew about a part that is all that is left below a state.
+fn is_simpler(part: &Problem, State { trail, sums, .. }: &State) -> bool {
+    let whole = trail.index.problem;
+    let live_entries: usize = trail.live_options().map(|option| whole.entries(option).len()).sum();
+    // Each of these keeps the fastest searches out.
+    let features: [fn(&Problem) -> bool; 3] =
+        [Problem::has_bounds, Problem::has_colours, |problem| problem.secondary_items().next().is_some()];
+    part.entry_count() as f64 <= SHRUNK * live_entries as f64
+        || part.sums().len() < sums.as_ref().map_or(0, |sums| sums.unsettled_count())
+        || features.iter().any(|has| has(whole) && !has(part))
+}
+
+fn costs(root: &Root, is_priced: bool) -> (Option<Vec<i64>>, i64) {
+    let (costs, base) = is_priced.then(|| root.presolved.costs()).unzip();
+    (costs, base.unwrap_or(0))
+}
+
+impl Parts {
+    fn begin<'c, 'a>(&self, context: &'c mut Context<'a>) -> &'c mut Context<'a> {
+        let Decomposition { cases, parts } = &self.decomposition;
+        context.work.note(Technique::Parts);
+        context.plan.method = Method::Parts { parts: parts.len(), cases: cases.len() };
+        context
+    }
+
+    fn part(&self, number: usize) -> &Part {
+        &self.decomposition.parts[number]
+    }
+
+    /// The settings for a question about one part.
+    fn settings<'a>(&self, context: &Context<'a>) -> Settings<'a> {
+        Settings { growth: self.growth, seed: None, effort: Effort::Exhaustive, ..context.inner_settings() }
+    }
+
+    /// Asks about a part. If that is all there is, the report tells of its method.
+    fn ask(
+        &self,
+        context: &mut Context,
+        part: usize,
+        question: Question,
+        settings: &Settings,
+        visitor: Option<Visitor>,
+    ) -> Findings {
+        let report = ask(context, &self.part(part).problem, question, settings, visitor);
+        if self.decomposition.parts.len() == 1 {
+            context.plan.adopt("simplification", report.plan);
+        }
+        report.findings
+    }
+}
+
+/// Asks a question about another problem, in the time that is left.
+pub fn ask(
+    context: &mut Context,
+    problem: &Problem,
+    question: Question,
+    settings: &Settings,
+    visitor: Option<Visitor>,
+) -> Report {
+    let settings =
+        Settings { time_limit: context.signals.time_left(), assumptions: Assumptions::none(), ..*settings };
+    let mut report =
+        questions::answer(&Posing::new(problem, visitor.map(|visitor| visitor as _)), question, &settings);
+    context.work.absorb(&report.work);
+    // A proof is of the other problem.
+    report.findings.proof = None;
+    report
+}
+
+/// Passes on what stopped a question from outside. Else says whether it came to its end.
+fn is_finished(findings: &Findings) -> Flow<bool> {
+    match findings.stop {
+        None => Ok(true),
+        Some(Stop::Visitor) => Ok(false),
+        Some(stop) => Err(stop.into()),
+    }
+}

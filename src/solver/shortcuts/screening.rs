@@ -1,0 +1,165 @@
+//! Looks for the first solution of each part, in rounds of growing effort.
+//!
+//! One part without a solution settles its cases, however hard the others are. So no part gets long before all have had
+//! a try.
+
+use itertools::Itertools;
+
+use super::{Parts, is_finished};
+use crate::engine::{Flow, Halt};
+use crate::presolve::Case;
+use crate::problem::OptionId;
+use crate::solver::context::Context;
+use crate::solver::questions::Question;
+use crate::solver::{Effort, Settings};
+
+/// Each round begins anew, with this many times the steps of the last.
+const GROWTH: u64 = 4;
+
+/// What is known of a part's solutions, in its own options.
+#[derive(Clone, Default)]
+pub struct Known {
+    /// The first few. With costs they are the cheapest, in order.
+    pub solutions: Vec<Vec<OptionId>>,
+    pub is_exhausted: bool,
+    /// It has a solution, which need not be listed.
+    pub is_solvable: bool,
+    /// With costs: the cheapest of the others that has been met, and the least that any of them costs.
+    pub incumbent: Option<Vec<OptionId>>,
+    pub bound: Option<i64>,
+}
+
+/// When screening has done enough.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Each part of some case has a solution.
+    OneCase,
+    AllButOnePart,
+    AllParts,
+}
+
+pub struct Screening<'a> {
+    parts: &'a Parts,
+    pub known: Vec<Known>,
+    /// Those that have not been dealt with, and are not known to lack a solution.
+    pub cases: Vec<&'a Case>,
+    /// Whether to spend a little on a second solution of a part.
+    pub wants_second: bool,
+    steps: u64,
+}
+
+impl<'a> Screening<'a> {
+    pub fn new(parts: &'a Parts, settings: &Settings) -> Self {
+        Self {
+            parts,
+            known: vec![Known::default(); parts.decomposition.parts.len()],
+            cases: parts.decomposition.cases.iter().collect(),
+            wants_second: false,
+            steps: settings.tuning.first_round,
+        }
+    }
+
+    pub fn is_solvable(&self, case: &Case) -> bool {
+        case.parts.iter().all(|&part| self.known[part].is_solvable)
+    }
+
+    /// The parts of the cases left that are not known to have a solution, the smallest first.
+    pub fn undecided(&self) -> Vec<usize> {
+        let parts =
+            self.cases.iter().flat_map(|case| &case.parts).filter(|&&part| !self.known[part].is_solvable);
+        parts
+            .map(|&part| (self.parts.part(part).options.len(), part))
+            .sorted_unstable()
+            .dedup()
+            .map(|(_, part)| part)
+            .collect()
+    }
+
+    pub fn drop_cases_with(&mut self, part: usize) {
+        self.cases.retain(|case| !case.parts.contains(&part));
+    }
+
+    /// False if the question's own effort is spent first.
+    pub fn reach(&mut self, context: &mut Context, goal: Goal) -> Flow<bool> {
+        let most = context.settings.effort.most_steps();
+        'rounds: loop {
+            let undecided = self.undecided();
+            let has_case = || self.cases.iter().any(|case| self.is_solvable(case));
+            if undecided.len() <= usize::from(goal == Goal::AllButOnePart)
+                || (goal == Goal::OneCase && has_case())
+            {
+                return Ok(true);
+            }
+            let is_last = undecided.len() == 1 || self.steps >= most;
+            let effort = match (is_last, most) {
+                (true, u64::MAX) => Effort::UniquenessCheck,
+                (true, _) => Effort::Bounded(most),
+                (false, _) => Effort::Bounded(self.steps),
+            };
+            for part in undecided {
+                self.look(context, part, 1, effort)?;
+                if self.known[part].is_exhausted && !self.known[part].is_solvable {
+                    self.drop_cases_with(part);
+                    continue 'rounds;
+                }
+            }
+            if is_last
+                && !self.undecided().is_empty()
+                && !(goal == Goal::OneCase && self.cases.iter().any(|case| self.is_solvable(case)))
+            {
+                return Ok(false);
+            }
+            self.steps = self.steps.saturating_mul(GROWTH);
+        }
+    }
+
+    /// Asks for so many of a part's solutions, and adds those that are new.
+    pub fn look(&mut self, context: &mut Context, part: usize, wanted: usize, effort: Effort) -> Flow {
+        let mut settings = Settings { effort, wanted: wanted as u64, ..self.parts.settings(context) };
+        if effort == Effort::UniquenessCheck {
+            self.let_watch(context, part, &mut settings);
+        }
+        let wanted = wanted + usize::from(self.wants_second);
+        let mut found = Vec::new();
+        let mut keep = |solution: &[OptionId]| {
+            found.push(solution.to_vec());
+            if found.len() < wanted { Ok(()) } else { Err(Halt::Enough) }
+        };
+        let findings = self.parts.ask(context, part, Question::Solutions, &settings, Some(&mut keep));
+        self.wants_second &= found.len() < 2;
+
+        let (known, problem) = (&mut self.known[part], &self.parts.part(part).problem);
+        // Another look may give equally cheap solutions in another order.
+        let old: rustc_hash::FxHashSet<_> = known.solutions.iter().collect();
+        found.retain(|solution| !old.contains(solution));
+        let has_gained = !found.is_empty();
+        known.solutions.append(&mut found);
+        known.is_solvable |= has_gained;
+        known.is_exhausted = findings.stop.is_none();
+        let incumbents = known.incumbent.take().into_iter().chain(findings.incumbents.first().cloned());
+        known.incumbent = incumbents.min_by_key(|solution| problem.cost_of(solution));
+        known.bound = known.bound.max(findings.bound);
+        is_finished(&findings).map(drop)
+    }
+
+    /// The last part of the only case shows its costs in the question's own progress.
+    fn let_watch<'c>(&self, context: &Context<'c>, last: usize, settings: &mut Settings<'c>) {
+        let [case] = self.cases[..] else { return };
+        if self.parts.costs.is_some() {
+            let others = case.parts.iter().filter(|&&part| part != last);
+            let costs =
+                others.map(|&part| self.parts.part(part).problem.cost_of(&self.known[part].solutions[0]));
+            settings.other_costs =
+                context.settings.other_costs + self.parts.cost_of(case) + costs.sum::<i64>();
+            settings.progress = context.settings.progress;
+        }
+    }
+}
+
+impl Parts {
+    /// What each solution of a case costs besides those of its parts.
+    pub(super) fn cost_of(&self, case: &Case) -> i64 {
+        let costs = self.costs.iter().flat_map(|costs| case.taken.iter().map(|option| costs[option.index()]));
+        self.base_cost + costs.sum::<i64>()
+    }
+}

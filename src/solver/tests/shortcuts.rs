@@ -1,0 +1,193 @@
+//! Problems that only a shortcut, or a race, brings within reach.
+
+use super::*;
+use crate::Shard;
+use crate::solver::portfolio::{Share, Shares};
+
+/// No test should come near this. It only turns a search without end into a failure.
+const NEVER: Duration = Duration::from_secs(100);
+
+/// The ways to give `n` people `n` jobs, as part `part` of a larger problem: its items, and its options with costs.
+fn assignment(part: usize, n: usize) -> (Vec<String>, Vec<String>) {
+    let items = (0..n).flat_map(|i| [format!("p{part}.{i}"), format!("j{part}.{i}")]);
+    let pairs = (0..n).cartesian_product(0..n);
+    (items.collect(), pairs.map(|(i, j)| format!("p{part}.{i} j{part}.{j}")).collect())
+}
+
+/// Queens with costs, whose bounds are weak enough that branching on one board after another never ends.
+fn priced_queens(part: usize, n: usize) -> [Vec<String>; 3] {
+    let names = |kinds: &str, count| {
+        kinds.chars().cartesian_product(0..count).map(|(kind, i)| format!("{kind}{part}.{i}")).collect()
+    };
+    let option = |(r, c): (usize, usize)| {
+        let cost = noise(part as u64, r * n + c) % 1000;
+        format!("r{part}.{r} c{part}.{c} a{part}.{} b{part}.{} |{cost}", r + c, n + r - c)
+    };
+    [names("rc", n), names("ab", 2 * n), (0..n).cartesian_product(0..n).map(option).collect()]
+}
+
+fn parsed([primary, secondary, options]: [Vec<String>; 3]) -> Problem {
+    format!("{} | {}\n{}", primary.join(" "), secondary.join(" "), options.join("\n")).parse().unwrap()
+}
+
+fn side_by_side(parts: impl Iterator<Item = [Vec<String>; 3]>) -> [Vec<String>; 3] {
+    parts.reduce(|all, part| [0, 1, 2].map(|section| [&all[section][..], &part[section]].concat())).unwrap()
+}
+
+fn least_cost(problem: &Problem, work: &mut Work) -> i64 {
+    let mut least = None;
+    let report = Solver::new(problem).time_limit(NEVER).for_each(|options| {
+        least = Some(problem.cost_of(options));
+        ControlFlow::Break(())
+    });
+    work.absorb(report.work());
+    least.unwrap()
+}
+
+#[test]
+fn the_cheapest_of_many_parts_is_the_sum_of_theirs_even_if_an_item_joins_them() {
+    let (mut work, boards) = (Work::default(), || (0..10).map(|part| priced_queens(part, 10)));
+    let apart: i64 = boards().map(|board| least_cost(&parsed(board), &mut Work::default())).sum();
+    assert_eq!(least_cost(&parsed(side_by_side(boards())), &mut work), apart);
+    assert!(work.reached(Parts) && !work.reached(Separator));
+
+    // One way to cover the hub is free, and the others take a diagonal from every board.
+    let [mut primary, secondary, mut options] = side_by_side(boards());
+    primary.push("hub".to_owned());
+    options.extend(
+        (3..6).map(|diagonal| {
+            format!("hub {} |1", (0..10).map(|part| format!("a{part}.{diagonal}")).join(" "))
+        }),
+    );
+    options.push("hub |0".to_owned());
+    assert_eq!(least_cost(&parsed([primary, secondary, options]), &mut work), apart);
+    assert!(work.reached(Separator));
+}
+
+#[test]
+fn a_part_without_a_solution_ends_a_count_whose_other_part_is_out_of_reach() {
+    let queens = priced_queens(0, 60);
+    // Not too small, or the quick try would refute it.
+    let (people, jobs) = assignment(1, 14);
+    let unfilled = jobs.into_iter().filter(|option| !option.ends_with(".13")).collect_vec();
+    let (jobs, people) = people.into_iter().partition(|item| item.starts_with('j'));
+    let problem = parsed(side_by_side([queens, [people, jobs, unfilled]].into_iter()));
+    let solver = Solver::new(&problem).time_limit(NEVER);
+    assert_eq!(solver.count().total(), Some(&Count::ZERO));
+    assert_eq!(solver.count_by_option().total(), Some(&Count::ZERO));
+    assert_eq!(solver.first(), Ok(None));
+}
+
+#[test]
+fn shards_of_many_parts_add_up() {
+    let problem = parsed(side_by_side((0..12).map(|part| priced_queens(part, 9))));
+    let mut merge = crate::Merge::new();
+    for number in 1..=3 {
+        let count = crate::LongCount::new().shard(Shard::new(number, 3).unwrap());
+        let (_, record) = count.run(&Solver::new(&problem).time_limit(NEVER)).unwrap();
+        merge.add("a job", &record.to_string()).unwrap();
+    }
+    assert_eq!(merge.total(), Ok(Count::product(vec![352.into(); 12])));
+}
+
+#[test]
+fn copies_are_counted_and_listed_without_being_searched() {
+    let options = ["A", "B"]
+        .into_iter()
+        .cartesian_product(0..30_000)
+        .map(|(item, colour)| format!("{item} x:c{colour}"));
+    let problem = parsed([vec!["A B".to_owned()], vec!["x".to_owned()], options.collect()]);
+    let solver = Solver::new(&problem).time_limit(NEVER);
+    for report in [solver.count(), solver.count_by_option(), solver.for_each(|_| ControlFlow::Continue(()))] {
+        assert!(report.total() == Some(&30_000.into()) && report.nodes() < 10_000);
+    }
+
+    let problem: Problem = format!("A B\n{}", "A\nB\n".repeat(2000)).parse().unwrap();
+    let report = Solver::new(&problem).distinct(true).time_limit(NEVER).count();
+    let orders = (1..=2000).chain(1..=2000).chain([2]).map(Count::from);
+    assert_eq!(
+        (report.total(), report.symmetries()),
+        (Some(&Count::ONE), Some(&Count::product(orders.collect())))
+    );
+}
+
+#[test]
+fn items_that_cannot_fail_do_not_widen_a_sweep() {
+    let items = (0..400).map(|item| format!("s{item}")).collect_vec();
+    let options = items.iter().map(|item| format!("A {item}")).collect();
+    let report = Solver::new(&parsed([vec!["200|A".to_owned()], items, options])).time_limit(NEVER).count();
+    let product = |numbers: std::ops::RangeInclusive<u64>| Count::product(numbers.map(Count::from).collect());
+    assert_eq!(report.total(), Some(&product(201..=400).divided_by(&product(1..=200))));
+}
+
+#[test]
+fn the_portfolio_overtakes_a_walk_that_was_expected_to_be_short() {
+    // The walk is chosen at once, as after an estimate that is far too low.
+    let tuning = Tuning {
+        first_turn: 1,
+        turn_steps_per_entry: 0,
+        hunting_steps_when_dense: 0,
+        hunting_steps_when_sparse: 0,
+        hunting_steps_before_counting: 0,
+        share_for_hunting: 0.0,
+        share_for_symmetry: 0.0,
+        longest_trial: 0,
+        sweep_lead: 1e30,
+        thin_states_per_item: 0.0,
+        steps_before_racing: 0,
+        share_beyond_estimate: 1.0,
+        ..Tuning::DEFAULT
+    };
+    // Nearly every dive ends at once, where it takes the holes that all the other pigeons need.
+    let holes = (0..18).map(|hole| format!("h{hole}")).collect_vec();
+    let pigeons = (0..19).map(|pigeon| format!("p{pigeon}")).collect_vec();
+    let perches = pigeons.iter().cartesian_product(&holes).map(|(pigeon, hole)| format!("{pigeon} {hole}"));
+    let doors = (0..6).cartesian_product(0..12).map(|(door, way)| match way {
+        0 => format!("d{door}"),
+        _ => format!(
+            "d{door} {}",
+            holes.iter().enumerate().filter(|&(hole, _)| hole != way).map(|(_, name)| name).join(" ")
+        ),
+    });
+    let primary = (0..6).map(|door| format!("d{door}")).chain(pigeons.iter().cloned()).collect();
+    let problem = parsed([primary, holes.clone(), doors.chain(perches).collect()]);
+    for threads in [1, 2] {
+        let tuning = &Tuning { takes_shortcuts: false, ..tuning.clone() };
+        let solver = solver(&problem, Engine::Auto, threads, tuning).time_limit(NEVER);
+        for report in [solver.count(), solver.for_each(|_| ControlFlow::Continue(()))] {
+            assert!(report.total() == Some(&Count::ZERO) && report.work().reached(Overtaking));
+        }
+    }
+}
+
+#[test]
+fn twins_on_several_threads_find_the_same_solutions_in_the_same_order() {
+    let edges = proptest::collection::vec(proptest::bool::weighted(0.2), 40 * 39 / 2);
+    let shares = Shares { cdcl: Share { by_kind: [1e3; 4], ..Shares::DEFAULT.cdcl }, ..Shares::DEFAULT };
+    let tuning = Tuning {
+        first_turn: 1,
+        shortest_turn: 500,
+        turn_steps_per_entry: 0,
+        conflicts_before_restarting: 2,
+        steps_before_helpers: 0,
+        steps_before_twins: 100,
+        shares,
+        ..Tuning::DEFAULT
+    };
+    crate::testing::for_all(40, edges, &[Twin, Helpers, Learning], |edges, work| {
+        let problem = crate::testing::colourings(40, 4, &edges);
+        let mut first_few = |engine, threads| {
+            let mut found = Vec::new();
+            let report = solver(&problem, engine, threads, &tuning).for_each(|options| {
+                found.push(options.to_vec());
+                if found.len() < 20 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            work.absorb(report.work());
+            found
+        };
+        let alone = first_few(Engine::Auto, 1);
+        assert!(alone.iter().all(|solution| problem.check(solution).is_ok()));
+        assert_eq!(alone.len(), first_few(Engine::Bits, 1).len());
+        assert!([2, 3].into_iter().all(|threads| first_few(Engine::Auto, threads) == alone));
+    });
+}
