@@ -39,6 +39,11 @@ class Matrix:
         draw = random.Random(seed)
         return replace(self, options=[replace(option, cost=draw.randint(1, 100)) for option in self.options])
 
+    def shuffled(self, seed: int) -> "Matrix":
+        draw = random.Random(seed)
+        bounds = dict(draw.sample([*self.bounds.items()], len(self.bounds)))
+        return replace(self, options=draw.sample(self.options, len(self.options)), bounds=bounds)
+
     def has_costs(self) -> bool:
         return self.options[0].cost is not None
 

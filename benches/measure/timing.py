@@ -31,9 +31,9 @@ def shown(seconds: float) -> str:
 
 
 @functools.cache
-def built(manifest: Path) -> str:
+def built(manifest: Path, *flags: str) -> str:
     command = ["cargo", "build", "--release", "--locked", "--quiet", "--message-format", "json-render-diagnostics"]
-    messages = subprocess.check_output([*command, "--manifest-path", manifest], text=True).splitlines()
+    messages = subprocess.check_output([*command, *flags, "--manifest-path", manifest], text=True).splitlines()
     return str(next(filter(None, (json.loads(message).get("executable") for message in messages))))
 
 
