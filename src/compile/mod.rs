@@ -17,6 +17,7 @@ mod totals;
 mod zobrist;
 
 pub use circuit::Circuit;
+pub use components::ComponentFinder;
 pub use counter::{Counter, Memory};
 pub use estimate::{entropy, estimate_nodes};
 pub use frontier::count_by_frontier;

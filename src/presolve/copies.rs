@@ -14,7 +14,7 @@ use crate::count::Count;
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 use crate::scramble::{noise, scramble};
-use crate::sorting::InOrder;
+use crate::sorting::{self, InOrder};
 
 /// A choice among copies. Those of later items are turned first, and that among equal options last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,7 +115,7 @@ impl Copies {
         let entries = problem.entries(option).iter().filter(|entry| Some(entry.item) != ignored);
         let amounts = problem.amounts_of(option).filter(|amount| amount.1 != 0);
         Likeness {
-            entries: entries.map(|entry| (entry.item, entry.colour_code)).sorted_unstable().collect(),
+            entries: entries.map(|entry| (entry.item, entry.colour_code)).in_order().collect(),
             amounts: amounts.map(|(sum, amount)| (sum.index(), amount)).in_order().collect(),
             cost: costs.map_or(0, |costs| costs[option.index()]),
             equals: self.settings(option, None),
@@ -156,7 +156,7 @@ impl Copies {
             );
         }
         dials.retain(|&(_, settings)| settings > 1);
-        dials.sort_unstable();
+        sorting::sort(&mut dials);
         dials.dedup();
         dials
     }

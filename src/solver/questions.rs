@@ -37,6 +37,8 @@ pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Re
             Question::Count if settings.is_distinct => classify::count(context, puzzle),
             Question::Solutions => visit(context, puzzle),
             Question::Count => count(context, puzzle, None),
+            // The page must stay small, and its build leaves out what it never asks.
+            _ if cfg!(gavotte_page) => unreachable!("the page only lists and counts"),
             Question::Frequencies => frequencies(context, puzzle),
             Question::Sample(draws) => sample(context, puzzle, draws),
             Question::Estimate => {

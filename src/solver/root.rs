@@ -2,6 +2,7 @@
 
 use super::context::{Context, Tally};
 use super::{Engine, Tuning};
+use crate::compile::ComponentFinder;
 use crate::engine::costs::Cutoff;
 use crate::engine::dense::Dense;
 use crate::engine::links::Links;
@@ -95,6 +96,10 @@ pub fn reduce<T>(
             // In a large sparse problem, a few failed options can hide a conflict that the search would run into
             // again and again.
             Status::Open if is_auto && !dense.suits(&state.trail) && state.sums.is_none() => {
+                // The parts of a count probe for themselves, if they are large enough to need it.
+                if purpose == Purpose::Count && tuning.takes_shortcuts && is_mostly_small_parts(&mut state) {
+                    return Ok(Status::Open);
+                }
                 presolve::probe(&mut state, tuning.probing_steps, run)
             }
             status => Ok(status),
@@ -119,6 +124,11 @@ pub fn reduce<T>(
     work_above.absorb_below(depth, &context.work);
     context.work = work_above;
     flow
+}
+
+fn is_mostly_small_parts(state: &mut State) -> bool {
+    let others = ComponentFinder::new(state.trail.index.problem).all_but_largest(state, 0);
+    2 * others.iter().map(|part| part.open.len()).sum::<usize>() >= state.trail.open_count()
 }
 
 /// Shorter columns make every later step cheaper, and so do fewer sums.

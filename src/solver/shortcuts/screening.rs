@@ -12,6 +12,7 @@ use crate::problem::OptionId;
 use crate::solver::context::Context;
 use crate::solver::questions::Question;
 use crate::solver::{Effort, Settings};
+use crate::sorting::InOrder;
 
 /// Each round begins anew, with this many times the steps of the last.
 const GROWTH: u64 = 4;
@@ -69,7 +70,7 @@ impl<'a> Screening<'a> {
             self.cases.iter().flat_map(|case| &case.parts).filter(|&&part| !self.known[part].is_solvable);
         parts
             .map(|&part| (self.parts.part(part).options.len(), part))
-            .sorted_unstable()
+            .in_order()
             .dedup()
             .map(|(_, part)| part)
             .collect()
