@@ -133,7 +133,8 @@ fn hunt(context: &mut Context, portfolio: &mut Portfolio, root: &Root, visitor: 
         return Ok(Start::Exhausted(refutation));
     }
     if (portfolio.found.is_empty() || effort == Effort::Exhaustive)
-        && let Some(shortcut) = Shortcut::certain(context, root, false)
+        && let Some(shortcut) =
+            portfolio.meanwhile(context, |context| Shortcut::certain(context, root, false))
     {
         return Ok(Start::Shortcut(shortcut));
     }

@@ -25,7 +25,7 @@ use crate::split::{Cube, Snapshot, orbits};
 /// Every run of a stored count has its trials anew, and saves nothing meanwhile.
 const LONGEST_HURRIED_TRIAL: u64 = 1 << 25;
 /// Before it looks for the backbone, a sparse problem gets a trial of the cache as long as so many of the shortest.
-const SHORT_TRIALS: u64 = 8;
+const SHORT_TRIALS: u64 = 4;
 
 /// The part of a count that a plan is for.
 #[derive(Default)]

@@ -86,9 +86,9 @@ impl<'a> Desk<'a> {
         }
     }
 
-    pub fn open(&self) {
+    pub fn open(&self, agenda: Vec<usize>) {
         let mut slots = lock(&self.slots);
-        slots.agenda.clear();
+        slots.agenda = agenda;
         slots.is_open = true;
     }
 

@@ -40,7 +40,7 @@ use super::plan::Method;
 use super::root::Root;
 use crate::engine::dense::Dense;
 use crate::engine::sparse::State;
-use crate::engine::{Budget, Flow, Refutation, Technique, Visitor};
+use crate::engine::{Budget, Flow, Refutation, Signals, Technique, Visitor};
 use crate::presolve::Presolved;
 use crate::problem::OptionId;
 use crate::split::Cube;
@@ -133,18 +133,43 @@ impl<'a> Portfolio<'a> {
         if refutation.is_some() || self.found.len() >= wanted || self.spent() > allowance {
             return Ok(refutation);
         }
-        let (shared, signals) = (self.shared.clone(), context.signals);
+        let signals = context.signals;
+        let lead = |portfolio: &mut Self, helpers| {
+            portfolio.take_turns(context, helpers, wanted, allowance, visitor).transpose()
+        };
+        self.with_helpers(threads, signals, lead).transpose()
+    }
+
+    /// Does `work` while other threads get on with the next turns. If it has a result, the hunt is over.
+    pub fn meanwhile<T>(
+        &mut self,
+        context: &mut Context,
+        work: impl FnOnce(&mut Context) -> Option<T>,
+    ) -> Option<T> {
+        let Context { settings, signals, .. } = *context;
+        let helpers =
+            if self.spent() > settings.tuning.steps_before_helpers { settings.threads - 1 } else { 0 };
+        self.with_helpers(helpers, signals, |_, _| work(context))
+    }
+
+    /// `lead` is told how many helpers have started. If it has a result, all the turns are dropped.
+    fn with_helpers<T>(
+        &mut self,
+        helpers: usize,
+        signals: &Signals,
+        lead: impl FnOnce(&mut Self, usize) -> Option<T>,
+    ) -> Option<T> {
+        if helpers == 0 {
+            return lead(self, 0);
+        }
+        let shared = self.shared.clone();
         let (position, desk) = &*shared;
-        desk.open();
+        desk.open(self.seats.agenda(helpers));
         let lead = |helpers| {
             let _helpers_leave = OnExit(|| desk.close());
-            let refutation = self.take_turns(context, helpers, wanted, allowance, visitor);
-            if !matches!(refutation, Ok(None)) {
-                desk.clear();
-            }
-            refutation
+            lead(self, helpers).inspect(|_| desk.clear())
         };
-        threads::beside(threads, || desk.help(position, signals), lead).0
+        threads::beside(helpers, || desk.help(position, signals), lead).0
     }
 
     fn few(&self) -> usize {
