@@ -8,11 +8,11 @@ mod copies;
 mod map;
 mod parts;
 mod probe;
+mod recast;
 mod residual;
 mod stack;
 pub mod symmetry;
 mod tables;
-mod tallies;
 #[cfg(test)]
 mod tests;
 mod weights;

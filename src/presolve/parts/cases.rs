@@ -7,8 +7,8 @@ use super::separator::separators;
 use super::{Costs, Part};
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Budgeted, Run, Technique};
+use crate::presolve::recast::recast;
 use crate::presolve::residual;
-use crate::presolve::tallies::tallies_as_items;
 use crate::problem::OptionId;
 
 const MOST_CASES: usize = 64;
@@ -69,7 +69,7 @@ fn parts_below(state: &State, costs: Costs) -> Vec<Part> {
     let live = state.trail.live_options().collect_vec();
     let costs = costs.map(|costs| live.iter().map(|option| costs[option.index()]).collect_vec());
     let rest = residual(state);
-    let mut parts = Part::all_of(&tallies_as_items(&rest).unwrap_or(rest), costs.as_deref());
+    let mut parts = Part::all_of(&recast(&rest).unwrap_or(rest), costs.as_deref());
     parts.iter_mut().flat_map(|part| &mut part.options).for_each(|option| *option = live[option.index()]);
     parts
 }

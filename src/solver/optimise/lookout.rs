@@ -6,6 +6,8 @@ use crate::solver::root::Root;
 use crate::solver::shortcuts::Shortcut;
 use crate::solver::{Engine, Settings};
 
+const ROOTS_BEFORE_SEPARATING: u64 = 8;
+
 pub enum Exit {
     Shortcut(Shortcut),
     EffortSpent,
@@ -21,7 +23,14 @@ pub struct Lookout {
 impl Lookout {
     pub fn new(root: &Root, settings: &Settings) -> Self {
         let certain = Some(settings.tuning.quick_steps_for(root.problem()));
-        Self { certain, separator: Some(Shortcut::steps_before_separating(root, settings)), exit: None }
+        Self { certain, separator: None, exit: None }
+    }
+
+    /// Is told that the root's relaxation has taken so many steps. A problem that needs little more than that is easy
+    /// however long it takes, and cases would only multiply the work.
+    pub fn note_root(&mut self, steps: u64, root: &Root, settings: &Settings) {
+        self.separator =
+            Some(Shortcut::steps_before_separating(root, settings).max(ROOTS_BEFORE_SEPARATING * steps));
     }
 
     /// Halts the search, which has taken so many steps, once it has an exit.

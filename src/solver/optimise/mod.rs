@@ -187,6 +187,7 @@ impl Standing<'_> {
                 self.show_proved(height, context.signals, visitor)?;
                 ceiling.passed(run.steps() - first_step);
             } else {
+                lookout.note_root(run.steps(), root, settings);
                 ceiling = Some(Ceiling::new(&search, state.trail.live_options(), state.trail.open_count()));
             }
         }

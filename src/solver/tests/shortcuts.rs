@@ -112,12 +112,30 @@ fn copies_are_counted_and_listed_without_being_searched() {
 }
 
 #[test]
-fn items_that_cannot_fail_do_not_widen_a_sweep() {
-    let items = (0..400).map(|item| format!("s{item}")).collect_vec();
-    let options = items.iter().map(|item| format!("A {item}")).collect();
-    let report = Solver::new(&parsed([vec!["200|A".to_owned()], items, options])).time_limit(NEVER).count();
+fn choosing_half_of_many_is_a_narrow_sweep_whatever_secondary_items_they_have() {
     let product = |numbers: std::ops::RangeInclusive<u64>| Count::product(numbers.map(Count::from).collect());
-    assert_eq!(report.total(), Some(&product(201..=400).divided_by(&product(1..=200))));
+    let halves = product(201..=400).divided_by(&product(1..=200));
+    for ways in [1, 2] {
+        let items = (0..400).map(|item| format!("s{item}")).collect_vec();
+        let options = items.iter().flat_map(|item| vec![format!("A {item}"); ways]).collect();
+        let report =
+            Solver::new(&parsed([vec!["200|A".to_owned()], items, options])).time_limit(NEVER).count();
+        assert_eq!(report.total(), Some(&halves.times(&Count::product(vec![(ways as u64).into(); 200]))));
+    }
+}
+
+#[test]
+fn a_long_problem_that_its_relaxation_settles_is_not_split_into_cases() {
+    let cells = || (0..600).cartesian_product(0..4);
+    let name = |(row, column): (usize, usize)| format!("c{row}.{column}");
+    let bones = cells()
+        .flat_map(|(row, column)| [(row + 1, column), (row, column + 1)].map(|other| ((row, column), other)));
+    let bones = bones.filter(|(_, other)| other.0 < 600 && other.1 < 4).enumerate();
+    let options = bones
+        .map(|(number, (one, other))| format!("{} {} |{}", name(one), name(other), noise(0, number) % 1000));
+    let mut work = Work::default();
+    least_cost(&parsed([cells().map(name).collect(), Vec::new(), options.collect()]), &mut work);
+    assert!(!work.reached(Separator));
 }
 
 #[test]

@@ -1,17 +1,24 @@
-//! A sum to which every option adds the same amount only counts options, and an item does that far faster.
+//! States a problem's constraints in the form that the searches are fastest on. The options keep their numbers.
+//!
+//! - A sum to which every option adds the same amount only counts options, so it becomes an item.
+//! - A sweep goes from one primary item to the next. If those are few, and each takes many options, it needs the secondary
+//!   items to go by, so they become primary items that may stay uncovered.
 
 use itertools::Itertools;
 
 use crate::error::Result;
 use crate::problem::{ItemId, Problem, ProblemBuilder, SumId, Term};
 
+/// With so many options for each primary item in a solution, those items are few.
+const MANY_COVERS: usize = 4;
+
 enum Column {
     Item(ItemId),
     Sum(SumId),
 }
 
-/// The same options, with an item in place of each such sum. `None` if there is none. It drops names and costs.
-pub fn tallies_as_items(problem: &Problem) -> Option<Problem> {
+/// `None` if nothing changes. It drops names and costs.
+pub fn recast(problem: &Problem) -> Option<Problem> {
     let mut amounts = vec![Vec::new(); problem.sums().len()];
     for amount in
         problem.options().flat_map(|option| problem.amounts(option)).filter(|amount| amount.value != 0)
@@ -26,14 +33,18 @@ pub fn tallies_as_items(problem: &Problem) -> Option<Problem> {
         (low <= high).then_some((low as u32, high as u32))
     };
     let bounds = problem.sums().zip(&amounts).map(bounds).collect_vec();
-    bounds.iter().any(Option::is_some).then(|| rebuilt(problem, &bounds).ok())?
+    let covers: usize = problem.primary_items().map(|item| problem.item(item).low as usize).sum();
+    let promotes = covers >= MANY_COVERS * problem.primary_items().count()
+        && problem.secondary_items().next().is_some()
+        && !problem.has_colours();
+    (promotes || bounds.iter().any(Option::is_some)).then(|| rebuilt(problem, &bounds, promotes).ok())?
 }
 
 /// It fails only past a limit on the items.
-fn rebuilt(problem: &Problem, bounds: &[Option<(u32, u32)>]) -> Result<Problem> {
+fn rebuilt(problem: &Problem, bounds: &[Option<(u32, u32)>], promotes: bool) -> Result<Problem> {
     let mut builder = ProblemBuilder::nameless_like(problem);
     for item in problem.items() {
-        match problem.is_primary(item) {
+        match problem.is_primary(item) || promotes {
             true => builder.unnamed_primary_between(problem.bounds(item))?,
             false => builder.unnamed_secondary()?,
         };
