@@ -80,7 +80,8 @@ impl Part {
     ) -> Result<Self> {
         let whole = binding.problem;
         let (items, sums) = columns.split_at(columns.partition_point(|&column| column < whole.items().len()));
-        // An option is found only through a primary item, so it keeps one even if none binds it.
+        // An option is found only through a primary item, so it keeps one even if none binds it. That item keeps all its
+        // options in the part, since a cube may leave out a range of them.
         let handle = |option: OptionId| {
             let mut primaries = whole.items_of(option).filter(|&item| whole.is_primary(item));
             let is_bound = primaries.clone().any(|item| binding.binds(item.index()));
@@ -106,10 +107,9 @@ impl Part {
         }
         let (mut colours, mut terms) = (FxHashMap::default(), Vec::new());
         for &option in &options {
-            let handle = handle(option);
             for &entry in whole.entries(option) {
                 let item = ItemId::new(places[entry.item.index()]);
-                if !binding.binds(entry.item.index()) && handle != Some(entry.item) {
+                if !binding.binds(entry.item.index()) && items.binary_search(&entry.item).is_err() {
                     continue;
                 }
                 terms.push(match colours.get(&entry.colour_code) {

@@ -78,16 +78,24 @@ fn a_part_without_a_solution_ends_a_count_whose_other_part_is_out_of_reach() {
     assert_eq!(solver.first(), Ok(None));
 }
 
-#[test]
-fn shards_of_many_parts_add_up() {
-    let problem = parsed(side_by_side((0..12).map(|part| priced_queens(part, 9))));
+fn total_of_shards(problem: &Problem) -> Count {
     let mut merge = crate::Merge::new();
     for number in 1..=3 {
         let count = crate::LongCount::new().shard(Shard::new(number, 3).unwrap());
-        let (_, record) = count.run(&Solver::new(&problem).time_limit(NEVER)).unwrap();
+        let (_, record) = count.run(&Solver::new(problem).time_limit(NEVER)).unwrap();
         merge.add("a job", &record.to_string()).unwrap();
     }
-    assert_eq!(merge.total(), Ok(Count::product(vec![352.into(); 12])));
+    merge.total().unwrap()
+}
+
+#[test]
+fn shards_of_many_parts_add_up() {
+    let problem = parsed(side_by_side((0..12).map(|part| priced_queens(part, 9))));
+    assert_eq!(total_of_shards(&problem), Count::product(vec![352.into(); 12]));
+    // Only the sum binds these options, and the items that they are found through cannot fail.
+    let loose: Problem =
+        "0:9|all 0:9|A 0:9|B | | 0:9|t\nall A t:3\nA t:-1\nall B t:1\nB t:0".parse().unwrap();
+    assert_eq!(total_of_shards(&loose), 14.into());
 }
 
 #[test]
