@@ -26,8 +26,8 @@ pub enum Dial {
 pub struct Copies {
     /// By option: the one that it was found to be a copy of, or itself.
     originals: Vec<OptionId>,
-    /// For an option that was kept then, what each further setting of a dial turns it into.
-    turned: FxHashMap<(OptionId, Option<ItemId>), Vec<OptionId>>,
+    /// By option and by the item whose colour they rename, if any: its copies. The option may be a copy itself, of a later item.
+    copies: FxHashMap<(OptionId, Option<ItemId>), Vec<OptionId>>,
 }
 
 /// What must be the same in two options for one to be a copy.
@@ -42,7 +42,7 @@ struct Likeness {
 impl Copies {
     /// Equal options alone. They are copies only if they rule each other out.
     pub fn of_equal_options(problem: &Problem, costs: Costs) -> Self {
-        let mut copies = Self { originals: problem.options().collect(), turned: FxHashMap::default() };
+        let mut copies = Self { originals: problem.options().collect(), copies: FxHashMap::default() };
         let is_exclusive = |entry: &Entry| entry.colour_code == 0 && problem.item(entry.item).high == 1;
         let mut firsts = FxHashMap::default();
         for option in
@@ -102,7 +102,7 @@ impl Copies {
 
     fn add(&mut self, original: OptionId, item: Option<ItemId>, copy: OptionId) {
         self.originals[copy.index()] = original;
-        self.turned.entry((original, item)).or_default().push(copy);
+        self.copies.entry((original, item)).or_default().push(copy);
     }
 
     fn likeness(
@@ -141,7 +141,7 @@ impl Copies {
 
     /// How many options a kept one stands for by its colour on an item, or else by being equal.
     fn settings(&self, option: OptionId, item: Option<ItemId>) -> usize {
-        1 + self.turned.get(&(option, item)).map_or(0, Vec::len)
+        1 + self.copies.get(&(option, item)).map_or(0, Vec::len)
     }
 
     /// The dials of a solution of kept options, ascending, each with the number of its settings.
@@ -170,12 +170,12 @@ impl Copies {
 
     /// The weight of every solution of these options, which are the kept ones, if it is easily seen to be the same.
     pub fn common_weight(&self, kept: &[OptionId], problem: &Problem) -> Option<Count> {
-        if self.turned.keys().any(|(_, item)| item.is_some()) {
+        if self.copies.keys().any(|(_, item)| item.is_some()) {
             return None;
         }
         let is_exact = |item: &ItemId| problem.is_primary(*item) && problem.bounds(*item) == (1..=1);
         let mut weights = problem.options().map(|option| self.equals(option)).collect_vec();
-        // If all options are alike, all solutions have as many.
+        // If every option covers as many of those items, every solution has as many options.
         let shapes = kept
             .iter()
             .map(|option| (weights[option.index()], problem.items_of(*option).filter(is_exact).count()));
@@ -205,7 +205,7 @@ impl Copies {
         let items = problem.colours_of(kept).map(|(item, _)| item).sorted_unstable().rev();
         let dials = items.map(|item| (Dial::Colour(item), Some(item))).chain([(Dial::Equals(kept), None)]);
         dials.fold(kept, |option, (dial, item)| {
-            setting(dial).checked_sub(1).map_or(option, |place| self.turned[&(option, item)][place])
+            setting(dial).checked_sub(1).map_or(option, |place| self.copies[&(option, item)][place])
         })
     }
 }

@@ -25,6 +25,8 @@ pub struct Progress {
     /// Solutions reached one by one.
     pub(crate) visited: AtomicU64,
     standing: Mutex<Standing>,
+    /// While one part of a problem is counted: how many solutions of the whole each of its own stands for.
+    factors: Mutex<Vec<Count>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -81,7 +83,7 @@ impl Progress {
     pub fn solutions(&self) -> Count {
         let mut solutions = Count::from(self.visited.load(Relaxed));
         solutions += &lock(&self.standing).counted;
-        solutions
+        solutions.times(&Count::product(lock(&self.factors).clone()))
     }
 
     /// With costs: that of the cheapest solution that has been met and not yet shown.
@@ -99,7 +101,23 @@ impl Progress {
         *lock(&self.standing) = Standing::default();
     }
 
+    /// Does `work`, whose solutions each stand for so many.
+    pub(crate) fn scaled<T>(&self, factor: Count, work: impl FnOnce() -> T) -> T {
+        self.set(Count::ZERO, None);
+        lock(&self.factors).push(factor);
+        let result = work();
+        let solutions = self.solutions();
+        let mut factors = lock(&self.factors);
+        let solutions = solutions.divided_by(&Count::product(factors[..factors.len() - 1].to_vec()));
+        self.visited.store(0, Relaxed);
+        factors.pop();
+        lock(&self.standing).counted = solutions;
+        result
+    }
+
     pub(crate) fn copy(&self, other: &Self) {
+        let factors = lock(&other.factors).clone();
+        *lock(&self.factors) = factors;
         self.visited.store(other.visited.load(Relaxed), Relaxed);
         let standing = lock(&other.standing).clone();
         *lock(&self.standing) = standing;

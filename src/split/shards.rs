@@ -12,7 +12,7 @@ use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Budgeted, Run};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::presolve::{Map, Part};
+use crate::presolve::{Map, Part, residual};
 use crate::problem::Problem;
 use crate::scramble::scramble;
 
@@ -87,11 +87,21 @@ pub fn deal(problem: &Problem, shards: u64, run: &mut Run) -> Budgeted<Vec<(u64,
     Ok((0..).map(shard_of).zip(cubes).collect())
 }
 
-/// The part with the largest tree, and the others. `None` if there are no others, or if they share an item with it.
+/// Of what is left after the forced moves: the part with the largest tree, and the others. `None` if there are no
+/// others, or if an option outside it has one of its primary items, since a cube could then leave that option out.
 pub fn hardest_part(problem: &Problem, run: &mut Run) -> Budgeted<Option<(Part, Vec<Part>)>> {
-    let mut parts = Part::all_of(problem, None);
+    let index = Index::new(problem);
+    let mut root = State::new(&index);
+    if root.propagate_without_blame(run)? != Status::Open {
+        return Ok(None);
+    }
+    let (mut parts, map) = (Part::all_of(&residual(&root), None), Map::of(&root.trail));
     if parts.len() < 2 {
         return Ok(None);
+    }
+    for part in &mut parts {
+        part.options.iter_mut().for_each(|option| *option = map.original_option(*option));
+        part.items.iter_mut().for_each(|item| *item = map.original_item(*item));
     }
     let mut hardest = (0.0, 0);
     for (number, part) in parts.iter().enumerate() {
@@ -103,9 +113,10 @@ pub fn hardest_part(problem: &Problem, run: &mut Run) -> Budgeted<Option<(Part, 
         }
     }
     let part = parts.swap_remove(hardest.1);
-    let mut outside = problem.usable_options().filter(|option| part.options.binary_search(option).is_err());
-    let is_shared =
-        outside.any(|option| problem.items_of(option).any(|item| part.items.binary_search(&item).is_ok()));
+    let others = root.trail.live_options().filter(|option| part.options.binary_search(option).is_err());
+    let mut items =
+        others.chain(root.trail.chosen.iter().copied()).flat_map(|option| problem.items_of(option));
+    let is_shared = items.any(|item| problem.is_primary(item) && part.items.binary_search(&item).is_ok());
     Ok((!is_shared).then_some((part, parts)))
 }
 

@@ -22,7 +22,7 @@ pub struct Memo {
     hits: usize,
     /// By item of the pinned frame.
     keys: Vec<Key>,
-    /// Those whose keys hold only for this search, and how many searches have had any.
+    /// The items that have other keys in this search than in any other, and the number of searches so far.
     set_apart: Vec<usize>,
     searches: u64,
 }
@@ -40,8 +40,8 @@ impl Memo {
         }
     }
 
-    /// Begins a search that lacks some options. Each must have one of these items, so that it shares only the counts
-    /// that do not depend on them.
+    /// Begins a search below the pinned frame. If a cube has left options out, each of them must have one of these items.
+    /// Those get keys of their own, so a count that could depend on such an option is not shared with other searches.
     pub fn begin(&mut self, set_apart: Vec<usize>) {
         self.set_apart.iter().for_each(|&item| self.keys[item] = key(0, item));
         self.searches += 1;

@@ -65,6 +65,11 @@ impl Decomposition {
     }
 }
 
+/// Whether some options are too few to matter beside all of them.
+fn is_little(some: usize, all: usize) -> bool {
+    8 * some < all
+}
+
 fn parts_below(state: &State, costs: Costs) -> Vec<Part> {
     let live = state.trail.live_options().collect_vec();
     let costs = costs.map(|costs| live.iter().map(|option| costs[option.index()]).collect_vec());
@@ -84,7 +89,7 @@ struct Cases<'a> {
 }
 
 impl Cases<'_> {
-    /// Decides these options in every way. False if there are too many ways, or one leaves much, and nearly all in one part.
+    /// Decides these options in every way. False if there are too many ways, or if one leaves a large problem that has not fallen apart.
     fn add_below(&mut self, state: &mut State, undecided: &[OptionId], run: &mut Run) -> Budgeted<bool> {
         let status = state.propagate_without_blame(run)?;
         let next = undecided.iter().position(|&option| state.trail.is_live(option));
@@ -110,8 +115,8 @@ impl Cases<'_> {
 
     fn add(&mut self, state: &State, parts: Vec<Part>) -> bool {
         let live = state.trail.live_count();
-        let is_parted =
-            8 * live <= self.options || parts.iter().all(|part| 8 * part.options.len() <= 7 * live);
+        let is_parted = is_little(live, self.options)
+            || parts.iter().all(|part| !is_little(live - part.options.len(), live));
         let all = &mut self.found.parts;
         let number = |part: Part| match self.known.get(&part.options) {
             Some(&number) if all[number].problem == part.problem => number,

@@ -9,8 +9,8 @@ use crate::jagged::Jagged;
 use crate::problem::{OptionId, Problem};
 
 const MOST_OPTIONS: usize = 24;
-/// Each end is this part of the columns. Large ends give an even cut, and small ones do not reach across it.
-const SIZES_OF_ENDS: [usize; 4] = [3, 12, 64, usize::MAX];
+/// Each end has the columns divided by one of these. Large ends give an even cut, and small ones do not reach across it.
+const DIVISORS_FOR_ENDS: [usize; 4] = [3, 12, 64, usize::MAX];
 
 /// The items and sums of a problem, joined by its options.
 struct Network {
@@ -53,7 +53,7 @@ pub fn separators(problem: &Problem, run: &mut Run) -> Budgeted<Vec<Vec<OptionId
     let one = network.reach(&[farthest(&from_start)], run)?.columns;
     let other = network.reach(&[farthest(&one)], run)?.columns;
     let mut separators = Vec::new();
-    for size in SIZES_OF_ENDS.map(|part| (one.len() / part).max(1)).into_iter().dedup() {
+    for size in DIVISORS_FOR_ENDS.map(|part| (one.len() / part).max(1)).into_iter().dedup() {
         separators.extend(network.least_cut(&one[..size], &other[..size], run)?);
     }
     separators.dedup();

@@ -14,21 +14,22 @@ use rival::Rival;
 
 use super::context::{Context, Tally};
 use super::model::OwnCount;
-use super::plan::{self, Choice, Cut, Method, Scope};
+use super::plan::{self, Choice, Cut, Method, Scope, Timing};
 use super::questions::Question;
 use super::report::Findings;
 use super::root::{self, Purpose, Root};
-use super::{Effort, Engine, Report, Settings, shortcuts};
+use super::{Effort, Engine, Progress, Report, Settings, shortcuts};
 use crate::engine::sparse::{Index, State, Status};
-use crate::engine::{Budget, Flow};
+use crate::engine::{Budget, Flow, Halt};
 use crate::presolve::Presolved;
 use crate::problem::Problem;
-use crate::split::{Backlog, Counting, Cursor, Divisible, Grain, Shard};
+use crate::split::{Backlog, Counting, Cube, Cursor, Divisible, Grain, Shard};
 
 /// A model's own count gives no estimate, so its grain starts fine and grows.
 const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
 const FEWEST_CUBES_PER_THREAD: f64 = 16.0;
 const CACHED_CUBES_PER_THREAD: f64 = 48.0;
+const LONGEST_UNSAVED_SHORTCUT: Duration = Duration::from_secs(3);
 
 /// What a stored count is of.
 #[derive(Clone, Copy)]
@@ -128,16 +129,43 @@ impl<'a> Assignment<'a> {
         findings
     }
 
+    /// A shortcut has no cubes to save or to estimate from.
+    fn is_hurried(self) -> bool {
+        self.save.is_some() || self.glance.is_some()
+    }
+
+    /// A hurried count gives a shortcut only a short time, and only before it has begun. Its total does not depend on that.
+    fn try_shortcut(self, context: &mut Context, root: &mut Root) -> Flow<Option<Findings>> {
+        if !self.is_hurried() {
+            return shortcuts::answer(context, root, Question::Count, &mut |_| Ok(()));
+        }
+        if self.shard != Shard::WHOLE || self.backlog.snapshot().cubes != [Cube::ROOT] {
+            return Ok(None);
+        }
+        let most =
+            self.glance.map_or(LONGEST_UNSAVED_SHORTCUT, |glance| glance.time_to_plan(context.signals) / 2);
+        let signals =
+            &context.signals.within(context.signals.time_left().map_or(most, |left| most.min(left / 2)));
+        let settings = &context.inner_settings();
+        let mut hurried = Context { settings, signals, progress: &Progress::new(), ..context.apart() };
+        let flow = shortcuts::answer(&mut hurried, root, Question::Count, &mut |_| Ok(()));
+        context.work.absorb(&hurried.work);
+        if matches!(&flow, Ok(Some(findings)) if findings.stop.is_none()) {
+            context.plan = hurried.plan;
+        }
+        flow.or_else(|halt| if halt == Halt::TimeLimit { Ok(Some(halt.into())) } else { Err(halt) })
+    }
+
     fn plan_and_count(self, context: &mut Context, mut root: Root) -> Flow<Findings> {
         let settings = context.settings;
         let Settings { engine, tuning, threads, .. } = *settings;
-        if self.save.is_none()
-            && self.glance.is_none()
-            && let Some(findings) = shortcuts::answer(context, &mut root, Question::Count, &mut |_| Ok(()))?
-        {
-            self.backlog.conclude(findings.found.clone());
-            return Ok(findings);
-        }
+        let has_long_shortcut = match self.try_shortcut(context, &mut root)? {
+            Some(findings) if findings.stop.is_none() || !self.is_hurried() => {
+                self.backlog.conclude(findings.found.clone());
+                return Ok(findings);
+            }
+            findings => findings.is_some(),
+        };
         let scope = Scope {
             left: self.backlog.snapshot(),
             is_shard: self.shard != Shard::WHOLE,
@@ -172,6 +200,8 @@ impl<'a> Assignment<'a> {
         }
         let cursor = Cursor::new(root.state, root.presolved.unreduced().1, tuning.widest_fork);
         let cubes = Cubes { cursor, dense: root.dense, engine, memory };
+        // A count would take the shortcut, of whose time the dives know nothing.
+        let timing = if has_long_shortcut { Timing::Unknown } else { timing };
         let glance = self.glance.map(|glance| Glance { timing, ..glance });
         let flow = Self { glance, ..self }.count_cubes(context, &cubes, grain, rival.as_ref());
         let Some(findings) = rival.and_then(|rival| rival.finish(context)) else { return flow };

@@ -46,7 +46,10 @@ impl Assignment<'_> {
                 if own.is_complete() { Default::default() } else { std::mem::take(&mut whole.asides) };
             *whole = Snapshot { count: own.count.times(&factor), asides, ..own };
         };
-        let findings = self.count_part(context, &hardest, self.shard, Snapshot { count, ..left }, &store);
+        let left = Snapshot { count, ..left };
+        let findings = context
+            .progress
+            .scaled(factor.clone(), || self.count_part(context, &hardest, self.shard, left, &store));
         context.work.note(Technique::Parts);
         context.plan.presolve.insert(0, "hardest part");
         Ok(Some(findings))
@@ -63,6 +66,7 @@ impl Assignment<'_> {
             }
         }
         // The share done and the time left of one of these would pass for those of the whole.
+        context.progress.set(self.backlog.standing().0, None);
         let mut unwatched = Context { settings, progress: &Progress::new(), ..context.apart() };
         let count_hard = || {
             for part in hard {

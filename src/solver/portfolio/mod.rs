@@ -50,6 +50,7 @@ use crate::split::threads::{self, OnExit};
 const PROMOTION: f64 = 3.0;
 /// A member with its first twin takes up to about so much memory for each entry of the matrix.
 const BYTES_PER_ENTRY: usize = 128;
+const MOST_TWINS: usize = 15;
 
 /// What the members work on. It never changes.
 struct Position<'a> {
@@ -289,7 +290,7 @@ impl<'a> Portfolio<'a> {
         let Position { presolved, settings, .. } = &self.shared.0;
         let twins = self.seats.seats.iter().enumerate().filter(|(place, seat)| seat.family != *place).count();
         let bytes = ((twins + 1) * BYTES_PER_ENTRY).saturating_mul(presolved.problem().entry_count());
-        self.seats.is_ripe_for_twin(seat) && bytes <= settings.memory
+        self.seats.is_ripe_for_twin(seat) && twins < MOST_TWINS && bytes <= settings.memory
     }
 
     /// If there is a cut, or more solutions than were `known`: drops the turns of those who retire, and starts anew those

@@ -48,7 +48,7 @@ pub struct Seats {
     pub seats: Vec<Seat>,
     is_sparse: bool,
     shortest_turn: u64,
-    /// Until it is booked: what the turn after the very first would have been.
+    /// The very first turn is longer. Until it is booked, this is the usual length of that member's turns.
     second_turn: Option<u64>,
     /// By all members together.
     pub spent: u64,

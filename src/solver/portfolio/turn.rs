@@ -30,7 +30,7 @@ pub struct Brief {
     pub solutions: Vec<Arc<[OptionId]>>,
     /// What its twins have learnt since its last turn.
     pub lessons: Vec<Arc<Lessons>>,
-    /// What it goes on within if it meets a solution; `None` for the rest of its steps.
+    /// The budget that replaces its own once it meets a solution, if any.
     pub after_solution: Option<Budget>,
     pub keeps_profile: bool,
 }

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::Parts;
-use super::screening::{Goal, Known, Screening};
+use super::screening::{Known, Screening};
 use crate::engine::{Flow, Halt, Visitor};
 use crate::presolve::Case;
 use crate::problem::OptionId;
@@ -23,6 +23,7 @@ const LENGTHENING: usize = 4;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Combination {
     cost: i64,
+    /// Its place among the solved.
     case: usize,
     /// The places in the case of the parts that are past their first solutions, ascending, each with the rank of its solution.
     ranks: Vec<(usize, usize)>,
@@ -30,7 +31,9 @@ struct Combination {
 
 struct Ranking<'a> {
     parts: &'a Parts,
+    /// It has the cases whose cheapest solutions are not known yet.
     screening: Screening<'a>,
+    solved: Vec<&'a Case>,
     waiting: BinaryHeap<Reverse<Combination>>,
     /// The cost of the last solution shown.
     floor: Option<i64>,
@@ -38,7 +41,8 @@ struct Ranking<'a> {
 
 pub fn visit(context: &mut Context, parts: &Parts, visitor: Visitor) -> Flow<Findings> {
     let screening = Screening::new(parts, context.settings);
-    let mut ranking = Ranking { parts, screening, waiting: BinaryHeap::new(), floor: None };
+    let mut ranking =
+        Ranking { parts, screening, solved: Vec::new(), waiting: BinaryHeap::new(), floor: None };
     match ranking.show_all(context, visitor) {
         Ok(true) => Ok(Findings::default()),
         Ok(false) => Ok(ranking.stopped(Halt::Enough)),
@@ -48,23 +52,43 @@ pub fn visit(context: &mut Context, parts: &Parts, visitor: Visitor) -> Flow<Fin
 }
 
 impl Ranking<'_> {
-    /// False if the question's effort is spent before the first is proved.
+    /// False if the question's effort is spent before the next is proved.
     fn show_all(&mut self, context: &mut Context, visitor: Visitor) -> Flow<bool> {
-        if !self.screening.reach(context, Goal::AllParts)? {
-            return Ok(false);
-        }
-        for (number, case) in self.screening.cases.iter().enumerate() {
-            let cost =
-                self.parts.cost_of(case) + case.parts.iter().map(|&part| self.cost(part, 0)).sum::<i64>();
-            self.waiting.push(Reverse(Combination { cost, case: number, ranks: Vec::new() }));
-        }
-        while let Some(Reverse(combination)) = self.waiting.pop() {
+        while self.settle_cheaper_cases(context)? {
+            let Some(Reverse(combination)) = self.waiting.pop() else { return Ok(true) };
             self.floor = Some(combination.cost);
             visitor(&self.options(&combination))?;
             context.signals.check()?;
             self.add_successors(context, &combination)?;
         }
-        Ok(true)
+        Ok(false)
+    }
+
+    /// Works on the cases until none could have a solution that is cheaper than the next in the heap.
+    fn settle_cheaper_cases(&mut self, context: &mut Context) -> Flow<bool> {
+        loop {
+            while let Some(place) =
+                self.screening.cases.iter().position(|case| self.screening.is_solvable(case))
+            {
+                let case = self.screening.cases.remove(place);
+                self.waiting.push(Reverse(Combination {
+                    cost: self.bound(case),
+                    case: self.solved.len(),
+                    ranks: Vec::new(),
+                }));
+                self.solved.push(case);
+            }
+            let next = self.waiting.peek().map_or(i64::MAX, |next| next.0.cost);
+            let cheaper =
+                self.screening.cases.iter().copied().filter(|case| self.bound(case) < next).collect_vec();
+            if cheaper.is_empty() {
+                return Ok(true);
+            }
+            let parts = self.screening.undecided(&cheaper);
+            if !self.screening.round(context, &parts, parts.len() == 1 && self.waiting.is_empty())? {
+                return Ok(false);
+            }
+        }
     }
 
     fn cost(&self, part: usize, rank: usize) -> i64 {
@@ -72,7 +96,7 @@ impl Ranking<'_> {
     }
 
     fn options(&self, Combination { case, ranks, .. }: &Combination) -> Vec<OptionId> {
-        let (case, mut ranks) = (self.screening.cases[*case], ranks.iter().peekable());
+        let (case, mut ranks) = (self.solved[*case], ranks.iter().peekable());
         let mut options = case.taken.clone();
         for (place, &part) in case.parts.iter().enumerate() {
             let rank = ranks.next_if(|moved| moved.0 == place).map_or(0, |moved| moved.1);
@@ -87,7 +111,7 @@ impl Ranking<'_> {
         Combination { cost, case, ranks }: &Combination,
     ) -> Flow {
         let (last, last_rank) = ranks.last().copied().unwrap_or_default();
-        for (place, &part) in self.screening.cases[*case].parts.iter().enumerate().skip(last) {
+        for (place, &part) in self.solved[*case].parts.iter().enumerate().skip(last) {
             let rank = if place == last { last_rank + 1 } else { 1 };
             let known = &self.screening.known[part];
             if rank == known.solutions.len() && !known.is_exhausted {
@@ -105,24 +129,21 @@ impl Ranking<'_> {
 
     /// With the best solution that has been met and not shown, and a bound.
     fn stopped(&self, halt: Halt) -> Findings {
-        if self.floor.is_some() {
-            let incumbents = self.waiting.peek().map(|next| self.options(&next.0));
-            return Findings {
-                bound: self.floor,
-                incumbents: incumbents.into_iter().collect(),
-                ..halt.into()
-            };
-        }
-        let cases = self.screening.cases.iter();
-        let bound = cases.clone().map(|case| self.bound(case)).min();
-        let best = cases.filter_map(|case| self.incumbent(case)).min();
+        let (cases, next) = (self.screening.cases.iter(), self.waiting.peek().map(|next| &next.0));
+        let bound = cases.clone().map(|case| self.bound(case)).chain(next.map(|next| next.cost)).min();
+        let best = cases
+            .filter_map(|case| self.incumbent(case))
+            .chain(next.map(|next| (next.cost, self.options(next))))
+            .min();
         Findings {
-            bound,
+            // The successors of the last solution shown may not be in the heap yet.
+            bound: self.floor.or(bound),
             incumbents: best.into_iter().map(|(_, options)| options).collect_vec(),
             ..halt.into()
         }
     }
 
+    /// Exact once all its parts have solutions.
     fn bound(&self, case: &Case) -> i64 {
         let of_part = |&part: &usize| {
             let (known, problem) = (&self.screening.known[part], &self.parts.part(part).problem);

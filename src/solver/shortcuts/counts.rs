@@ -45,7 +45,7 @@ pub fn answer(context: &mut Context, parts: &Parts, question: Question, visitor:
 impl Counts<'_> {
     fn count(&mut self, context: &mut Context, is_watched: bool) -> Flow {
         let settings = self.parts.settings(context);
-        for part in self.screening.undecided() {
+        for part in self.screening.undecided(&self.screening.cases) {
             if !self.screening.cases.is_empty() {
                 self.count_part(context, part, &Settings { effort: Effort::Bounded(0), ..settings })?;
             }
@@ -57,10 +57,23 @@ impl Counts<'_> {
         let left =
             (0..self.found.len()).filter(|&part| !self.is_exact[part]).in_order_by(order).collect_vec();
         for &part in &left {
-            if self.screening.cases.iter().any(|case| case.parts.contains(&part)) {
-                // All the other parts have solutions, so what the last has found is a lower bound.
-                let progress = context.settings.progress.filter(|_| is_watched && left.last() == Some(&part));
-                self.count_part(context, part, &Settings { progress, ..settings })?;
+            match self.screening.cases[..] {
+                // All the other parts are counted, so this one tells how far the whole count has come.
+                [case] if is_watched && left.last() == Some(&part) && case.parts.contains(&part) => {
+                    let others = case
+                        .parts
+                        .iter()
+                        .filter(|&&other| other != part)
+                        .map(|&other| self.found[other].clone());
+                    let watched = Settings { progress: context.settings.progress, ..settings };
+                    context.progress.scaled(Count::product(others.collect()), || {
+                        self.count_part(context, part, &watched)
+                    })?;
+                }
+                ref cases if cases.iter().any(|case| case.parts.contains(&part)) => {
+                    self.count_part(context, part, &settings)?
+                }
+                _ => {}
             }
         }
         Ok(())

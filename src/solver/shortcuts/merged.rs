@@ -55,11 +55,10 @@ impl Merged {
         ask(context, &self.kept.problem, question, settings, visitor)
     }
 
-    /// A solution of the root, from one of the kept options in the part's numbers and a setting for each of its dials.
-    fn turned(&self, solution: &[OptionId], dials: &[(Dial, usize)], settings: &[usize]) -> Vec<OptionId> {
+    /// A solution of the root, from one of the kept options in the part's numbers and the place of each of its dials.
+    fn turned(&self, solution: &[OptionId], dials: &[(Dial, usize)], places: &[usize]) -> Vec<OptionId> {
         let part = self.whole.part(0);
-        let setting =
-            |dial| dials.binary_search_by_key(&dial, |own| own.0).map_or(0, |place| settings[place]);
+        let setting = |dial| dials.binary_search_by_key(&dial, |own| own.0).map_or(0, |dial| places[dial]);
         let turned = solution
             .iter()
             .map(|&option| part.options[self.copies.turned(option, &part.problem, &setting).index()]);
@@ -79,15 +78,15 @@ impl Merged {
         let mut show_copies = |solution: &[OptionId]| {
             let solution = self.kept.lifted(solution).collect_vec();
             let dials = self.copies.dials(&solution, &self.whole.part(0).problem);
-            let mut settings = vec![0; dials.len()];
+            let mut places = vec![0; dials.len()];
             loop {
                 signals.check()?;
-                visitor(&self.turned(&solution, &dials, &settings))?;
-                let Some(next) = (0..dials.len()).find(|&place| settings[place] + 1 < dials[place].1) else {
+                visitor(&self.turned(&solution, &dials, &places))?;
+                let Some(next) = (0..dials.len()).find(|&place| places[place] + 1 < dials[place].1) else {
                     return Ok(());
                 };
-                settings[..next].fill(0);
-                settings[next] += 1;
+                places[..next].fill(0);
+                places[next] += 1;
             }
         };
         let mut note_halt =
@@ -118,6 +117,9 @@ impl Merged {
         }
         let settings = self.whole.settings(context);
         let (part, count) = (self.whole.part(0), self.ask(context, Question::Count, &settings, None));
+        if question == Question::Count && count.stop().is_some() {
+            return Ok(Some(count.findings));
+        }
         is_finished(&count.findings)?;
         let is_worth_weighing = match question {
             // The nodes depend on the threads and on the processor, and a sample must not.
@@ -156,7 +158,7 @@ impl Merged {
         if !count.findings.found.is_zero() {
             let findings = self.ask(context, Question::Solutions, &settings, Some(&mut weigh)).findings;
             if question == Question::Count {
-                return Ok(Some(Findings { found: total, ..findings }));
+                return Ok(Some(Findings { found: total.max(count.findings.found), ..findings }));
             }
             is_finished(&findings)?;
         }
@@ -188,7 +190,9 @@ impl Merged {
                 self.turned_at_random(&self.kept.lifted(solution).collect_vec(), sample::stream(outer, draw));
             visitor(&solution).inspect_err(|&cause| halt = Some(cause))
         };
-        let Report { findings, plan, .. } = self.ask(context, question, &settings, Some(&mut show));
+        let factor = if question == Question::Count { weight.clone() } else { Count::ONE };
+        let Report { findings, plan, .. } =
+            context.progress.scaled(factor, || self.ask(context, question, &settings, Some(&mut show)));
         context.work.note(Technique::CommonWeight);
         context.plan.adopt("merging", plan);
         halt.map_or(Ok(()), Err)?;

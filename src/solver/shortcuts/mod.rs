@@ -17,6 +17,7 @@ use super::questions::{self, Question};
 use super::report::Findings;
 use super::root::Root;
 use super::{Effort, Engine, Report, Settings, Stop};
+use crate::count::Count;
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Flow, Run, Technique, Visitor};
 use crate::presolve::{Decomposition, Part};
@@ -24,9 +25,9 @@ use crate::problem::{Assumptions, Problem};
 
 /// A single part is a shortcut if it has no more than this share of the entries.
 const SHRUNK: f64 = 0.75;
-/// Looking for a separator takes about a tenth of so many passes over the matrix.
+/// A search takes so many passes over the matrix before it looks for a separator, which takes about a hundred.
 const PASSES_BEFORE_SEPARATING: u64 = 1024;
-/// A count has only an estimate to go by, so that must be this many times the steps that a search would have waited.
+/// A count looks for one at once, but only if it is expected to take this many times as long as a search would wait.
 const LONG_COUNT: f64 = 16.0;
 
 pub enum Shortcut {
@@ -41,7 +42,7 @@ pub struct Parts {
     costs: Option<Vec<i64>>,
     /// What every solution costs besides its options.
     base_cost: i64,
-    /// The growth that its parts have left for separators of their own.
+    /// How many times as large each part may become, if it is split into cases in turn.
     growth: f64,
 }
 
@@ -98,6 +99,8 @@ impl Shortcut {
 
     /// Answers a count, frequencies or a sample. `None` if that turns out to be no shorter this way.
     fn answer(&self, context: &mut Context, question: Question, visitor: Visitor) -> Flow<Option<Findings>> {
+        // There is no telling how far it has come, until one smaller question is all that is left.
+        context.progress.set(Count::ZERO, None);
         match self {
             Self::Parts(parts) => counts::answer(parts.begin(context), parts, question, visitor).map(Some),
             Self::Merged(merged) => merged.answer(context, question, visitor),
@@ -122,7 +125,7 @@ pub fn answer(
         return Ok(Some(findings));
     }
     let long = LONG_COUNT * Shortcut::steps_before_separating(root, context.settings) as f64;
-    let extent = Run::new(context.signals, None).unlimited(|run| Extent::of(&mut root.state, run))?;
+    let extent = Run::new(context.signals, None).unlimited(|run| Extent::of(&mut root.state.clone(), run))?;
     if extent.steps < long || Survey::of(&mut root.state, extent, context.settings.tuning).steps() < long {
         return Ok(None);
     }

@@ -36,7 +36,6 @@ pub enum Goal {
     /// Each part of some case has a solution.
     OneCase,
     AllButOnePart,
-    AllParts,
 }
 
 pub struct Screening<'a> {
@@ -64,10 +63,9 @@ impl<'a> Screening<'a> {
         case.parts.iter().all(|&part| self.known[part].is_solvable)
     }
 
-    /// The parts of the cases left that are not known to have a solution, the smallest first.
-    pub fn undecided(&self) -> Vec<usize> {
-        let parts =
-            self.cases.iter().flat_map(|case| &case.parts).filter(|&&part| !self.known[part].is_solvable);
+    /// The parts of these cases that are not known to have a solution, the smallest first.
+    pub fn undecided(&self, cases: &[&Case]) -> Vec<usize> {
+        let parts = cases.iter().flat_map(|case| &case.parts).filter(|&&part| !self.known[part].is_solvable);
         parts
             .map(|&part| (self.parts.part(part).options.len(), part))
             .in_order()
@@ -82,41 +80,48 @@ impl<'a> Screening<'a> {
 
     /// False if the question's own effort is spent first.
     pub fn reach(&mut self, context: &mut Context, goal: Goal) -> Flow<bool> {
-        let most = context.settings.effort.most_steps();
-        'rounds: loop {
-            let undecided = self.undecided();
-            let has_case = || self.cases.iter().any(|case| self.is_solvable(case));
-            if undecided.len() <= usize::from(goal == Goal::AllButOnePart)
-                || (goal == Goal::OneCase && has_case())
-            {
+        loop {
+            let undecided = self.undecided(&self.cases);
+            let is_reached = match goal {
+                Goal::OneCase => {
+                    self.cases.is_empty() || self.cases.iter().any(|case| self.is_solvable(case))
+                }
+                Goal::AllButOnePart => undecided.len() <= 1,
+            };
+            if is_reached {
                 return Ok(true);
             }
-            let is_last = undecided.len() == 1 || self.steps >= most;
-            let effort = match (is_last, most) {
-                (true, u64::MAX) => Effort::UniquenessCheck,
-                (true, _) => Effort::Bounded(most),
-                (false, _) => Effort::Bounded(self.steps),
-            };
-            for part in undecided {
-                self.look(context, part, 1, effort)?;
-                if self.known[part].is_exhausted && !self.known[part].is_solvable {
-                    self.drop_cases_with(part);
-                    continue 'rounds;
-                }
-            }
-            if is_last
-                && !self.undecided().is_empty()
-                && !(goal == Goal::OneCase && self.cases.iter().any(|case| self.is_solvable(case)))
-            {
+            if !self.round(context, &undecided, undecided.len() == 1)? {
                 return Ok(false);
             }
-            self.steps = self.steps.saturating_mul(GROWTH);
         }
+    }
+
+    /// Gives each of these parts a look, until one turns out to have no solution. A part that everything waits for gets all
+    /// the effort that the question has. False if they have all had that, and none has been decided.
+    pub fn round(&mut self, context: &mut Context, parts: &[usize], is_awaited: bool) -> Flow<bool> {
+        let most = context.settings.effort.most_steps();
+        let steps = if is_awaited { most } else { self.steps.min(most) };
+        for &part in parts {
+            self.look(
+                context,
+                part,
+                1,
+                if steps == u64::MAX { Effort::UniquenessCheck } else { Effort::Bounded(steps) },
+            )?;
+            if self.known[part].is_exhausted && !self.known[part].is_solvable {
+                self.drop_cases_with(part);
+                return Ok(true);
+            }
+        }
+        self.steps = self.steps.saturating_mul(GROWTH).min(u64::MAX - 1);
+        Ok(steps < most || parts.iter().any(|&part| self.known[part].is_solvable))
     }
 
     /// Asks for so many of a part's solutions, and adds those that are new.
     pub fn look(&mut self, context: &mut Context, part: usize, wanted: usize, effort: Effort) -> Flow {
         let mut settings = Settings { effort, wanted: wanted as u64, ..self.parts.settings(context) };
+        // That is the one look at a first solution without a bound.
         if effort == Effort::UniquenessCheck {
             self.let_watch(context, part, &mut settings);
         }
@@ -146,7 +151,7 @@ impl<'a> Screening<'a> {
     /// The last part of the only case shows its costs in the question's own progress.
     fn let_watch<'c>(&self, context: &Context<'c>, last: usize, settings: &mut Settings<'c>) {
         let [case] = self.cases[..] else { return };
-        if self.parts.costs.is_some() {
+        if self.parts.costs.is_some() && case.parts.contains(&last) {
             let others = case.parts.iter().filter(|&&part| part != last);
             let costs =
                 others.map(|&part| self.parts.part(part).problem.cost_of(&self.known[part].solutions[0]));

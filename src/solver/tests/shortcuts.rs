@@ -2,7 +2,11 @@
 
 use super::*;
 use crate::Shard;
+use crate::presolve::Presolved;
+use crate::solver::context::Context;
 use crate::solver::portfolio::{Share, Shares};
+use crate::solver::root::{self, Purpose};
+use crate::solver::shortcuts::Shortcut;
 
 /// No test should come near this. It only turns a search without end into a failure.
 const NEVER: Duration = Duration::from_secs(100);
@@ -62,6 +66,35 @@ fn the_cheapest_of_many_parts_is_the_sum_of_theirs_even_if_an_item_joins_them() 
     options.push("hub |0".to_owned());
     assert_eq!(least_cost(&parsed([primary, secondary, options]), &mut work), apart);
     assert!(work.reached(Separator));
+}
+
+#[test]
+fn a_case_whose_bound_is_too_high_is_never_solved() {
+    let [mut primary, secondary, mut options] = side_by_side((0..2).map(|part| priced_queens(part, 100)));
+    // One option does away with both boards, whose cheapest solutions are out of reach.
+    options.extend([format!("hub {} |-1", primary.join(" ")), "hub a0.0 a1.0".to_owned()]);
+    primary.push("hub".to_owned());
+    let problem = parsed([primary, secondary, options]);
+    let report =
+        Context::report(&Settings { time_limit: Some(NEVER), ..Settings::on_threads(1) }, &mut |context| {
+            root::presolve(context, &Presolved::new(&problem), Purpose::Visit, |context, root| {
+                let shortcut = Shortcut::by_separator(context, &root, true)?.unwrap();
+                shortcut.visit(context, &mut |_| Err(Halt::Enough))
+            })
+            .unwrap_or_else(Into::into)
+        });
+    assert_eq!(report.stop(), Some(Stop::Visitor));
+}
+
+#[test]
+fn shards_and_an_estimate_see_the_parts_too() {
+    let [mut primary, secondary, mut options] = side_by_side((0..12).map(|part| priced_queens(part, 9)));
+    // A forced option that touches every board.
+    primary.push("hub".to_owned());
+    options.push(format!("hub {}", (0..12).map(|part| format!("b{part}.0")).join(" ")));
+    let (problem, wanted) = (parsed([primary, secondary, options]), Count::product(vec![352.into(); 12]));
+    assert_eq!(total_of_shards(&problem), wanted);
+    assert_eq!(Solver::new(&problem).time_limit(NEVER).estimate().unwrap().exact(), Some(&wanted));
 }
 
 #[test]
