@@ -129,14 +129,12 @@ fn visit_with_portfolio(context: &mut Context, mut root: Root, visitor: Visitor)
 /// Hunts for the first solution, and then for as many more as the effort asks for.
 fn hunt(context: &mut Context, portfolio: &mut Portfolio, root: &Root, visitor: Visitor) -> Flow<Start> {
     let Settings { effort, tuning, .. } = *context.settings;
-    if let Some(refutation) = portfolio.hunt(context, 1, 0, visitor)? {
-        return Ok(Start::Exhausted(refutation));
-    }
-    if (portfolio.found.is_empty() || effort == Effort::Exhaustive)
-        && let Some(shortcut) =
-            portfolio.meanwhile(context, |context| Shortcut::certain(context, root, false))
-    {
-        return Ok(Start::Shortcut(shortcut));
+    let shortcut = |portfolio: &Portfolio, context: &mut Context| {
+        let wants_more = portfolio.found.is_empty() || effort == Effort::Exhaustive;
+        wants_more.then(|| Shortcut::certain(context, root, false))?
+    };
+    if let Some(end) = portfolio.begin(context, visitor, shortcut)? {
+        return Ok(end.either(Start::Exhausted, Start::Shortcut));
     }
     let allowance = match effort {
         Effort::Bounded(steps) => steps,

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::assignment::{Assignment, Reason, Value};
 use super::literal::Literal;
+use crate::jagged::Jagged;
 use crate::sorting::InOrder;
 
 /// Where a clause's header lies in the arena.
@@ -48,6 +49,16 @@ pub struct Clauses {
 impl Clauses {
     pub fn new(variables: usize) -> Self {
         Self { arena: Vec::new(), watches: vec![Vec::new(); 2 * variables] }
+    }
+
+    /// Makes room for these at once, since most of the time of adding them would go into growing lists.
+    pub fn reserve_for(&mut self, clauses: &Jagged<Literal>) {
+        let mut counts = vec![0; self.watches.len()];
+        clauses
+            .rows()
+            .flat_map(|clause| clause.iter().take(2))
+            .for_each(|literal| counts[literal.index()] += 1);
+        self.watches.iter_mut().zip(counts).for_each(|(watches, count)| watches.reserve(count));
     }
 
     pub fn words(&self) -> usize {

@@ -114,6 +114,7 @@ impl Cdcl {
             reductions: Recurrence::new(RESTARTS_TO_A_REDUCTION * patience),
             rephasings: Recurrence::new(RESTARTS_TO_A_REPHASING * patience),
         };
+        cdcl.propagator.clauses.reserve_for(&clauses);
         clauses.rows().for_each(|clause| cdcl.add(clause.iter().copied(), 0));
         cdcl
     }

@@ -50,7 +50,7 @@ impl<'a> Desk<'a> {
         slots[seat] = turn.map_or(Slot::Empty, Slot::Waiting);
     }
 
-    /// Takes a seat's turn on this thread, unless a helper has done so before. No helper may be at work.
+    /// Takes a seat's turn on this thread, unless a helper has done so before. No helper may have it in hand.
     pub fn take_here(
         &self,
         seat: usize,
@@ -90,6 +90,11 @@ impl<'a> Desk<'a> {
         let mut slots = lock(&self.slots);
         slots.agenda = agenda;
         slots.is_open = true;
+    }
+
+    /// Helpers start no turn until they get another agenda.
+    pub fn pause(&self) {
+        lock(&self.slots).agenda.clear();
     }
 
     /// Helpers finish the turns that they are in, and leave.

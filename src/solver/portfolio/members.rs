@@ -52,23 +52,30 @@ impl Member<'_> for LocalSearch<'_> {
 }
 
 /// CDCL on the cubes of the cut, without the solutions that are known.
+#[derive(Default)]
 pub struct Learning {
-    cdcl: Cdcl,
+    cdcl: Option<Cdcl>,
     /// How many of the known solutions it has excluded.
     excluded: usize,
 }
 
-impl Learning {
-    pub(super) fn new(Position { root, settings, .. }: &Position, cubes: &[Cube]) -> Self {
-        let mut formula = Formula::new(root);
-        formula.require_any(cubes.iter().map(|cube| literals(cube, root)));
-        Self { cdcl: Cdcl::new(formula, settings.tuning.conflicts_before_restarting), excluded: 0 }
-    }
-}
-
 impl<'a> Member<'a> for Learning {
-    fn take_turn(&mut self, _: &Position, brief: &Brief, run: &mut Run) -> Budgeted<Ending> {
-        let cdcl = &mut self.cdcl;
+    fn take_turn(
+        &mut self,
+        Position { root, settings, .. }: &Position,
+        brief: &Brief,
+        run: &mut Run,
+    ) -> Budgeted<Ending> {
+        let cdcl = match &mut self.cdcl {
+            Some(cdcl) => cdcl,
+            None => {
+                let mut formula = Formula::new(root);
+                formula.require_any(brief.cubes.iter().map(|cube| literals(cube, root)));
+                // Setting up takes long, and the turn may have been dropped by now.
+                run.signals().check()?;
+                self.cdcl.insert(Cdcl::new(formula, settings.tuning.conflicts_before_restarting))
+            }
+        };
         brief.solutions[self.excluded..].iter().for_each(|solution| cdcl.exclude(solution));
         self.excluded = brief.solutions.len();
         brief.lessons.iter().for_each(|lessons| cdcl.hear(lessons));
@@ -80,7 +87,7 @@ impl<'a> Member<'a> for Learning {
     }
 
     fn twin(&self, number: usize) -> Option<Box<dyn Member<'a> + 'a>> {
-        Some(Box::new(Self { cdcl: self.cdcl.twin(number as u64), excluded: self.excluded }))
+        Some(Box::new(Self { cdcl: Some(self.cdcl.as_ref()?.twin(number as u64)), excluded: self.excluded }))
     }
 }
 

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 pub use declared::heuristic;
 use desk::Desk;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 pub use race::Race;
 pub use restarts::{Restarts, Style, restart_for_sums};
 use roster::{ROSTER, Terms};
@@ -50,6 +50,8 @@ use crate::split::threads::{self, OnExit};
 const PROMOTION: f64 = 3.0;
 /// A member with its first twin takes up to about so much memory for each entry of the matrix.
 const BYTES_PER_ENTRY: usize = 128;
+/// Beyond this first turn, setting up members that may not be needed would take too much time and memory.
+const LONGEST_TURN_WITH_HELPERS: u64 = 1 << 25;
 const MOST_TWINS: usize = 15;
 
 /// What the members work on. It never changes.
@@ -141,16 +143,23 @@ impl<'a> Portfolio<'a> {
         self.with_helpers(threads, signals, lead).transpose()
     }
 
-    /// Does `work` while other threads get on with the next turns. If it has a result, the hunt is over.
-    pub fn meanwhile<T>(
+    /// Takes the first turn and then does `next`, unless that turn has met every solution. In a large problem, other threads
+    /// set up their members meanwhile. If `next` has a result, the hunt is over.
+    pub fn begin<T>(
         &mut self,
         context: &mut Context,
-        work: impl FnOnce(&mut Context) -> Option<T>,
-    ) -> Option<T> {
+        visitor: Visitor,
+        next: impl FnOnce(&Self, &mut Context) -> Option<T>,
+    ) -> Flow<Option<Either<Refutation, T>>> {
         let Context { settings, signals, .. } = *context;
-        let helpers =
-            if self.spent() > settings.tuning.steps_before_helpers { settings.threads - 1 } else { 0 };
-        self.with_helpers(helpers, signals, |_, _| work(context))
+        let steps = self.seats.seats[0].next_turn;
+        let is_large = steps > settings.tuning.steps_before_helpers && steps < LONGEST_TURN_WITH_HELPERS;
+        let lead = |portfolio: &mut Self, _| match portfolio.take_turns(context, 0, 1, 0, visitor).transpose()
+        {
+            Some(refutation) => Some(refutation.map(Either::Left)),
+            None => next(portfolio, context).map(|result| Ok(Either::Right(result))),
+        };
+        self.with_helpers(if is_large { settings.threads - 1 } else { 0 }, signals, lead).transpose()
     }
 
     /// `lead` is told how many helpers have started. If it has a result, all the turns are dropped.
@@ -165,7 +174,10 @@ impl<'a> Portfolio<'a> {
         }
         let shared = self.shared.clone();
         let (position, desk) = &*shared;
-        desk.open(self.seats.agenda(helpers));
+        // The very first turn is the leader's own.
+        desk.open(
+            self.seats.agenda(helpers).into_iter().filter(|&seat| seat > 0 || self.spent() > 0).collect(),
+        );
         let lead = |helpers| {
             let _helpers_leave = OnExit(|| desk.close());
             lead(self, helpers).inspect(|_| desk.clear())
@@ -305,6 +317,7 @@ impl<'a> Portfolio<'a> {
             }
             cut = Some(vec![Cube::ROOT]);
         }
+        self.shared.1.pause();
         let before = (0..self.seats.seats.len()).map(|seat| self.cubes_for(seat)).collect_vec();
         if let Some(cubes) = cut {
             self.cubes = cubes.into();

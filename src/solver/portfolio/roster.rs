@@ -95,7 +95,7 @@ const URGENT_RESTARTS: Terms = Terms {
 };
 
 pub(super) const CDCL: Terms = Terms {
-    start: |position, brief| Box::new(Learning::new(position, &brief.cubes)),
+    start: |_, _| Box::new(Learning::default()),
     method: Method::Cdcl,
     share: |shares| shares.cdcl,
     part_afterwards: 1.0,
