@@ -1,12 +1,14 @@
 //! The portfolio beside a walk of the whole tree, for as long as few solutions are known.
 //!
 //! The walk was chosen by an estimate, and random dives can miss a tree's size by any factor. So the portfolio gets a
-//! small share of the work while the estimate holds, and a large one of all that goes beyond it.
+//! small share of the work while the estimate holds, and a large and growing one of all that goes beyond it.
 
 use super::Portfolio;
 use crate::engine::{Flow, Refutation, Technique, Visitor};
 use crate::solver::Settings;
 use crate::solver::context::Context;
+
+const MOST_DOUBLINGS: u32 = 8;
 
 pub struct Race {
     /// The steps of the walk.
@@ -26,7 +28,10 @@ impl Race {
         self.walked += steps as f64;
         let raced = (self.walked - tuning.steps_before_racing as f64).max(0.0);
         let surprise = (raced - self.expected).max(0.0);
-        let due = (raced * tuning.share_for_hunting + surprise * tuning.share_beyond_estimate) as u64;
+        // The further the estimate is off, the less likely the walk is ever to end.
+        let doublings = ((surprise / self.expected) as u64).max(2).ilog2().min(MOST_DOUBLINGS);
+        let share = tuning.share_beyond_estimate * f64::from(doublings);
+        let due = (raced * tuning.share_for_hunting + surprise * share) as u64;
         (due >= self.allowed + tuning.first_turn).then(|| due - std::mem::replace(&mut self.allowed, due))
     }
 }
