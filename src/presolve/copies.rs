@@ -75,7 +75,7 @@ impl Copies {
                 (colour_code, rest, option)
             };
             let kept = column.iter().filter(|used| copies.is_kept(used.1));
-            copies.merge_colours(item, &kept.map(apart).sorted_unstable().collect_vec(), problem, costs);
+            copies.merge_colours(item, &kept.map(apart).in_order().collect_vec(), problem, costs);
         }
         copies
     }

@@ -10,6 +10,7 @@ use crate::engine::sets::ones;
 use crate::error::Result;
 use crate::jagged::Jagged;
 use crate::problem::{ItemId, OptionId, Problem, ProblemBuilder, SumId};
+use crate::sorting::InOrder;
 
 /// A sum may have so many sets of amounts for each option that adds to it, and so many combinations in all.
 const SETS_PER_MENTION: usize = 64;
@@ -42,7 +43,7 @@ pub fn tabulated(problem: &Problem) -> Option<Problem> {
 
 impl Table {
     fn of(problem: &Problem, sum: SumId, mentions: &[(i64, OptionId)], lengths: &[usize]) -> Option<Self> {
-        let mentions = mentions.iter().copied().sorted_unstable().collect_vec();
+        let mentions = mentions.iter().copied().in_order().collect_vec();
         let alike = mentions.chunk_by(|one, other| one.0 == other.0).collect_vec();
         let is_short = alike.len() <= (SETS_PER_MENTION * mentions.len()).checked_ilog2()? as usize;
         (is_short && alike.iter().all(|alike| are_exclusive(problem, alike))).then_some(())?;

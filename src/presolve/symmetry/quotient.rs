@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::Permutation;
 use crate::error::Result;
 use crate::problem::{Entry, ItemId, OptionId, Problem, ProblemBuilder, SumId, Term};
+use crate::sorting::InOrder;
 
 /// Options that agree, taken together.
 struct Cycle {
@@ -81,14 +82,13 @@ impl Cycle {
     /// `None` if no solution can have all these options.
     fn of(problem: &Problem, options: &[OptionId]) -> Option<Self> {
         let entries = options.iter().flat_map(|&option| problem.entries(option)).copied();
-        let entries =
-            entries.sorted_unstable_by_key(|entry| (entry.item, entry.colour_code)).dedup_with_count();
+        let entries = entries.in_order_by(|entry| (entry.item, entry.colour_code)).dedup_with_count();
         let entries = entries.map(|(times, entry)| (times as u32, entry)).collect_vec();
         let fits =
             |&(times, entry): &(u32, Entry)| entry.colour_code != 0 || times <= problem.item(entry.item).high;
         let agree =
             entries.iter().all(fits) && entries.iter().tuple_windows().all(|(a, b)| a.1.item != b.1.item);
-        let amounts = options.iter().flat_map(|&option| problem.amounts_of(option)).sorted_unstable();
+        let amounts = options.iter().flat_map(|&option| problem.amounts_of(option)).in_order();
         let amounts = amounts.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
         agree.then(|| Self { entries, amounts: amounts.collect() })
     }
