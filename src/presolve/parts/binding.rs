@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::jagged::Jagged;
 use crate::problem::{Entry, ItemId, OptionId, Problem};
 
+/// An item is compared with so many of those after it in its first option. With all, very long options would take quadratic time.
+const MOST_COMPARED: usize = 64;
+
 pub struct Binding<'a> {
     pub problem: &'a Problem,
     /// By column: the items, and then the sums.
@@ -30,11 +33,18 @@ impl<'a> Binding<'a> {
             problem.entries(option).iter().map(move |&entry| (entry.item.index(), (option, entry)))
         });
         let columns = Jagged::grouped(problem.items().len(), entries);
+        let mut places = vec![None; problem.items().len()];
+        for option in problem.usable_options() {
+            for (place, item) in problem.items_of(option).enumerate() {
+                places[item.index()].get_or_insert(place);
+            }
+        }
         for (item, uses) in problem.items().zip(columns.rows()) {
             let bounds = problem.item(item);
             let has_one_colour = uses.iter().all(|used| used.1.colour_code != 0 && used.1 == uses[0].1);
             let can_fail = bounds.low > 0 || (uses.len() > bounds.high as usize && !has_one_colour);
-            binding.binds[item.index()] = can_fail && !binding.is_dominated(item, &columns);
+            binding.binds[item.index()] =
+                can_fail && !binding.is_dominated(item, places[item.index()].unwrap_or(0), &columns);
         }
         let mut reaches = vec![(0, 0); problem.sums().len()];
         for amount in problem.usable_options().flat_map(|option| problem.amounts(option)) {
@@ -49,10 +59,12 @@ impl<'a> Binding<'a> {
     }
 
     /// Whether another item, which is not left out so far, holds only if this one does. An equal item is one such.
-    fn is_dominated(&self, item: ItemId, columns: &Jagged<(OptionId, Entry)>) -> bool {
+    /// The item has this place in its first option.
+    fn is_dominated(&self, item: ItemId, place: usize, columns: &Jagged<(OptionId, Entry)>) -> bool {
         let (problem, uses) = (self.problem, &columns[item.index()]);
         let (Some(&(first, _)), own) = (uses.first(), problem.item(item)) else { return false };
-        problem.entries(first).iter().any(|&other| {
+        let (before, after) = problem.entries(first).split_at(place);
+        after.iter().chain(before).take(MOST_COMPARED).any(|&other| {
             let (bounds, other_uses) = (problem.item(other.item), &columns[other.item.index()]);
             let is_as_strict = bounds.high <= own.high
                 && (own.low == 0 || (bounds.low >= own.low && other_uses.len() == uses.len()));

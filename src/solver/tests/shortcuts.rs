@@ -166,6 +166,15 @@ fn choosing_half_of_many_is_a_narrow_sweep_whatever_secondary_items_they_have() 
 }
 
 #[test]
+fn very_long_options_are_simplified_in_one_pass() {
+    let items = (0..200_000).map(|item| format!("i{item}")).collect_vec();
+    let options = [&items[..], &items[..], &items[..100_000], &items[100_000..]].map(|items| items.join(" "));
+    let problem = parsed([items, Vec::new(), options.to_vec()]);
+    let parts = crate::presolve::Part::all_of(&problem, None);
+    assert!(matches!(&parts[..], [part] if part.items.len() == 2));
+}
+
+#[test]
 fn a_long_problem_that_its_relaxation_settles_is_not_split_into_cases() {
     let cells = || (0..600).cartesian_product(0..4);
     let name = |(row, column): (usize, usize)| format!("c{row}.{column}");
