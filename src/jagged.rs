@@ -66,6 +66,10 @@ impl<T> Jagged<T> {
         &self.values
     }
 
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
     /// Where a row lies in [`Self::values`].
     #[inline]
     pub fn span(&self, row: usize) -> std::ops::Range<usize> {

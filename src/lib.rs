@@ -82,7 +82,9 @@ pub use kinds::domino::read::Level;
 pub use kinds::matrix::Cover;
 pub use kinds::packing::draw::PackingDrawing;
 pub use kinds::{Contents, Explanation, Format, Found, Puzzle, Reader, digits, domino, packing};
-pub use problem::{Assumptions, ColourId, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term};
+pub use problem::{
+    Assumptions, ColourId, Decimal, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term,
+};
 pub use solver::{Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop, Trace};
 pub use split::Shard;
 pub use store::records::ShardRecord;

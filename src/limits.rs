@@ -10,9 +10,11 @@ pub const OPTIONS: usize = 50_000_000;
 pub const TERMS: usize = 500_000_000;
 /// How often an item may be covered.
 pub const MULTIPLICITY: u32 = 100_000_000;
-/// The size of a sum's bounds, and of all its amounts added without their signs.
+/// Decimal places of a cost or an amount.
+pub const PLACES: u32 = 18;
+/// The size of a sum's bounds, and of all its amounts added without their signs, counted in their last decimal place.
 pub const SUM: i64 = 100_000_000_000_000_000;
-/// All the costs of a problem, added without their signs.
+/// All the costs of a problem, added without their signs, counted in their last decimal place.
 pub const COST: u64 = 100_000_000_000_000_000;
 /// Rows, columns or layers of a board or a piece.
 pub const SIDE: usize = 256;

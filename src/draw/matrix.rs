@@ -111,10 +111,9 @@ impl<'a> MatrixDrawing<'a> {
                 .entries(option)
                 .iter()
                 .map(|entry| (places[entry.item.index()], entry.colour().map(colour)));
-            let amounts = problem
-                .amounts(option)
-                .iter()
-                .map(|amount| (places.len() + amount.sum.index(), Some(format!("{:+}", amount.value))));
+            let amounts = problem.amounts_of(option).map(|(sum, amount)| {
+                (places.len() + sum.index(), Some(format!("{:+}", problem.in_sum_units(sum, amount))))
+            });
             (option, entries.chain(amounts).collect())
         })
     }

@@ -104,6 +104,7 @@ impl Problem {
             names.push(Kind::Item, None);
         }
         let (sums, amounts, costs) = (self.sums.clone(), self.amounts.clone(), self.costs.clone());
-        Cow::Owned(Self { items, sums, entries, amounts, costs, usable, names, fields: Cached::default() })
+        let (places, fields) = (self.places.clone(), Cached::default());
+        Cow::Owned(Self { items, sums, entries, amounts, costs, places, usable, names, fields })
     }
 }

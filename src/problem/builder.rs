@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::names::{self, Kind};
-use super::{Amount, ColourId, Entry, Item, ItemId, OptionId, Part, Problem, SumId, SumRange, Term};
+use super::scale::{self, Magnitude};
+use super::{Amount, ColourId, Decimal, Entry, Item, ItemId, OptionId, Part, Problem, SumId, Term};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -53,12 +54,20 @@ pub struct ProblemBuilder {
     item_seen: Vec<u64>,
     sum_seen: Vec<u64>,
     calls: u64,
-    /// Each sum's amounts so far, added without their signs.
-    magnitudes: Vec<i64>,
-    /// The same for the costs.
-    cost_magnitude: u64,
+    sums: Vec<OpenSum>,
+    cost_magnitude: Magnitude,
+    /// The places of each amount in `problem`, which has only their digits until it is built. Any past the end are 0.
+    amount_places: Vec<u8>,
     entries: Vec<Entry>,
-    amounts: Vec<Amount>,
+    /// Those of the option in hand, each with its sum's magnitude if the option is taken.
+    amounts: Vec<(SumId, Decimal, Magnitude)>,
+}
+
+/// A sum whose last decimal place is not known yet.
+#[derive(Clone, Copy, Debug)]
+struct OpenSum {
+    bounds: [Decimal; 2],
+    magnitude: Magnitude,
 }
 
 /// What a name stands for.
@@ -110,7 +119,12 @@ impl ProblemBuilder {
 
     /// Declares a sum: the amounts of a solution's options add up to a value within `range`.
     pub fn sum(&mut self, name: impl Display, range: RangeInclusive<i64>) -> Result<SumId> {
-        self.add_sum(Some(&name), range)
+        self.add_sum(Some(&name), [*range.start(), *range.end()].map(Decimal::from))
+    }
+
+    /// Like [`Self::sum`], with bounds that need not be whole. Any sum takes [decimal amounts](SumId::adding_decimal).
+    pub fn decimal_sum(&mut self, name: impl Display, range: RangeInclusive<Decimal>) -> Result<SumId> {
+        self.add_sum(Some(&name), range.into_inner().into())
     }
 
     /// The colour of this name, declared at its first use.
@@ -145,7 +159,12 @@ impl ProblemBuilder {
 
     /// Like [`Self::sum`], without a name.
     pub fn unnamed_sum(&mut self, range: RangeInclusive<i64>) -> Result<SumId> {
-        self.add_sum(None, range)
+        self.add_sum(None, [*range.start(), *range.end()].map(Decimal::from))
+    }
+
+    /// Like [`Self::decimal_sum`], without a name.
+    pub fn unnamed_decimal_sum(&mut self, range: RangeInclusive<Decimal>) -> Result<SumId> {
+        self.add_sum(None, range.into_inner().into())
     }
 
     /// Declares a colour that differs from every other.
@@ -180,7 +199,14 @@ impl ProblemBuilder {
     }
 
     /// Finishes the problem.
-    pub fn build(self) -> Problem {
+    pub fn build(mut self) -> Problem {
+        let places = &self.problem.places.sums;
+        if places.iter().any(|&places| places > 0) {
+            self.amount_places.resize(self.problem.amounts.values().len(), 0);
+            for (amount, own) in self.problem.amounts.values_mut().iter_mut().zip(self.amount_places) {
+                amount.value *= 10_i64.pow((places[amount.sum.index()] - own).into());
+            }
+        }
         self.problem
     }
 
@@ -197,16 +223,27 @@ impl ProblemBuilder {
         for term in terms {
             match term.into().0 {
                 Part::Entry(entry) => self.add_entry(entry)?,
-                Part::Amount(amount) => self.add_amount(amount)?,
-                Part::Cost(added) => {
-                    cost_magnitude += added.unsigned_abs();
-                    if cost_magnitude > limits::COST {
-                        return Err(Error::too_large("the total of the costs", limits::COST));
-                    }
-                    *cost.get_or_insert(0) += added;
+                Part::Amount { sum, digits, places } => self.add_amount(sum, Decimal { digits, places })?,
+                Part::Cost { digits, places } => {
+                    let (added, earlier_places) = (Decimal { digits, places }, cost_magnitude.places);
+                    cost_magnitude = (cost_magnitude.adding(added))
+                        .map_err(|places| scale::too_large("the total of the costs", places))?;
+                    let earlier = cost.unwrap_or(0) * 10_i64.pow(cost_magnitude.places - earlier_places);
+                    cost = Some(earlier + added.scaled(cost_magnitude.places) as i64);
                 }
             }
         }
+        self.finish_option(option, cost, cost_magnitude, needs_primary).map(|()| option)
+    }
+
+    /// Takes the entries and amounts in hand. The cost is counted in the last place of the magnitude, which includes it.
+    fn finish_option(
+        &mut self,
+        option: OptionId,
+        cost: Option<i64>,
+        cost_magnitude: Magnitude,
+        needs_primary: bool,
+    ) -> Result<()> {
         let problem = &mut self.problem;
         let earlier = problem.entry_count() + problem.amounts.values().len();
         next_index(earlier + self.entries.len() + self.amounts.len(), limits::TERMS, "terms in all options")?;
@@ -220,16 +257,31 @@ impl ProblemBuilder {
         let usable = has_primary && items.into_iter().all(|item| item.high > 0);
         problem.usable.push(usable);
         if cost.is_some() || problem.has_costs() {
+            if cost_magnitude.places > problem.places.costs {
+                let factor = 10_i64.pow(cost_magnitude.places - problem.places.costs);
+                problem.costs.iter_mut().for_each(|cost| *cost *= factor);
+                problem.places.costs = cost_magnitude.places;
+            }
             problem.costs.resize(option.index(), 0);
             problem.costs.push(cost.unwrap_or(0));
             self.cost_magnitude = cost_magnitude;
         }
         problem.entries.push(self.entries.iter().copied());
-        problem.amounts.push(self.amounts.iter().copied());
-        for amount in &self.amounts {
-            self.magnitudes[amount.sum.index()] += amount.value.abs();
+        for (&(sum, amount, magnitude), place) in self.amounts.iter().zip(problem.amounts.values().len()..) {
+            let open = &mut self.sums[sum.index()];
+            open.magnitude = magnitude;
+            if amount.places > 0 {
+                self.amount_places.resize(place, 0);
+                self.amount_places.push(amount.places);
+                problem.places.sums[sum.index()] = magnitude.places as u8;
+                problem.sums[sum.index()] =
+                    scale::range(open.bounds, magnitude.places).expect("`add_amount` has tried it");
+            }
         }
-        Ok(option)
+        problem
+            .amounts
+            .push(self.amounts.iter().map(|&(sum, amount, _)| Amount { sum, value: amount.digits }));
+        Ok(())
     }
 
     fn add_primary(&mut self, name: Name, times: RangeInclusive<u32>) -> Result<ItemId> {
@@ -240,7 +292,7 @@ impl ProblemBuilder {
                 limits::MULTIPLICITY,
             ));
         }
-        ordered(mention, low.into(), high.into())?;
+        ordered(mention, [low, high].map(|bound| i64::from(bound).into()))?;
         self.add_item(name, Item { primary: true, low, high })
     }
 
@@ -252,17 +304,21 @@ impl ProblemBuilder {
         Ok(item)
     }
 
-    fn add_sum(&mut self, name: Name, range: RangeInclusive<i64>) -> Result<SumId> {
-        let ((low, high), mention) = (range.into_inner(), mention(name, self.problem.sums.len()));
-        if [low, high].iter().any(|bound| !(-limits::SUM..=limits::SUM).contains(bound)) {
-            return Err(Error::too_large(format!("a bound of `{}`", mention()), limits::SUM));
+    fn add_sum(&mut self, name: Name, bounds: [Decimal; 2]) -> Result<SumId> {
+        let mention = mention(name, self.problem.sums.len());
+        let too_large = |places| scale::too_large(&format!("a bound of `{}`", mention()), places);
+        if bounds.iter().any(|bound| !((-limits::SUM).into()..=limits::SUM.into()).contains(bound)) {
+            return Err(too_large(0));
         }
-        ordered(mention, low, high)?;
+        ordered(&mention, bounds)?;
+        let places = bounds[0].places().max(bounds[1].places());
+        let range = scale::range(bounds, places).ok_or_else(|| too_large(places))?;
         let sum = SumId::new(next_index(self.problem.sums.len(), limits::ITEMS, "sums")?);
         self.declare(Kind::Sum, name, Named::Sum(sum))?;
-        self.problem.sums.push(SumRange { low, high });
+        self.problem.sums.push(range);
+        self.problem.places.sums.push(places as u8);
         self.sum_seen.push(0);
-        self.magnitudes.push(0);
+        self.sums.push(OpenSum { bounds, magnitude: Magnitude::with_places(places) });
         Ok(sum)
     }
 
@@ -303,16 +359,20 @@ impl ProblemBuilder {
         Ok(())
     }
 
-    fn add_amount(&mut self, amount: Amount) -> Result<()> {
-        let seen = self.sum_seen.get_mut(amount.sum.index()).ok_or_else(foreign)?;
-        let name = || self.problem.names.mention(Kind::Sum, amount.sum.index());
+    fn add_amount(&mut self, sum: SumId, amount: Decimal) -> Result<()> {
+        let seen = self.sum_seen.get_mut(sum.index()).ok_or_else(foreign)?;
+        let name = || self.problem.names.mention(Kind::Sum, sum.index());
         if std::mem::replace(seen, self.calls) == self.calls {
             return Err(repeated(&name()));
         }
-        if amount.value.unsigned_abs() > (limits::SUM - self.magnitudes[amount.sum.index()]) as u64 {
-            return Err(Error::too_large(format!("the total of the amounts for `{}`", name()), limits::SUM));
+        let too_large = |what: &str, places| scale::too_large(&format!("{what} `{}`", name()), places);
+        let OpenSum { bounds, magnitude } = self.sums[sum.index()];
+        let magnitude =
+            magnitude.adding(amount).map_err(|places| too_large("the total of the amounts for", places))?;
+        if amount.places > 0 && scale::range(bounds, magnitude.places).is_none() {
+            return Err(too_large("a bound of", magnitude.places));
         }
-        self.amounts.push(amount);
+        self.amounts.push((sum, amount, magnitude));
         Ok(())
     }
 }
@@ -321,7 +381,7 @@ fn next_index(used: usize, limit: usize, what: &str) -> Result<usize> {
     if used < limit { Ok(used) } else { Err(Error::too_large(format!("the number of {what}"), limit)) }
 }
 
-fn ordered(name: impl Fn() -> String, low: i64, high: i64) -> Result<()> {
+fn ordered(name: impl Fn() -> String, [low, high]: [Decimal; 2]) -> Result<()> {
     if low <= high {
         return Ok(());
     }

@@ -29,7 +29,7 @@ impl Problem {
             let one_colour = colours.iter().all_equal_value().is_ok_and(|&code| code != 0);
             if !one_colour && !(bounds.low as usize..=bounds.high as usize).contains(&times) {
                 let allowed = match bounds.primary {
-                    true => span(bounds.low.into(), bounds.high.into()),
+                    true => span(bounds.low, bounds.high),
                     false => "at most 1, or any number in one colour".to_owned(),
                 };
                 let name = self.item_name(item);
@@ -40,13 +40,14 @@ impl Problem {
             let range = self.range(sum);
             if !(range.low..=range.high).contains(&total) {
                 let name = self.sum_name(sum);
-                return wrong(format!("`{name}` adds up to {total}, not {}", span(range.low, range.high)));
+                let [total, low, high] = [total, range.low, range.high].map(|at| self.in_sum_units(sum, at));
+                return wrong(format!("`{name}` adds up to {total}, not {}", span(low, high)));
             }
         }
         Ok(())
     }
 }
 
-fn span(low: i64, high: i64) -> String {
+fn span<T: PartialEq + std::fmt::Display>(low: T, high: T) -> String {
     if low == high { low.to_string() } else { format!("{low} to {high}") }
 }

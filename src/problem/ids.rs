@@ -1,5 +1,7 @@
 //! A type for each kind of index, and the terms that options are made of.
 
+use super::Decimal;
+
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -48,7 +50,12 @@ impl ItemId {
 impl SumId {
     /// The amount, possibly negative, that an option adds to this sum.
     pub fn adding(self, amount: i64) -> Term {
-        Term(Part::Amount(Amount { sum: self, value: amount }))
+        self.adding_decimal(amount.into())
+    }
+
+    /// Like [`Self::adding`], for an amount that need not be whole.
+    pub fn adding_decimal(self, amount: Decimal) -> Term {
+        Term(Part::Amount { sum: self, digits: amount.digits, places: amount.places })
     }
 }
 
@@ -60,7 +67,12 @@ pub struct Term(pub(crate) Part);
 impl Term {
     /// What an option costs, possibly less than 0. Several costs in one option add up.
     pub fn cost(cost: i64) -> Self {
-        Self(Part::Cost(cost))
+        Self::decimal_cost(cost.into())
+    }
+
+    /// Like [`Self::cost`], for a cost that need not be whole.
+    pub fn decimal_cost(cost: Decimal) -> Self {
+        Self(Part::Cost { digits: cost.digits, places: cost.places })
     }
 }
 
@@ -70,11 +82,12 @@ impl From<ItemId> for Term {
     }
 }
 
+/// The fields of a [`Decimal`] are spelled out, which keeps a term to two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Entry(Entry),
-    Amount(Amount),
-    Cost(i64),
+    Amount { sum: SumId, digits: i64, places: u8 },
+    Cost { digits: i64, places: u8 },
 }
 
 /// An item in an option: a 1 in the matrix.

@@ -3,16 +3,20 @@
 mod assumptions;
 mod builder;
 mod check;
+mod decimal;
 pub(crate) mod fields;
 mod ids;
 mod names;
 mod proof;
+mod scale;
 
 use std::ops::RangeInclusive;
 
 pub use assumptions::Assumptions;
 pub(crate) use builder::Named;
 pub use builder::ProblemBuilder;
+pub use decimal::Decimal;
+pub(crate) use decimal::with_point;
 pub(crate) use ids::{Amount, Entry, Part};
 pub use ids::{ColourId, ItemId, OptionId, SumId, Term};
 pub(crate) use names::check_decoded;
@@ -32,6 +36,9 @@ use crate::jagged::Jagged;
 ///
 /// The builder refuses an option without a primary item; one in a file is never part of a solution. If options have
 /// [costs](Term::cost), a solver shows the cheapest solutions first.
+///
+/// Costs and amounts may be [decimals](Decimal). Methods that return an `i64` then count in the last decimal place that
+/// is used; see [`cost_places`](Self::cost_places) and [`sum_places`](Self::sum_places).
 ///
 /// Make one with [`Problem::builder`], or [parse](str::parse) Knuth's DLX format, which is also how a
 /// problem is displayed. Everything that was declared can be read back:
@@ -56,6 +63,7 @@ pub struct Problem {
     amounts: Jagged<Amount>,
     /// By option; empty if none has a cost.
     costs: Vec<i64>,
+    places: scale::Places,
     usable: Vec<bool>,
     names: Names,
     fields: Cached<Option<fields::Fields>>,
@@ -115,7 +123,7 @@ impl Problem {
         self.entries(option).iter().filter_map(|entry| Some((entry.item, entry.colour()?)))
     }
 
-    /// The sums that an option adds to, each with the amount.
+    /// The sums that an option adds to, each with the amount, counted in the sum's [last place](Self::sum_places).
     ///
     /// # Panics
     /// If this problem has no such option.
@@ -129,6 +137,8 @@ impl Problem {
     }
 
     /// What some distinct options, such as a solution, cost together. An option without a cost has the cost 0.
+    ///
+    /// If costs have decimals, this counts in their last place; [`in_cost_units`](Self::in_cost_units) puts the point back.
     pub fn cost_of(&self, options: &[OptionId]) -> i64 {
         options.iter().map(|&option| self.cost(option)).fold(0, i64::saturating_add)
     }
@@ -142,7 +152,7 @@ impl Problem {
     pub(crate) fn preferring(&self, options: impl Iterator<Item = OptionId>) -> Self {
         let mut costs = vec![0; self.entries.len()];
         options.for_each(|option| costs[option.index()] = -1);
-        Self { costs, ..self.clone() }
+        Self { costs, places: scale::Places { costs: 0, ..self.places.clone() }, ..self.clone() }
     }
 
     /// The same problem with its options in another order.
@@ -155,7 +165,8 @@ impl Problem {
         let costs = options.iter().filter_map(|option| self.costs.get(option.index()).copied()).collect();
         let usable = options.iter().map(|&option| self.is_usable(option)).collect();
         let (items, sums, names) = (self.items.clone(), self.sums.clone(), self.names.clone());
-        Self { items, sums, entries, amounts, costs, usable, names, fields: Cached::default() }
+        let places = self.places.clone();
+        Self { items, sums, entries, amounts, costs, places, usable, names, fields: Cached::default() }
     }
 
     /// The sums, in the order of declaration.
@@ -184,7 +195,7 @@ impl Problem {
         self.item(item).low..=self.item(item).high
     }
 
-    /// The values that a sum may have.
+    /// The values that a sum may have, counted in its [last place](Self::sum_places).
     ///
     /// # Panics
     /// If this problem has no such sum.

@@ -62,7 +62,8 @@ impl Proof {
         self.items.iter().copied()
     }
 
-    /// The sums whose weight is not 0, in the order of declaration.
+    /// The sums whose weight is not 0, in the order of declaration. A weight multiplies amounts as
+    /// [`Problem::amounts_of`] gives them, which is in their last decimal place.
     pub fn sum_weights(&self) -> impl ExactSizeIterator<Item = (SumId, i64)> + Clone {
         self.sums.iter().copied()
     }
@@ -74,9 +75,16 @@ pub(crate) struct Weighed<'a> {
     pub weight: i64,
     pub low: i64,
     pub high: i64,
+    /// The weight and the bounds go by the last of these decimal places.
+    pub places: u32,
 }
 
 impl Weighed<'_> {
+    /// The weight of one of the user's own units, if all totals are read with this many places. Those are at most its own.
+    pub fn weight_at(&self, places: u32) -> i128 {
+        i128::from(self.weight) * 10_i128.pow(self.places - places)
+    }
+
     /// The most that it can add to the weight of a solution.
     pub fn most(&self) -> BigInt {
         BigInt::from(self.weight) * if self.weight < 0 { self.low } else { self.high }
@@ -132,11 +140,11 @@ impl Problem {
     pub(crate) fn weighed<'a>(&'a self, proof: &'a Proof) -> impl Iterator<Item = Weighed<'a>> {
         let items = proof.item_weights().map(|(item, weight)| {
             let (name, bounds) = (self.item_name(item), self.item(item));
-            Weighed { name, weight, low: bounds.low.into(), high: bounds.high.into() }
+            Weighed { name, weight, low: bounds.low.into(), high: bounds.high.into(), places: 0 }
         });
         items.chain(proof.sum_weights().map(|(sum, weight)| {
             let (name, range) = (self.sum_name(sum), self.range(sum));
-            Weighed { name, weight, low: range.low, high: range.high }
+            Weighed { name, weight, low: range.low, high: range.high, places: self.sum_places(sum) }
         }))
     }
 

@@ -1,4 +1,5 @@
-//! A proof by weights in JSON, with items and sums by their names.
+//! A proof by weights in JSON, with items and sums by their names. The weight of a sum multiplies its amounts as the user
+//! wrote them, decimals and all.
 
 use std::fmt;
 
@@ -16,15 +17,15 @@ pub struct NamedProof {
 }
 
 /// In their order, which a map would lose.
-struct Weights(Vec<(String, Whole<i64>)>);
+struct Weights(Vec<(String, Whole<i128>)>);
 
-/// Is read from a number, or from its digits as a string.
-#[derive(Clone, Copy, Serialize)]
+/// Is read from a number, or from its digits as a string. It is written as a string only past 64 bits.
+#[derive(Clone, Copy)]
 struct Whole<T>(T);
 
 impl NamedProof {
     pub fn new(proof: &Proof, problem: &Problem) -> Self {
-        let weights = problem.weighed(proof).map(|name| (name.name.to_owned(), Whole(name.weight)));
+        let weights = problem.weighed(proof).map(|name| (name.name.to_owned(), Whole(name.weight_at(0))));
         Self { modulus: Whole(proof.modulus()), weights: Weights(weights.collect()) }
     }
 
@@ -34,22 +35,53 @@ impl NamedProof {
         let sums = problem.sums().map(|sum| (problem.sum_name(sum), Named::Sum(sum)));
         let mut unweighed: FxHashMap<_, _> =
             items.chain(sums).map(|(name, named)| (name, Some(named))).collect();
-        let mut proof = Proof {
-            modulus: self.modulus.0,
-            items: Vec::new(),
-            sums: Vec::new(),
-            assumptions: assumptions.clone(),
-        };
+        let mut weights = Vec::new();
         for &(ref name, Whole(weight)) in self.weights.0.iter().filter(|(_, weight)| weight.0 != 0) {
             let wrong = |fault| Err(Error::wrong_answer(format!("`{}` {fault}", printable(name))));
             match unweighed.get_mut(name.as_str()).map(Option::take) {
-                Some(Some(Named::Item(item))) => proof.items.push((item, weight)),
-                Some(Some(Named::Sum(sum))) => proof.sums.push((sum, weight)),
+                Some(Some(named)) => weights.push((named, weight)),
                 Some(None) => return wrong("has two weights"),
                 None => return wrong("has a weight, but is no item or sum of this puzzle"),
             }
         }
-        problem.check_proof(&proof)
+        let proof = in_last_places(problem, self.modulus.0, &weights, assumptions);
+        problem.check_proof(&proof.ok_or_else(|| Error::wrong_answer("the weights have too many digits"))?)
+    }
+}
+
+/// The same proof for amounts that are counted in their last decimal places. If a weight would not be whole then, all are
+/// multiplied by a power of ten, and the modulus with them. `None` if one gets too large.
+fn in_last_places(
+    problem: &Problem,
+    modulus: u64,
+    weights: &[(Named, i128)],
+    assumptions: &Assumptions,
+) -> Option<Proof> {
+    let unit = |named: Named| match named {
+        Named::Item(_) => 1,
+        Named::Sum(sum) => 10_i128.pow(problem.sum_places(sum)),
+    };
+    let uneven = weights.iter().filter(|&&(named, weight)| weight % unit(named) != 0);
+    let factor = uneven.map(|&(named, _)| unit(named)).max().unwrap_or(1);
+    let modulus = modulus.checked_mul(factor as u64)?;
+    let mut proof = Proof { modulus, items: Vec::new(), sums: Vec::new(), assumptions: assumptions.clone() };
+    for &(named, weight) in weights {
+        let weight = i64::try_from(weight.checked_mul(factor)? / unit(named)).ok()?;
+        match named {
+            Named::Item(item) => proof.items.push((item, weight)),
+            Named::Sum(sum) => proof.sums.push((sum, weight)),
+        }
+    }
+    Some(proof)
+}
+
+impl<T: Copy + Into<i128>> Serialize for Whole<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let number: i128 = self.0.into();
+        match i64::try_from(number) {
+            Ok(number) => serializer.serialize_i64(number),
+            Err(_) => serializer.collect_str(&number),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use super::vocabulary::{Place, Vocabulary};
 use super::words::listed;
 use crate::error::printable;
-use crate::problem::{Problem, Proof, Weighed};
+use crate::problem::{Problem, Proof, Weighed, with_point};
 
 /// Up to this many names are spelled out, and this many families of them. A larger board is not drawn.
 const MOST_NAMES: usize = 4;
@@ -38,28 +38,38 @@ pub fn tell(proof: &Proof, words: &dyn Vocabulary) -> Telling {
     let others = Proof { items: others, ..proof.clone() };
     let others = problem.weighed(&others).collect_vec();
     let besides =
-        if others.is_empty() { String::new() } else { format!(", and {}", weighing(problem, &others)) };
+        if others.is_empty() { String::new() } else { format!(", and {}", weighing(problem, &others, 0)) };
     let sentence =
         format!("weigh the cells as drawn below{besides}. Then {}", verdict(problem, proof, "placement"));
     Telling { sentence, picture: picture(&cells) }
 }
 
+/// The decimal places that everything in a proof has. Totals are told with these, so that a sum of hours alone is told in hours.
+fn places(problem: &Problem, proof: &Proof) -> u32 {
+    problem.weighed(proof).map(|name| name.places).min().unwrap_or(0)
+}
+
 fn weights(problem: &Problem, proof: &Proof) -> String {
     let names = problem.weighed(proof).collect_vec();
-    format!("weigh {}. Then {}", weighing(problem, &names), verdict(problem, proof, "option"))
+    format!(
+        "weigh {}. Then {}",
+        weighing(problem, &names, places(problem, proof)),
+        verdict(problem, proof, "option")
+    )
 }
 
 /// What each option weighs, against what a solution would.
 fn verdict(problem: &Problem, proof: &Proof, option: &str) -> String {
-    let most = problem.most_weight(proof);
+    let places = places(problem, proof);
+    let most = with_point(&problem.most_weight(proof), places);
     let option = if proof.assumptions.is_empty() { option } else { &format!("remaining {option}") };
     let solution = if proof.assumptions.with.is_empty() { "a solution" } else { "the rest of a solution" };
     let exactly = if problem.weighed(proof).all(|name| name.low == name.high) { "" } else { "at most " };
     let options = match (proof.modulus(), problem.least_weight(proof)) {
         (0, least) if least == BigInt::ZERO => format!("no {option} weighs less than 0"),
-        (0, least) => format!("no set of {option}s weighs less than {least}"),
-        (2, _) => format!("every {option} weighs an even number"),
-        (modulus, _) => format!("every {option} weighs a multiple of {modulus}"),
+        (0, least) => format!("no set of {option}s weighs less than {}", with_point(&least, places)),
+        (2, _) if places == 0 => format!("every {option} weighs an even number"),
+        (modulus, _) => format!("every {option} weighs a multiple of {}", with_point(&modulus, places)),
     };
     format!("{options}, but {solution} would weigh {exactly}{most}")
 }
@@ -68,21 +78,23 @@ fn verdict(problem: &Problem, proof: &Proof, option: &str) -> String {
 fn needs(problem: &Problem, proof: &Proof) -> String {
     let (needy, limiting): (Vec<_>, Vec<_>) = problem.weighed(proof).partition(|name| name.weight < 0);
     let total = |names: &[Weighed]| names.iter().map(Weighed::most).sum::<BigInt>();
-    let (need, limit, excess) = (-total(&needy), total(&limiting), -problem.least_weight(proof));
+    let (places, least) = (places(problem, proof), problem.least_weight(proof));
+    let [need, limit, excess, least] =
+        [-total(&needy), total(&limiting), -&least, least].map(|total| with_point(&total, places));
     let subject = |names: &[Weighed], verb: &str| {
-        let times = |family: String, weight: i64| match weight.unsigned_abs() {
+        let times = |family: String, weight: i128| match weight.unsigned_abs() {
             1 => family,
             times => format!("{times} × ({family})"),
         };
-        let families = families(problem, names, times, " plus ");
+        let families = families(problem, names, places, times, " plus ");
         format!("{families} {verb}{}", if names.len() == 1 { "s" } else { "" })
     };
     let in_need = || format!("{} {need}", subject(&needy, "need"));
     let limited = || format!("{} at most {limit}", subject(&limiting, "allow"));
     match (needy.len(), limiting.len()) {
         (_, 0) => format!("{}, and all the options together give only {excess}", in_need()),
-        (0, _) => format!("{}, and no set of options gives less than {}", limited(), -excess),
-        _ if excess == BigInt::ZERO => {
+        (0, _) => format!("{}, and no set of options gives less than {least}", limited()),
+        _ if excess == "0" => {
             format!("{}, and {}; no option gives the former more than the latter", in_need(), limited())
         }
         _ => format!(
@@ -93,8 +105,8 @@ fn needs(problem: &Problem, proof: &Proof) -> String {
     }
 }
 
-fn weighing(problem: &Problem, names: &[Weighed]) -> String {
-    families(problem, names, |family, weight| format!("{family} at {weight}"), "; ")
+fn weighing(problem: &Problem, names: &[Weighed], places: u32) -> String {
+    families(problem, names, places, |family, weight| format!("{family} at {weight}"), "; ")
 }
 
 /// The letters that a name begins with.
@@ -106,15 +118,18 @@ fn stem(name: &str) -> &str {
 fn families(
     problem: &Problem,
     names: &[Weighed],
-    with_weight: impl Fn(String, i64) -> String,
+    places: u32,
+    with_weight: impl Fn(String, i128) -> String,
     joint: &str,
 ) -> String {
     let grouped = |by_stem: bool| {
-        let families = names.iter().into_group_map_by(|name| (name.weight, by_stem.then(|| stem(name.name))));
-        let keys = names.iter().map(|name| (name.weight, by_stem.then(|| stem(name.name)))).unique();
+        let families =
+            names.iter().into_group_map_by(|name| (name.weight_at(places), by_stem.then(|| stem(name.name))));
+        let keys =
+            names.iter().map(|name| (name.weight_at(places), by_stem.then(|| stem(name.name)))).unique();
         keys.map(|key| (key.0, families[&key].iter().map(|name| name.name).collect_vec())).collect_vec()
     };
-    let is_short = |families: &Vec<(i64, Vec<&str>)>| families.len() <= MOST_FAMILIES;
+    let is_short = |families: &Vec<(i128, Vec<&str>)>| families.len() <= MOST_FAMILIES;
     match [names.len() > MOST_NAMES, false].into_iter().map(grouped).find(is_short) {
         Some(families) => {
             families.iter().map(|(weight, names)| with_weight(family(problem, names), *weight)).join(joint)

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::words::listed;
 use crate::limits;
-use crate::problem::{ItemId, OptionId, Problem, SumId};
+use crate::problem::{Decimal, ItemId, OptionId, Problem, SumId};
 
 /// Where a cell is drawn. All count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,13 +102,16 @@ pub trait Vocabulary: Debug + Send + Sync {
 
     /// Says what a sum still needs.
     fn wants(&self, sum: SumId, wanted: (i64, i64)) -> String {
-        format!("the options to come must add {} to {}", amount(wanted), self.problem().sum_name(sum))
+        let (name, places) = (self.problem().sum_name(sum), self.problem().sum_places(sum));
+        format!("the options to come must add {} to {name}", amount(wanted, places))
     }
 }
 
-/// A range in words. A sum without a bound on one side has the limit there.
-pub fn amount((low, high): (i64, i64)) -> String {
-    match (low <= -limits::SUM / 2, high >= limits::SUM / 2) {
+/// A range in words, from bounds that count in the last of these decimal places. A sum without a bound on one side has the limit there.
+pub fn amount((low, high): (i64, i64), places: u32) -> String {
+    let are_open = (low <= -limits::SUM / 2, high >= limits::SUM / 2);
+    let [low, high] = [low, high].map(|bound| Decimal::new(bound, places));
+    match are_open {
         _ if low == high => low.to_string(),
         (false, true) => format!("at least {low}"),
         (true, false) => format!("at most {high}"),

@@ -200,7 +200,7 @@ impl Vocabulary for Encoded<'_> {
     }
 
     fn wants(&self, sum: SumId, wanted: (i64, i64)) -> String {
-        let ((region, addend), wanted) = (self.encoding.sums[sum.index()], amount(wanted));
+        let ((region, addend), wanted) = (self.encoding.sums[sum.index()], amount(wanted, 0));
         let region = self.region(region);
         match addend {
             Addend::Digits => match region.total(&self.grid.frame) {

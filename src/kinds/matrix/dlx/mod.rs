@@ -13,7 +13,7 @@ use parser::Parser;
 
 use crate::error::{Error, Result};
 use crate::kinds::{Puzzle, Reader, Sink, Syntax, hand_over};
-use crate::problem::Problem;
+use crate::problem::{Decimal, Problem};
 use crate::text::Input;
 use crate::text::line::{Line, lines};
 
@@ -34,7 +34,7 @@ impl Readings {
         let text = line.text.trim_start();
         if text.is_empty() || text.starts_with('|') {
             let (mark, rest) = text.split_once(char::is_whitespace).unwrap_or_default();
-            if mark.get(1..).is_some_and(|cost| cost.parse::<i64>().is_ok())
+            if mark.get(1..).is_some_and(|cost| cost.parse::<Decimal>().is_ok())
                 && self.main.starts_with_name(rest)
             {
                 self.cost_first.get_or_insert(line.number);

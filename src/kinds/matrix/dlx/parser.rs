@@ -1,8 +1,8 @@
 //! The lines of a DLX file: the items, then the options.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::problem::{Named, Problem, ProblemBuilder, Term, check_decoded};
+use crate::problem::{Decimal, Named, Problem, ProblemBuilder, Term, check_decoded};
 use crate::text::line::Line;
 
 #[derive(Default)]
@@ -80,10 +80,18 @@ impl Parser {
             (Section::Primary, None) => self.builder.primary(word).map(drop),
             (Section::Primary, Some((bounds, name))) => {
                 let remedy = "write `2|A` or `1:3|A`, and put spaces around a dividing `|`";
-                let (low, high) = range(bounds, [0, limits::MULTIPLICITY.into()], remedy)?;
-                let [low, high] = [low, high].map(|bound| u32::try_from(bound.min(u32::MAX.into())));
-                let negative = |_| Error::invalid(format!("`{name}` has a negative bound"), "use 0 or more");
-                self.builder.primary_between(name, low.map_err(negative)?..=high.map_err(negative)?).map(drop)
+                let (low, high) = range(bounds, [0, limits::MULTIPLICITY.into()], "a whole number", remedy)?;
+                let times = |bound: Decimal| match bound.to_i64() {
+                    Some(..0) => {
+                        Err(Error::invalid(format!("`{name}` has a negative bound"), "use 0 or more"))
+                    }
+                    Some(times) => Ok(u32::try_from(times).unwrap_or(u32::MAX)),
+                    None => Err(Error::invalid(
+                        format!("`{bound}` is not a whole number"),
+                        "an item is covered a whole number of times; declare a sum after a second `|`",
+                    )),
+                };
+                self.builder.primary_between(name, times(low)?..=times(high)?).map(drop)
             }
             (Section::Secondary, None) => self.builder.secondary(word).map(drop),
             (Section::Secondary, Some(_)) => Err(Error::invalid(
@@ -94,8 +102,8 @@ impl Parser {
                 let remedy = "write `13|row` or `-1:13|row`";
                 let (bounds, name) =
                     split.ok_or_else(|| Error::invalid(format!("the sum `{word}` has no range"), remedy))?;
-                let (low, high) = range(bounds, [-limits::SUM, limits::SUM], remedy)?;
-                self.builder.sum(name, low..=high).map(drop)
+                let (low, high) = range(bounds, [-limits::SUM, limits::SUM], "a number", remedy)?;
+                self.builder.decimal_sum(name, low..=high).map(drop)
             }
         }
     }
@@ -132,15 +140,17 @@ impl Parser {
                 Err(Error::invalid(format!("`{word}` has no colour"), "add one, or drop the `:`"))
             }
             (Some(Named::Item(item)), Some(colour)) => Ok(item.coloured(self.builder.colour_named(colour)?)),
-            (Some(Named::Sum(sum)), amount) => Ok(sum.adding(number(
+            (Some(Named::Sum(sum)), amount) => Ok(sum.adding_decimal(number(
                 amount.unwrap_or(word),
+                "a number",
                 &format!("write what the option adds, as in `{name}:6`"),
             )?)),
             (None, _) if word.starts_with('|') => {
-                let remedy = "write a cost as `|17`, in whole units; a comment needs a line of its own";
+                let remedy = "write a cost as `|17` or `|12.5`; a comment needs a line of its own";
                 let bare = || Error::invalid("this `|` has no cost right after it", remedy);
-                Ok(Term::cost(number(
+                Ok(Term::decimal_cost(number(
                     Some(&word[1..]).filter(|cost| !cost.is_empty()).ok_or_else(bare)?,
+                    "a number",
                     remedy,
                 )?))
             }
@@ -168,18 +178,17 @@ fn split_at_dividers(word: &str, has_one_bar: bool) -> impl Iterator<Item = &str
 }
 
 /// `2` or `1:3`. An end that is left out, as in `1:` or `:3`, is that of `widest`.
-fn range(bounds: &str, widest: [i64; 2], remedy: &str) -> Result<(i64, i64)> {
+fn range(bounds: &str, widest: [i64; 2], expected: &str, remedy: &str) -> Result<(Decimal, Decimal)> {
     let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
-    let end = |word: &str, open| if word.is_empty() { Ok(open) } else { number(word, remedy) };
+    let end = |word: &str, open: i64| {
+        if word.is_empty() { Ok(open.into()) } else { number(word, expected, remedy) }
+    };
     Ok((end(low, widest[0])?, end(high, widest[1])?))
 }
 
-fn number(word: &str, remedy: &str) -> Result<i64> {
-    use std::num::IntErrorKind::{NegOverflow, PosOverflow};
-    word.parse().or_else(|error: std::num::ParseIntError| match error.kind() {
-        // The builder knows the limits, and refuses these.
-        PosOverflow => Ok(i64::MAX),
-        NegOverflow => Ok(i64::MIN),
-        _ => Err(Error::invalid(format!("`{word}` is not a whole number"), remedy)),
+fn number(word: &str, expected: &str, remedy: &str) -> Result<Decimal> {
+    word.parse().map_err(|error: Error| match error.kind() {
+        ErrorKind::Invalid => Error::invalid(format!("`{word}` is not {expected}"), remedy),
+        _ => error,
     })
 }

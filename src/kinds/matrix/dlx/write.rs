@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::limits;
 use crate::problem::{ItemId, OptionId, Problem, SumId};
 
 /// Writes Knuth's DLX format.
@@ -13,7 +14,7 @@ impl fmt::Display for Problem {
         // The format has no empty lines and no line without a primary item; one never covered stands in.
         let is_blank = |option| self.entries(option).is_empty() && self.amounts(option).is_empty();
         let filler = (head.is_empty() || self.options().any(is_blank)).then(|| self.unused_name());
-        head.extend(filler.iter().map(|name| bounded(0, 0, name)));
+        head.extend(filler.iter().map(|name| bounded("0", "0", name)));
         if self.has_sums() || self.secondary_items().next().is_some() {
             head.push("|".to_owned());
             head.extend(self.secondary_items().map(|item| self.item_name(item).to_owned()));
@@ -38,26 +39,29 @@ impl Problem {
             Some(colour) => format!("{}:{}", self.item_name(entry.item), self.colour_name(colour)),
             None => self.item_name(entry.item).to_owned(),
         });
-        entries
-            .chain(
-                self.amounts(option)
-                    .iter()
-                    .map(|amount| format!("{}:{}", self.sum_name(amount.sum), amount.value)),
-            )
-            .chain(self.has_costs().then(|| format!("|{}", self.cost(option))))
-            .join(" ")
+        let amounts = self
+            .amounts_of(option)
+            .map(|(sum, amount)| format!("{}:{}", self.sum_name(sum), self.in_sum_units(sum, amount)));
+        let cost = self.has_costs().then(|| format!("|{}", self.in_cost_units(self.cost(option))));
+        entries.chain(amounts).chain(cost).join(" ")
     }
 
     /// An item as the first line of the DLX format declares it.
     pub(crate) fn declaration(&self, id: ItemId) -> String {
         match (self.item(id), self.item_name(id)) {
-            (item, name) if item.is_bounded() => bounded(item.low.into(), item.high.into(), name),
+            (item, name) if item.is_bounded() => bounded(&item.low.to_string(), &item.high.to_string(), name),
             (_, name) => name.to_owned(),
         }
     }
 
     pub(crate) fn sum_declaration(&self, sum: SumId) -> String {
-        bounded(self.range(sum).low, self.range(sum).high, self.sum_name(sum))
+        // With decimals, the limit that stands for an open end would look like a bound that somebody chose.
+        let end = |bound: i64, open: i64| match bound == open && self.sum_places(sum) > 0 {
+            true => String::new(),
+            false => self.in_sum_units(sum, bound).to_string(),
+        };
+        let range = self.range(sum);
+        bounded(&end(range.low, -limits::SUM), &end(range.high, limits::SUM), self.sum_name(sum))
     }
 
     fn unused_name(&self) -> String {
@@ -68,6 +72,6 @@ impl Problem {
     }
 }
 
-fn bounded(low: i64, high: i64, name: &str) -> String {
-    if low == high { format!("{low}|{name}") } else { format!("{low}:{high}|{name}") }
+fn bounded(low: &str, high: &str, name: &str) -> String {
+    if low == high && !low.is_empty() { format!("{low}|{name}") } else { format!("{low}:{high}|{name}") }
 }
