@@ -130,6 +130,26 @@ impl<'a> Presolved<'a> {
         }
     }
 
+    /// One of the user's solutions, with its options ascending.
+    pub fn lifted(&self, solution: &[OptionId]) -> Vec<OptionId> {
+        let mut solution = solution.to_vec();
+        self.lift_solution(&mut solution);
+        solution.sort_unstable();
+        solution
+    }
+
+    /// What is left in this problem of some of the user's options. A solution lacks the options of the tables.
+    pub fn lowered(&self, options: &[OptionId]) -> Vec<OptionId> {
+        let mut is_among = vec![false; self.given().options().len()];
+        options.iter().for_each(|option| is_among[option.index()] = true);
+        let is_left = |&option: &OptionId| self.lift(option).is_some_and(|given| is_among[given.index()]);
+        self.problem.options().filter(is_left).collect()
+    }
+
+    fn lift(&self, option: OptionId) -> Option<OptionId> {
+        self.steps().try_fold(option, |option, (step, before)| step.lift(option, before))
+    }
+
     /// A visitor of this problem's solutions that shows `visitor` the user's.
     pub fn lifting<'v>(&'v self, visitor: Visitor<'v>) -> impl FnMut(&[OptionId]) -> Flow + use<'v, 'a> {
         let keeps_numbers = self.steps().all(|(step, _)| matches!(step, Step::Assumptions(_)));
@@ -170,8 +190,8 @@ impl<'a> Presolved<'a> {
     /// The user's cost of each option of this problem, and what every solution costs besides its options.
     pub fn costs(&self) -> (Vec<i64>, i64) {
         let given = self.given();
-        let lift = |option| self.steps().try_fold(option, |option, (step, before)| step.lift(option, before));
-        let costs = self.problem.options().map(|option| lift(option).map_or(0, |option| given.cost(option)));
+        let costs =
+            self.problem.options().map(|option| self.lift(option).map_or(0, |option| given.cost(option)));
         let mut forced = Vec::new();
         self.lift_solution(&mut forced);
         (costs.collect(), given.cost_of(&forced))

@@ -32,7 +32,7 @@ impl<'a> Context<'a> {
 
     /// For a plain question about another problem, which nobody watches.
     pub fn inner_settings(&self) -> Settings<'a> {
-        Settings { is_distinct: false, wants_proof: false, progress: None, ..*self.settings }
+        Settings { is_distinct: false, wants_proof: false, progress: None, start: None, ..*self.settings }
     }
 
     /// Starts the clock, runs a search, and reports on it.

@@ -29,6 +29,7 @@ mod solutions;
 mod tests;
 mod trace;
 mod tuning;
+mod watch;
 
 use std::fmt;
 use std::ops::ControlFlow;

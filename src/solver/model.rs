@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::report::Findings;
+use super::watch::{Standing, Watcher};
 use crate::engine::dense;
 use crate::engine::{Budgeted, Flow, Run, Visitor};
 use crate::problem::fields::Fields;
@@ -145,6 +146,8 @@ pub(super) trait Posed {
     fn motions(&self) -> Option<Vec<Vec<Option<OptionId>>>>;
     /// Shows the visitor the solution that these options stand for.
     fn show(&self, options: &[OptionId]) -> Flow;
+    /// Tells the watcher, if there is one.
+    fn tell(&self, standing: &Standing) -> Flow;
     /// If there is a backtracker, gives `work` its search and a visitor for what that finds.
     fn with_backtracker(&self, work: &mut dyn FnMut(Search, Visitor) -> Findings) -> Option<Findings>;
     /// The same for a search in bit fields, which `work` may give up.
@@ -155,6 +158,7 @@ pub(super) struct Posing<'a, M: Model> {
     puzzle: &'a M,
     matrix: OnceCell<Box<dyn Matrix<M::Part> + 'a>>,
     visitor: Option<RefCell<PartVisitor<'a, M::Part>>>,
+    watcher: Option<RefCell<Watcher<'a>>>,
     /// The solution that it is being shown.
     parts: RefCell<Vec<M::Part>>,
 }
@@ -165,8 +169,13 @@ impl<'a, M: Model> Posing<'a, M> {
             puzzle,
             matrix: OnceCell::new(),
             visitor: visitor.map(RefCell::new),
+            watcher: None,
             parts: RefCell::default(),
         }
+    }
+
+    pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
+        Self { watcher: Some(RefCell::new(watcher)), ..self }
     }
 
     fn matrix(&self) -> &dyn Matrix<M::Part> {
@@ -208,6 +217,10 @@ impl<M: Model> Posed for Posing<'_, M> {
 
     fn show(&self, options: &[OptionId]) -> Flow {
         self.show_decoded(self.matrix(), options)
+    }
+
+    fn tell(&self, standing: &Standing) -> Flow {
+        self.watcher.as_ref().map_or(Ok(()), |watcher| watcher.borrow_mut()(standing))
     }
 
     fn with_backtracker(&self, work: &mut dyn FnMut(Search, Visitor) -> Findings) -> Option<Findings> {

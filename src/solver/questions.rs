@@ -8,6 +8,7 @@ use super::model::Posed;
 use super::plan::Method;
 use super::report::Findings;
 use super::root::{self, Purpose};
+use super::watch::Standing;
 use super::{Engine, Report, Settings, classify, list, optimise, sample};
 use crate::count::Count;
 use crate::engine::{Budget, Flow, Halt, Visitor};
@@ -81,7 +82,13 @@ pub fn visit(context: &mut Context, puzzle: &dyn Posed) -> Findings {
         context.plan.presolve = presolved.step_names();
         Ok(counting_visits(context, &mut |solution| puzzle.show(solution), |context, visitor| {
             if context.settings.orders_by_cost(presolved.given()) {
-                optimise::visit(context, presolved, visitor)
+                let (progress, start) = (context.progress, context.settings.start.unwrap_or_default());
+                let mut watcher = |standing: &Standing| {
+                    let best = standing.incumbents.first().map(|best| presolved.given().cost_of(best));
+                    progress.set_costs(best, standing.bound);
+                    puzzle.tell(standing)
+                };
+                optimise::visit(context, presolved, start, &mut watcher, visitor)
             } else {
                 list::visit(context, presolved, visitor)
             }

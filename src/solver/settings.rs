@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::{Engine, Progress, Solver, Tuning};
 use crate::engine::{Budget, Signals};
-use crate::problem::{Assumptions, Problem};
+use crate::problem::{Assumptions, OptionId, Problem};
 use crate::split::threads;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +29,10 @@ pub struct Settings<'a> {
     /// Whether costs decide the order of a visit, and how many of the cheapest to look for at first.
     pub heeds_costs: bool,
     pub wanted: u64,
-    /// For a question about one part: what the others add to the costs that its progress shows.
-    pub other_costs: i64,
+    /// Options for a visit by cost to begin from: a solution, or some of one.
+    pub start: Option<&'a [OptionId]>,
+    /// A visit by cost ends once the solutions wanted are within this share of their costs from the bound.
+    pub gap: f64,
     /// How many times as large the problem may still grow by being split into cases.
     pub growth: f64,
     pub tuning: &'a Tuning,
@@ -56,6 +58,7 @@ impl Effort {
     }
 }
 
+const MOST_WATCHED: u64 = 1000;
 /// How long the look for a second solution goes on.
 const UNIQUENESS_CHECK: Budget = Budget::Steps(1 << 22);
 
@@ -81,7 +84,8 @@ impl<'a> Settings<'a> {
             seed: None,
             heeds_costs: true,
             wanted: 1,
-            other_costs: 0,
+            start: None,
+            gap: 0.0,
             growth: 64.0,
             tuning: Tuning::in_force(),
         }
@@ -94,7 +98,7 @@ impl<'a> Settings<'a> {
 
     /// The same, with other things to borrow.
     pub fn lending<'b>(&self, assumptions: &'b Assumptions, tuning: &'b Tuning) -> Settings<'b> {
-        Settings { interrupt: None, progress: None, assumptions, tuning, ..*self }
+        Settings { interrupt: None, progress: None, start: None, assumptions, tuning, ..*self }
     }
 
     pub fn solver<M>(self, puzzle: &'a M) -> Solver<'a, M> {
@@ -108,6 +112,11 @@ impl<'a> Settings<'a> {
 
     pub fn orders_by_cost(&self, problem: &Problem) -> bool {
         self.heeds_costs && problem.has_costs()
+    }
+
+    /// How many incumbents a watcher needs to hear of, to tell whether the gap is met.
+    pub fn incumbents_watched(&self) -> usize {
+        if self.gap > 0.0 && self.wanted <= MOST_WATCHED { self.wanted.max(1) as usize } else { 1 }
     }
 
     /// The work allowed after the first solution, for a search that runs to its end on one thread.

@@ -129,6 +129,15 @@ impl Part {
         Ok(Self { problem: builder.build(), options, items })
     }
 
+    /// Those of some options of the whole that it has, in its own numbers.
+    pub fn lowered(&self, options: &[OptionId]) -> Vec<OptionId> {
+        options
+            .iter()
+            .filter_map(|option| self.options.binary_search(option).ok())
+            .map(OptionId::new)
+            .collect()
+    }
+
     /// What some of its options are in the whole.
     pub fn lifted<'a>(&'a self, options: &'a [OptionId]) -> impl Iterator<Item = OptionId> + 'a {
         options.iter().map(|option| self.options[option.index()])

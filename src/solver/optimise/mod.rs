@@ -19,6 +19,7 @@ use super::plan::{Extent, Method};
 use super::report::Findings;
 use super::root::{self, Purpose, Root};
 use super::shortcuts::Shortcut;
+use super::watch::{Reporter, Watcher};
 use crate::engine::costs::{BranchAndBound, Cutoff, Shortlist};
 use crate::engine::sparse::Status;
 use crate::engine::{Budget, Budgeted, Flow, Halt, Run, Signals, Visitor};
@@ -41,25 +42,37 @@ struct Standing<'a> {
     bound: i64,
 }
 
-pub fn visit(context: &mut Context, presolved: &Presolved, visitor: Visitor) -> Flow<Findings> {
+/// `start` has options of the given problem to begin from. They may be none, a solution, or only a part of one.
+pub fn visit(
+    context: &mut Context,
+    presolved: &Presolved,
+    start: &[OptionId],
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Findings> {
     if !context.settings.engine.is_on_bitsets() {
-        return by_cutoff(context, presolved, &mut presolved.lifting(visitor));
+        return by_cutoff(context, presolved, watcher, &mut presolved.lifting(visitor));
     }
     root::presolve(context, presolved, Purpose::Visit, |context, root| {
         let visitor = &mut root.presolved.lifting(visitor);
         match root.status {
             Status::Conflict => Ok(Findings::default()),
             Status::Solved => visitor(&root.state.trail.chosen).map(|()| Findings::default()),
-            Status::Open => by_bounds(context, &root, visitor),
+            Status::Open => by_bounds(context, &root, start, watcher, visitor),
         }
     })
 }
 
 /// For the reference and the baseline.
-fn by_cutoff(context: &mut Context, presolved: &Presolved, visitor: Visitor) -> Flow<Findings> {
+fn by_cutoff(
+    context: &mut Context,
+    presolved: &Presolved,
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Findings> {
     let Settings { engine, wanted, memory, .. } = *context.settings;
     let problem = presolved.problem();
-    let progress = context.progress;
+    let mut reporter = Reporter::new(presolved, context.settings, watcher);
     let cutoff = Cutoff::new(problem);
     let mut standing =
         Standing { shortlist: Shortlist::new(problem, wanted, memory), bound: cutoff.bound(&[]) };
@@ -69,8 +82,7 @@ fn by_cutoff(context: &mut Context, presolved: &Presolved, visitor: Visitor) -> 
             let mut offer = |options: &[OptionId]| {
                 standing.shortlist.offer(problem.cost_of(options), options.iter().copied());
                 cutoff.cost.set(standing.shortlist.cutoff());
-                progress.set_costs(standing.shortlist.best_cost(), standing.bound);
-                Ok(())
+                reporter.tell(&standing.shortlist, standing.bound)
             };
             let search = &mut |run: &mut Run| root::search_in_own_order(problem, engine, Some(&cutoff), run);
             context.tally(Budget::Unlimited, Some(&mut offer), search).is_exhausted?;
@@ -81,7 +93,13 @@ fn by_cutoff(context: &mut Context, presolved: &Presolved, visitor: Visitor) -> 
     passes().or_else(|halt| standing.stopped(halt, presolved))
 }
 
-fn by_bounds(context: &mut Context, root: &Root, visitor: Visitor) -> Flow<Findings> {
+fn by_bounds(
+    context: &mut Context,
+    root: &Root,
+    start: &[OptionId],
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Findings> {
     let Settings { tuning, wanted, memory, .. } = *context.settings;
     context.plan.method = Method::BranchAndBound;
     let (costs, base) = root.presolved.costs();
@@ -89,32 +107,43 @@ fn by_bounds(context: &mut Context, root: &Root, visitor: Visitor) -> Flow<Findi
     let mut standing =
         Standing { shortlist: Shortlist::new(root.problem(), wanted, memory), bound: search.lower_bound };
     let mut lookout = Lookout::new(root, context.settings);
-    let flow =
-        context.run(|context, run| standing.run_passes(context, root, search, &mut lookout, visitor, run));
+    let mut reporter = Reporter::new(root.presolved, context.settings, watcher);
+    let flow = context.run(|context, run| {
+        standing.run_passes(context, root, search, &mut lookout, &mut reporter, visitor, run)
+    });
     match (flow, lookout.exit) {
         (_, Some(Exit::Shortcut(shortcut))) => {
             let own = standing.incumbents(Halt::TimeLimit, root.presolved);
-            by_shortcut(context, root, &shortcut, own, visitor)
+            let best = standing.shortlist.solutions().next().map(<[_]>::to_vec);
+            let start = best.unwrap_or_else(|| root.presolved.lowered(start));
+            by_shortcut(context, root, &shortcut, own, &start, &mut reporter, visitor)
         }
         (_, Some(Exit::EffortSpent)) => Ok(standing.incumbents(Halt::Enough, root.presolved)),
         (flow, None) => flow.or_else(|halt| standing.stopped(halt, root.presolved)),
     }
 }
 
-/// If it is stopped before its first solution, it reports no less than was `known` without it.
+/// `start` is in the options of the root. If it is stopped before its first solution, it reports no less than was `known` without it.
 fn by_shortcut(
     context: &mut Context,
     root: &Root,
     shortcut: &Shortcut,
     known: Findings,
+    start: &[OptionId],
+    reporter: &mut Reporter,
     visitor: Visitor,
 ) -> Flow<Findings> {
     let mut has_shown = false;
-    let mut findings = shortcut.visit(context, &mut |solution| {
-        has_shown = true;
-        visitor(solution)
-    })?;
-    findings.incumbents.iter_mut().for_each(|solution| *solution = lifted(solution, root.presolved));
+    let mut findings = shortcut.visit_by_cost(
+        context,
+        start,
+        &mut |standing| reporter.pass_on(standing),
+        &mut |solution| {
+            has_shown = true;
+            visitor(solution)
+        },
+    )?;
+    findings.incumbents.iter_mut().for_each(|solution| *solution = root.presolved.lifted(solution));
     if findings.stop.is_some() && !has_shown {
         let incumbents = findings.incumbents.drain(..).chain(known.incumbents).unique();
         findings.incumbents =
@@ -124,20 +153,15 @@ fn by_shortcut(
     Ok(findings)
 }
 
-fn lifted(solution: &[OptionId], presolved: &Presolved) -> Vec<OptionId> {
-    let mut solution = solution.to_vec();
-    presolved.lift_solution(&mut solution);
-    solution.sort_unstable();
-    solution
-}
-
 impl Standing<'_> {
+    #[expect(clippy::too_many_arguments)]
     fn run_passes(
         &mut self,
         context: &mut Context,
         root: &Root,
         mut search: BranchAndBound,
         lookout: &mut Lookout,
+        reporter: &mut Reporter,
         visitor: Visitor,
         run: &mut Run,
     ) -> Budgeted<Findings> {
@@ -165,11 +189,7 @@ impl Standing<'_> {
                 .map(|ceiling| search.attainable(ceiling.above(self.bound, self.shortlist.cutoff())));
             let mut pause = |shortlist: &mut Shortlist, search: &BranchAndBound, steps| {
                 self.bound = self.bound.max(search.lower_bound);
-                let others = settings.other_costs;
-                context.progress.set_costs(
-                    shortlist.best_cost().map(|best| best + others),
-                    self.bound.saturating_add(others),
-                );
+                reporter.tell(shortlist, self.bound)?;
                 if !shortlist.has_shown() {
                     lookout.look(context, root, steps)?;
                 }
@@ -233,7 +253,7 @@ impl Standing<'_> {
         let cheapest = self.shortlist.solutions().take(MOST_INCUMBENTS);
         Findings {
             bound: Some(self.shortlist.best_cost().map_or(self.bound, |best| best.min(self.bound))),
-            incumbents: cheapest.map(|solution| lifted(solution, presolved)).collect(),
+            incumbents: cheapest.map(|solution| presolved.lifted(solution)).collect(),
             ..halt.into()
         }
     }

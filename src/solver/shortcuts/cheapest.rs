@@ -16,6 +16,7 @@ use crate::problem::OptionId;
 use crate::solver::Effort;
 use crate::solver::context::Context;
 use crate::solver::report::Findings;
+use crate::solver::watch::{Standing, Watcher};
 
 /// A part whose solutions have been used up is asked for this many times as many.
 const LENGTHENING: usize = 4;
@@ -29,78 +30,96 @@ struct Combination {
     ranks: Vec<(usize, usize)>,
 }
 
+/// The cases whose cheapest solutions are known. The screening has the others.
 struct Ranking<'a> {
     parts: &'a Parts,
-    /// It has the cases whose cheapest solutions are not known yet.
-    screening: Screening<'a>,
     solved: Vec<&'a Case>,
     waiting: BinaryHeap<Reverse<Combination>>,
-    /// The cost of the last solution shown.
+    /// The cost of the last solution shown, until its successors are in the heap.
     floor: Option<i64>,
 }
 
-pub fn visit(context: &mut Context, parts: &Parts, visitor: Visitor) -> Flow<Findings> {
-    let screening = Screening::new(parts, context.settings);
-    let mut ranking =
-        Ranking { parts, screening, solved: Vec::new(), waiting: BinaryHeap::new(), floor: None };
-    match ranking.show_all(context, visitor) {
-        Ok(true) => Ok(Findings::default()),
-        Ok(false) => Ok(ranking.stopped(Halt::Enough)),
-        Err(Halt::Enough) => Err(Halt::Enough),
-        Err(halt) => Ok(ranking.stopped(halt)),
-    }
+pub fn visit(
+    context: &mut Context,
+    parts: &Parts,
+    start: &[OptionId],
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Findings> {
+    let mut screening = Screening::new(parts, context.settings);
+    screening.start_from(start);
+    let mut ranking = Ranking { parts, solved: Vec::new(), waiting: BinaryHeap::new(), floor: None };
+    let halt = match ranking.show_all(context, &mut screening, watcher, visitor) {
+        Ok(true) => return Ok(Findings::default()),
+        Ok(false) => Halt::Enough,
+        Err(Halt::Enough) => return Err(Halt::Enough),
+        Err(halt) => halt,
+    };
+    let Standing { incumbents, bound } = ranking.standing(&screening);
+    Ok(Findings { incumbents, bound: Some(bound), ..halt.into() })
 }
 
-impl Ranking<'_> {
+impl<'a> Ranking<'a> {
     /// False if the question's effort is spent before the next is proved.
-    fn show_all(&mut self, context: &mut Context, visitor: Visitor) -> Flow<bool> {
-        while self.settle_cheaper_cases(context)? {
+    fn show_all(
+        &mut self,
+        context: &mut Context,
+        screening: &mut Screening<'a>,
+        watcher: Watcher,
+        visitor: Visitor,
+    ) -> Flow<bool> {
+        while self.settle_cheaper_cases(context, screening, watcher)? {
             let Some(Reverse(combination)) = self.waiting.pop() else { return Ok(true) };
             self.floor = Some(combination.cost);
-            visitor(&self.options(&combination))?;
+            visitor(&self.options(&screening.known, &combination))?;
             context.signals.check()?;
-            self.add_successors(context, &combination)?;
+            self.add_successors(context, screening, &combination)?;
+            self.floor = None;
         }
         Ok(false)
     }
 
     /// Works on the cases until none could have a solution that is cheaper than the next in the heap.
-    fn settle_cheaper_cases(&mut self, context: &mut Context) -> Flow<bool> {
+    fn settle_cheaper_cases(
+        &mut self,
+        context: &mut Context,
+        screening: &mut Screening<'a>,
+        watcher: Watcher,
+    ) -> Flow<bool> {
         loop {
-            while let Some(place) =
-                self.screening.cases.iter().position(|case| self.screening.is_solvable(case))
-            {
-                let case = self.screening.cases.remove(place);
-                self.waiting.push(Reverse(Combination {
-                    cost: self.bound(case),
-                    case: self.solved.len(),
-                    ranks: Vec::new(),
-                }));
+            while let Some(place) = screening.cases.iter().position(|case| screening.is_solvable(case)) {
+                let case = screening.cases.remove(place);
+                let cost = self.bound(&screening.known, case);
+                self.waiting.push(Reverse(Combination { cost, case: self.solved.len(), ranks: Vec::new() }));
                 self.solved.push(case);
             }
             let next = self.waiting.peek().map_or(i64::MAX, |next| next.0.cost);
-            let cheaper =
-                self.screening.cases.iter().copied().filter(|case| self.bound(case) < next).collect_vec();
+            let is_cheaper = |case: &&Case| self.bound(&screening.known, case) < next;
+            let cheaper = screening.cases.iter().copied().filter(is_cheaper).collect_vec();
             if cheaper.is_empty() {
                 return Ok(true);
             }
-            let parts = self.screening.undecided(&cheaper);
-            if !self.screening.round(context, &parts, parts.len() == 1 && self.waiting.is_empty())? {
+            watcher(&self.standing(screening))?;
+            let parts = screening.undecided(&cheaper);
+            let is_awaited = parts.len() == 1 && self.waiting.is_empty();
+            if !screening
+                .round(context, &parts, is_awaited, &mut |screening| watcher(&self.standing(screening)))?
+            {
                 return Ok(false);
             }
         }
     }
 
-    fn cost(&self, part: usize, rank: usize) -> i64 {
-        self.parts.part(part).problem.cost_of(&self.screening.known[part].solutions[rank])
+    fn cost(&self, known: &[Known], part: usize, rank: usize) -> i64 {
+        self.parts.part(part).problem.cost_of(&known[part].solutions[rank])
     }
 
-    fn options(&self, Combination { case, ranks, .. }: &Combination) -> Vec<OptionId> {
+    fn options(&self, known: &[Known], Combination { case, ranks, .. }: &Combination) -> Vec<OptionId> {
         let (case, mut ranks) = (self.solved[*case], ranks.iter().peekable());
         let mut options = case.taken.clone();
         for (place, &part) in case.parts.iter().enumerate() {
             let rank = ranks.next_if(|moved| moved.0 == place).map_or(0, |moved| moved.1);
-            options.extend(self.parts.part(part).lifted(&self.screening.known[part].solutions[rank]));
+            options.extend(self.parts.part(part).lifted(&known[part].solutions[rank]));
         }
         options
     }
@@ -108,55 +127,59 @@ impl Ranking<'_> {
     fn add_successors(
         &mut self,
         context: &mut Context,
+        screening: &mut Screening,
         Combination { cost, case, ranks }: &Combination,
     ) -> Flow {
         let (last, last_rank) = ranks.last().copied().unwrap_or_default();
         for (place, &part) in self.solved[*case].parts.iter().enumerate().skip(last) {
             let rank = if place == last { last_rank + 1 } else { 1 };
-            let known = &self.screening.known[part];
+            let known = &screening.known[part];
             if rank == known.solutions.len() && !known.is_exhausted {
-                self.screening.look(context, part, LENGTHENING * rank, Effort::Exhaustive)?;
+                screening.look(context, part, LENGTHENING * rank, Effort::Exhaustive, &mut |_| Ok(()))?;
             }
-            if rank < self.screening.known[part].solutions.len() {
+            let known = &screening.known;
+            if rank < known[part].solutions.len() {
                 let ranks =
                     ranks.iter().copied().filter(|moved| moved.0 != place).chain([(place, rank)]).collect();
-                let cost = cost + self.cost(part, rank) - self.cost(part, rank - 1);
+                let cost = cost + self.cost(known, part, rank) - self.cost(known, part, rank - 1);
                 self.waiting.push(Reverse(Combination { cost, case: *case, ranks }));
             }
         }
         Ok(())
     }
 
-    /// With the best solution that has been met and not shown, and a bound.
-    fn stopped(&self, halt: Halt) -> Findings {
-        let (cases, next) = (self.screening.cases.iter(), self.waiting.peek().map(|next| &next.0));
-        let bound = cases.clone().map(|case| self.bound(case)).chain(next.map(|next| next.cost)).min();
+    fn standing(&self, Screening { cases, known, .. }: &Screening) -> Standing {
+        let next = self.waiting.peek().map(|next| &next.0);
+        let bounds = cases.iter().map(|case| self.bound(known, case)).chain(next.map(|next| next.cost));
         let best = cases
-            .filter_map(|case| self.incumbent(case))
-            .chain(next.map(|next| (next.cost, self.options(next))))
+            .iter()
+            .filter_map(|case| self.incumbent(known, case))
+            .chain(next.map(|next| (next.cost, self.options(known, next))))
             .min();
-        Findings {
-            // The successors of the last solution shown may not be in the heap yet.
-            bound: self.floor.or(bound),
-            incumbents: best.into_iter().map(|(_, options)| options).collect_vec(),
-            ..halt.into()
+        Standing {
+            incumbents: best.into_iter().map(|(_, options)| options).collect(),
+            bound: self.floor.or(bounds.min()).unwrap_or(i64::MIN),
         }
     }
 
     /// Exact once all its parts have solutions.
-    fn bound(&self, case: &Case) -> i64 {
+    fn bound(&self, known: &[Known], case: &Case) -> i64 {
         let of_part = |&part: &usize| {
-            let (known, problem) = (&self.screening.known[part], &self.parts.part(part).problem);
-            let least = problem.options().map(|option| problem.cost(option).min(0)).sum();
-            if known.is_solvable { self.cost(part, 0) } else { known.bound.unwrap_or(least) }
+            let problem = &self.parts.part(part).problem;
+            let least = || problem.options().map(|option| problem.cost(option).min(0)).sum();
+            if known[part].is_solvable {
+                self.cost(known, part, 0)
+            } else {
+                known[part].bound.unwrap_or_else(least)
+            }
         };
-        self.parts.cost_of(case) + case.parts.iter().map(of_part).sum::<i64>()
+        case.parts.iter().map(of_part).fold(self.parts.cost_of(case), i64::saturating_add)
     }
 
-    fn incumbent(&self, case: &Case) -> Option<(i64, Vec<OptionId>)> {
+    fn incumbent(&self, known: &[Known], case: &Case) -> Option<(i64, Vec<OptionId>)> {
         let (mut cost, mut options) = (self.parts.cost_of(case), case.taken.clone());
         for &part in &case.parts {
-            let Known { solutions, incumbent, .. } = &self.screening.known[part];
+            let Known { solutions, incumbent, .. } = &known[part];
             let (best, part) = (solutions.first().or(incumbent.as_ref())?, self.parts.part(part));
             cost += part.problem.cost_of(best);
             options.extend(part.lifted(best));

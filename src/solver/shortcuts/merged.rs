@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Parts, ask, is_finished};
+use super::{Parts, ask, is_finished, visit_watched};
 use crate::count::Count;
 use crate::engine::{Flow, Halt, Technique, Visitor};
 use crate::presolve::{Copies, Dial, Part};
@@ -12,6 +12,7 @@ use crate::solver::context::Context;
 use crate::solver::plan::Method;
 use crate::solver::questions::Question;
 use crate::solver::report::Findings;
+use crate::solver::watch::{Standing, Watcher};
 use crate::solver::{Report, Settings, sample};
 
 /// Fewer copies than this part of the options are not worth asking anew for.
@@ -65,13 +66,23 @@ impl Merged {
         turned.chain(self.whole.decomposition.cases[0].taken.iter().copied()).collect()
     }
 
-    pub fn visit(&self, context: &mut Context, visitor: Visitor) -> Flow<Findings> {
+    pub fn visit(
+        &self,
+        context: &mut Context,
+        start: &[OptionId],
+        watcher: Watcher,
+        visitor: Visitor,
+    ) -> Flow<Findings> {
         let (outer, signals) = (context.settings, context.signals);
         let base_cost = self.whole.cost_of(&self.whole.decomposition.cases[0]);
+        let start = self.whole.part(0).lowered(start);
+        let start =
+            self.kept.lowered(&start.iter().map(|&option| self.copies.kept_for(option)).collect_vec());
+        let lifted = |solution: &[OptionId]| self.turned(&self.kept.lifted(solution).collect_vec(), &[], &[]);
         let settings = Settings {
             effort: outer.effort,
-            progress: outer.progress,
-            other_costs: outer.other_costs + base_cost,
+            progress: outer.progress.filter(|_| self.whole.costs.is_none()),
+            start: Some(&start),
             ..self.whole.settings(context)
         };
         let mut halt = None;
@@ -91,16 +102,15 @@ impl Merged {
         };
         let mut note_halt =
             |solution: &[OptionId]| show_copies(solution).inspect_err(|&cause: &Halt| halt = Some(cause));
-        let Report { findings, plan, .. } =
-            self.ask(context, Question::Solutions, &settings, Some(&mut note_halt));
+        let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
         context.work.note(Technique::Copies);
+        let Report { findings, plan, .. } =
+            visit_watched(context, &self.kept.problem, &settings, &mut lift, &mut note_halt)?;
         context.plan.adopt("merging", plan);
         halt.map_or(Ok(()), Err)?;
-        let lifted =
-            |solution: &Vec<OptionId>| self.turned(&self.kept.lifted(solution).collect_vec(), &[], &[]);
         Ok(Findings {
             bound: findings.bound.map(|bound| bound + base_cost),
-            incumbents: findings.incumbents.iter().map(lifted).collect(),
+            incumbents: findings.incumbents.iter().map(|solution| lifted(solution)).collect(),
             ..findings
         })
     }

@@ -16,12 +16,13 @@ use super::plan::{Extent, Method, Survey};
 use super::questions::{self, Question};
 use super::report::Findings;
 use super::root::Root;
+use super::watch::Watcher;
 use super::{Effort, Engine, Report, Settings, Stop};
 use crate::count::Count;
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Flow, Run, Technique, Visitor};
 use crate::presolve::{Decomposition, Part};
-use crate::problem::{Assumptions, Problem};
+use crate::problem::{Assumptions, OptionId, Problem};
 
 /// A single part is a shortcut if it has no more than this share of the entries.
 const SHRUNK: f64 = 0.75;
@@ -86,14 +87,25 @@ impl Shortcut {
         }))
     }
 
-    /// Shows every solution, by cost if the shortcut has costs.
+    /// Shows every solution, for a shortcut without costs.
     pub fn visit(&self, context: &mut Context, visitor: Visitor) -> Flow<Findings> {
         match self {
-            Self::Parts(parts) if parts.costs.is_some() => {
-                cheapest::visit(parts.begin(context), parts, visitor)
-            }
             Self::Parts(parts) => listing::visit(parts.begin(context), parts, visitor),
-            Self::Merged(merged) => merged.visit(context, visitor),
+            Self::Merged(merged) => merged.visit(context, &[], &mut |_| Ok(()), visitor),
+        }
+    }
+
+    /// The same for one with costs. All are in the options of the root, and `start` may be only a part of a solution.
+    pub fn visit_by_cost(
+        &self,
+        context: &mut Context,
+        start: &[OptionId],
+        watcher: Watcher,
+        visitor: Visitor,
+    ) -> Flow<Findings> {
+        match self {
+            Self::Parts(parts) => cheapest::visit(parts.begin(context), parts, start, watcher, visitor),
+            Self::Merged(merged) => merged.visit(context, start, watcher, visitor),
         }
     }
 
@@ -177,6 +189,10 @@ impl Parts {
         visitor: Option<Visitor>,
     ) -> Findings {
         let report = ask(context, &self.part(part).problem, question, settings, visitor);
+        self.findings_of(context, report)
+    }
+
+    fn findings_of(&self, context: &mut Context, report: Report) -> Findings {
         if self.decomposition.parts.len() == 1 {
             context.plan.adopt("simplification", report.plan);
         }
@@ -192,10 +208,32 @@ pub fn ask(
     settings: &Settings,
     visitor: Option<Visitor>,
 ) -> Report {
+    pose(context, &Posing::new(problem, visitor.map(|visitor| visitor as _)), question, settings)
+}
+
+/// Visits the solutions of another problem. A halt of the watcher's ends the whole question.
+pub fn visit_watched(
+    context: &mut Context,
+    problem: &Problem,
+    settings: &Settings,
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Report> {
+    let mut halt = None;
+    let mut note_halt = |standing: &_| watcher(standing).inspect_err(|&cause| halt = Some(cause));
+    let report = pose(
+        context,
+        &Posing::new(problem, Some(visitor)).watched_by(&mut note_halt),
+        Question::Solutions,
+        settings,
+    );
+    halt.map_or(Ok(report), Err)
+}
+
+fn pose(context: &mut Context, posing: &Posing<Problem>, question: Question, settings: &Settings) -> Report {
     let settings =
         Settings { time_limit: context.signals.time_left(), assumptions: Assumptions::none(), ..*settings };
-    let mut report =
-        questions::answer(&Posing::new(problem, visitor.map(|visitor| visitor as _)), question, &settings);
+    let mut report = questions::answer(posing, question, &settings);
     context.work.absorb(&report.work);
     // A proof is of the other problem.
     report.findings.proof = None;

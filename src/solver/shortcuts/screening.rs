@@ -5,12 +5,12 @@
 
 use itertools::Itertools;
 
-use super::{Parts, is_finished};
+use super::{Parts, is_finished, visit_watched};
 use crate::engine::{Flow, Halt};
 use crate::presolve::Case;
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 use crate::solver::context::Context;
-use crate::solver::questions::Question;
+use crate::solver::watch::Standing;
 use crate::solver::{Effort, Settings};
 use crate::sorting::InOrder;
 
@@ -28,7 +28,12 @@ pub struct Known {
     /// With costs: the cheapest of the others that has been met, and the least that any of them costs.
     pub incumbent: Option<Vec<OptionId>>,
     pub bound: Option<i64>,
+    /// Options to begin from while there is no incumbent.
+    start: Vec<OptionId>,
 }
+
+/// Is told whenever a part has a better incumbent or a higher bound.
+pub type PartsWatcher<'w> = &'w mut dyn FnMut(&Screening) -> Flow;
 
 /// When screening has done enough.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +96,7 @@ impl<'a> Screening<'a> {
             if is_reached {
                 return Ok(true);
             }
-            if !self.round(context, &undecided, undecided.len() == 1)? {
+            if !self.round(context, &undecided, undecided.len() == 1, &mut |_| Ok(()))? {
                 return Ok(false);
             }
         }
@@ -99,7 +104,13 @@ impl<'a> Screening<'a> {
 
     /// Gives each of these parts a look, until one turns out to have no solution. A part that everything waits for gets all
     /// the effort that the question has. False if they have all had that, and none has been decided.
-    pub fn round(&mut self, context: &mut Context, parts: &[usize], is_awaited: bool) -> Flow<bool> {
+    pub fn round(
+        &mut self,
+        context: &mut Context,
+        parts: &[usize],
+        is_awaited: bool,
+        watcher: PartsWatcher,
+    ) -> Flow<bool> {
         let most = context.settings.effort.most_steps();
         let steps = if is_awaited { most } else { self.steps.min(most) };
         for &part in parts {
@@ -108,6 +119,7 @@ impl<'a> Screening<'a> {
                 part,
                 1,
                 if steps == u64::MAX { Effort::UniquenessCheck } else { Effort::Bounded(steps) },
+                watcher,
             )?;
             if self.known[part].is_exhausted && !self.known[part].is_solvable {
                 self.drop_cases_with(part);
@@ -119,22 +131,35 @@ impl<'a> Screening<'a> {
     }
 
     /// Asks for so many of a part's solutions, and adds those that are new.
-    pub fn look(&mut self, context: &mut Context, part: usize, wanted: usize, effort: Effort) -> Flow {
-        let mut settings = Settings { effort, wanted: wanted as u64, ..self.parts.settings(context) };
-        // That is the one look at a first solution without a bound.
-        if effort == Effort::UniquenessCheck {
-            self.let_watch(context, part, &mut settings);
-        }
+    pub fn look(
+        &mut self,
+        context: &mut Context,
+        part: usize,
+        wanted: usize,
+        effort: Effort,
+        watcher: PartsWatcher,
+    ) -> Flow {
+        let (parts, known) = (self.parts, &self.known[part]);
+        let problem = &parts.part(part).problem;
+        // A look begins anew, but for the best that the earlier ones have met.
+        let start = known.incumbent.as_ref().unwrap_or(&known.start).clone();
+        let settings =
+            Settings { effort, wanted: wanted as u64, start: Some(&start), ..parts.settings(context) };
         let wanted = wanted + usize::from(self.wants_second);
         let mut found = Vec::new();
         let mut keep = |solution: &[OptionId]| {
             found.push(solution.to_vec());
             if found.len() < wanted { Ok(()) } else { Err(Halt::Enough) }
         };
-        let findings = self.parts.ask(context, part, Question::Solutions, &settings, Some(&mut keep));
+        let mut hear = |standing: &Standing| {
+            self.known[part].improve(problem, &standing.incumbents, Some(standing.bound));
+            watcher(self)
+        };
+        let report = visit_watched(context, problem, &settings, &mut hear, &mut keep)?;
+        let findings = parts.findings_of(context, report);
         self.wants_second &= found.len() < 2;
 
-        let (known, problem) = (&mut self.known[part], &self.parts.part(part).problem);
+        let known = &mut self.known[part];
         // Another look may give equally cheap solutions in another order.
         let old: rustc_hash::FxHashSet<_> = known.solutions.iter().collect();
         found.retain(|solution| !old.contains(solution));
@@ -142,23 +167,24 @@ impl<'a> Screening<'a> {
         known.solutions.append(&mut found);
         known.is_solvable |= has_gained;
         known.is_exhausted = findings.stop.is_none();
-        let incumbents = known.incumbent.take().into_iter().chain(findings.incumbents.first().cloned());
-        known.incumbent = incumbents.min_by_key(|solution| problem.cost_of(solution));
-        known.bound = known.bound.max(findings.bound);
+        known.improve(problem, &findings.incumbents, findings.bound);
         is_finished(&findings).map(drop)
     }
 
-    /// The last part of the only case shows its costs in the question's own progress.
-    fn let_watch<'c>(&self, context: &Context<'c>, last: usize, settings: &mut Settings<'c>) {
-        let [case] = self.cases[..] else { return };
-        if self.parts.costs.is_some() && case.parts.contains(&last) {
-            let others = case.parts.iter().filter(|&&part| part != last);
-            let costs =
-                others.map(|&part| self.parts.part(part).problem.cost_of(&self.known[part].solutions[0]));
-            settings.other_costs =
-                context.settings.other_costs + self.parts.cost_of(case) + costs.sum::<i64>();
-            settings.progress = context.settings.progress;
+    /// Gives each part its share of some options of the root to begin from.
+    pub fn start_from(&mut self, start: &[OptionId]) {
+        for (known, part) in self.known.iter_mut().zip(&self.parts.decomposition.parts) {
+            known.start = part.lowered(start);
+            known.incumbent = Some(known.start.clone()).filter(|own| part.problem.check(own).is_ok());
         }
+    }
+}
+
+impl Known {
+    fn improve(&mut self, problem: &Problem, incumbents: &[Vec<OptionId>], bound: Option<i64>) {
+        let incumbents = self.incumbent.take().into_iter().chain(incumbents.first().cloned());
+        self.incumbent = incumbents.min_by_key(|solution| problem.cost_of(solution));
+        self.bound = self.bound.max(bound);
     }
 }
 
