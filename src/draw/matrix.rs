@@ -5,6 +5,7 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use super::svg;
+use crate::error::printable;
 use crate::problem::{OptionId, Problem};
 use crate::text::vocabulary::Vocabulary;
 use crate::text::words::{counted, shortened};
@@ -119,7 +120,8 @@ impl<'a> MatrixDrawing<'a> {
     }
 
     pub(super) fn row_name(&self, option: OptionId) -> String {
-        self.words.map(|words| words.row_name(option)).unwrap_or_default()
+        let label = self.problem.option_label(option).map(|label| printable(&shortened(label)));
+        label.or_else(|| Some(self.words?.row_name(option))).unwrap_or_default()
     }
 
     /// The share of 1s in each block of a grid of at most this size, and whether each band has a chosen row.

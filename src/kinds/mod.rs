@@ -95,6 +95,8 @@ formats! {
     Toml => puzzle_file::SYNTAX,
     /// The `.xmpuzzle` files of BurrTools, on the grid of cubes.
     Burrtools => packing::read::burrtools::SYNTAX,
+    /// A spreadsheet of options under a header of items, as CSV.
+    Table => matrix::table::SYNTAX,
     /// Dominosa game IDs, one a line.
     Tatham => domino::read::tatham::SYNTAX,
     /// Layouts, as rows of pips. A file that looks like nothing else is taken for this.

@@ -102,7 +102,7 @@ impl Reader {
         Self { secondary: columns, ..self }
     }
 
-    /// Says how often the items of a [`Format::Matrix`] or a [`Format::Orlib`] are covered. Other formats refuse it.
+    /// Says how often the items of a [`Format::Matrix`], a [`Format::Orlib`] or a [`Format::Table`] are covered. Other formats refuse it.
     pub fn cover(self, cover: Cover) -> Self {
         Self { cover: Some(cover), ..self }
     }

@@ -104,7 +104,7 @@ impl Problem {
             names.push(Kind::Item, None);
         }
         let (sums, amounts, costs) = (self.sums.clone(), self.amounts.clone(), self.costs.clone());
-        let (places, fields) = (self.places.clone(), Cached::default());
-        Cow::Owned(Self { items, sums, entries, amounts, costs, places, usable, names, fields })
+        let (places, labels, fields) = (self.places.clone(), self.labels.clone(), Cached::default());
+        Cow::Owned(Self { items, sums, entries, amounts, costs, places, usable, names, labels, fields })
     }
 }

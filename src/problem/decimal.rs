@@ -31,6 +31,9 @@ pub struct Decimal {
 }
 
 impl Decimal {
+    pub(crate) const ZERO: Self = Self { digits: 0, places: 0 };
+    pub(crate) const ONE: Self = Self { digits: 1, places: 0 };
+
     /// The number `digits` × 10<sup>−`places`</sup>.
     ///
     /// # Panics
@@ -144,7 +147,7 @@ impl FromStr for Decimal {
         };
         let significant = digits.trim_end_matches('0');
         if significant.is_empty() {
-            return Ok(Self::default());
+            return Ok(Self::ZERO);
         }
         let power = i64::from(exponent) + before.len() as i64 - significant.len() as i64;
         let places = u32::try_from((-power).max(0)).ok().filter(|&places| places <= limits::PLACES);

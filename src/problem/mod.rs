@@ -11,6 +11,7 @@ mod proof;
 mod scale;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 pub use assumptions::Assumptions;
 pub(crate) use builder::Named;
@@ -66,6 +67,8 @@ pub struct Problem {
     places: scale::Places,
     usable: Vec<bool>,
     names: Names,
+    /// By option; empty unless its file names the options.
+    labels: Arc<[Box<str>]>,
     fields: Cached<Option<fields::Fields>>,
 }
 
@@ -166,7 +169,7 @@ impl Problem {
         let usable = options.iter().map(|&option| self.is_usable(option)).collect();
         let (items, sums, names) = (self.items.clone(), self.sums.clone(), self.names.clone());
         let places = self.places.clone();
-        Self { items, sums, entries, amounts, costs, places, usable, names, fields: Cached::default() }
+        Self { items, sums, entries, amounts, costs, places, usable, names, ..Self::default() }
     }
 
     /// The sums, in the order of declaration.
@@ -206,6 +209,16 @@ impl Problem {
     /// The name that an item was declared with, or else its [label](ProblemBuilder#without-names).
     pub fn item_name(&self, item: ItemId) -> &str {
         self.names.get(Kind::Item, item.index())
+    }
+
+    /// What the file calls an option: its label in a table, or its variable in an MPS or OPB file. It may be any text.
+    pub fn option_label(&self, option: OptionId) -> Option<&str> {
+        self.labels.get(option.index()).map(|label| &**label)
+    }
+
+    /// The same problem with a label for each option.
+    pub(crate) fn labelled(self, labels: impl Iterator<Item = String>) -> Self {
+        Self { labels: labels.map(String::into_boxed_str).collect(), ..self }
     }
 
     /// The name that a sum was declared with, or else its label.

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use super::words::listed;
+use crate::error::printable;
 use crate::limits;
 use crate::problem::{Decimal, ItemId, OptionId, Problem, SumId};
 
@@ -23,7 +24,9 @@ pub trait Vocabulary: Debug + Send + Sync {
     fn problem(&self) -> &Problem;
 
     fn option(&self, option: OptionId) -> String {
-        format!("option {} ({})", option.index() + 1, self.problem().describe(option))
+        let label = self.problem().option_label(option).filter(|label| !label.is_empty());
+        let meaning = label.map_or_else(|| self.problem().describe(option), printable);
+        format!("option {} ({meaning})", option.index() + 1)
     }
 
     /// What stands beside an option's row in a drawing of the matrix.

@@ -39,7 +39,7 @@ pub struct SourceArgs {
     /// Make the last N columns of a 0/1 matrix secondary
     #[arg(long, value_name = "N", requires = "input", help_heading = "Input")]
     secondary: Option<usize>,
-    /// How often each item of a `matrix` or an `orlib` file is covered [default: exactly once; in an scp file, at least]
+    /// How often each item of a `matrix`, `orlib` or `table` file is covered [default: exactly once; in an scp file, at least]
     #[arg(long, value_name = "HOW", value_parser = choices::cover(), ignore_case = true, help_heading = "Input", conflicts_with = "magic")]
     cover: Option<Cover>,
     /// Take only this level of a day of Pips

@@ -13,10 +13,15 @@ use crate::problem::{OptionId, Problem};
 use crate::solver::Solver;
 use crate::text::vocabulary::Vocabulary;
 
+/// Labels are padded to a common width, but to no more than this.
+const WIDEST_LABELS: usize = 40;
+
 /// Numbered from 1.
 #[derive(Deserialize, Serialize)]
 pub struct Options {
     options: Option<Vec<NonZeroU32>>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    labels: Option<Vec<String>>,
 }
 
 impl Kind for Problem {
@@ -35,10 +40,14 @@ impl Kind for Problem {
     fn text(&self, solution: Option<&[OptionId]>, _: bool) -> String {
         let Some(options) = solution else { return MatrixDrawing::new(self).to_text() };
         let digits = self.options().len().to_string().len() + 2;
-        options
-            .iter()
-            .map(|&option| format!("{:digits$}: {}\n", option.index() + 1, self.describe(option)))
-            .collect()
+        let label = |option| self.option_label(option).map(printable);
+        let widest = options.iter().filter_map(|&option| Some(label(option)?.chars().count())).max();
+        let width = widest.unwrap_or(0).min(WIDEST_LABELS);
+        let line = |&option: &OptionId| {
+            let label = label(option).map(|label| format!("{label:width$}  ")).unwrap_or_default();
+            format!("{:digits$}: {label}{}\n", option.index() + 1, self.describe(option))
+        };
+        options.iter().map(line).collect()
     }
 
     fn figure(&self, solution: Option<&[OptionId]>, _: &str) -> Figure {
@@ -47,7 +56,9 @@ impl Kind for Problem {
 
     fn to_json(&self, options: &[OptionId]) -> Options {
         let number = |option: &OptionId| NonZeroU32::MIN.saturating_add(option.index() as u32);
-        Options { options: Some(options.iter().map(number).collect()) }
+        let labels = options.iter().filter_map(|&option| self.option_label(option)).map(str::to_owned);
+        let labels = self.option_label(OptionId::new(0)).map(|_| labels.collect());
+        Options { options: Some(options.iter().map(number).collect()), labels }
     }
 
     fn parts_in(&self, json: Options) -> Option<Vec<OptionId>> {

@@ -4,7 +4,9 @@ pub mod bits;
 mod cover;
 pub mod dlx;
 mod kind;
+mod linear;
 pub mod orlib;
+pub mod table;
 
 pub use cover::Cover;
 

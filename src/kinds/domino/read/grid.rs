@@ -68,7 +68,7 @@ struct Grids<'a, 'i> {
 
 pub const SYNTAX: Syntax = Syntax {
     if_misread: Some(
-        "if this is not a grid of pips, name the format, as with --input sudoku, --input dlx, --input matrix or --input orlib",
+        "if this is not a grid of pips, name the format, as with --input sudoku, --input dlx, --input table, --input matrix or --input orlib",
     ),
     ..Syntax::new("grid", "a grid of pips", read)
 };
