@@ -28,6 +28,10 @@ pub const UNPACKED: usize = 1 << 26;
 pub const XML_ELEMENTS: usize = 200_000;
 /// Bytes in a file of OR-Library's, which is held whole to be tried in both layouts.
 pub const ORLIB: usize = 2_000_000_000;
+/// Bytes in an MPS or an OPB file, which is held whole. Each term takes at least four.
+pub const MODEL: usize = 2_000_000_000;
+/// Variables of an OPB file that no statement has. Each takes memory, and no byte of the file.
+pub const UNUSED_VARIABLES: usize = 100_000;
 /// Bytes in one day or level of Pips. The largest board, indented, with a region for each cell, has half.
 pub const PIPS_DAY: usize = 1 << 25;
 /// Bytes in a puzzle file, of which each may take the parser hundreds. The largest board, with every bone

@@ -2,8 +2,10 @@
 
 use std::fmt::Debug;
 
+use super::Request;
 use crate::draw::MatrixDrawing;
 use crate::draw::svg::Figure;
+use crate::error::Result;
 use crate::kinds::{Encodes, Kind, Puzzle, with_kind};
 use crate::problem::{ItemId, OptionId, Problem};
 use crate::solver::{Effort, Settings};
@@ -28,6 +30,12 @@ impl Puzzle {
     /// Its matrix. A plain problem is not copied.
     pub fn encode(&self) -> Encoded<'_> {
         with_kind!(self, |kind| Encoded(Box::new((kind, kind.encoding()))))
+    }
+
+    /// Its matrix with the request's assumptions built in, under the same numbers. An option that is out loses its primary
+    /// items, and one that is in gets an item that no other covers.
+    pub fn encode_assuming(&self, request: &Request) -> Result<Problem> {
+        Ok(self.encode().problem().assuming(&request.assumptions(self)?).into_owned())
     }
 }
 

@@ -61,9 +61,11 @@ impl Format {
         self.syntax().content
     }
 
-    /// The format that a file's extension stands for, if any does.
+    /// The format that a file's extension stands for, if any does. A `.gz` after it is passed over.
     pub fn of_extension(path: impl AsRef<Path>) -> Option<Self> {
-        let extension = path.as_ref().extension()?;
+        let path = path.as_ref();
+        let is_packed = path.extension()?.eq_ignore_ascii_case("gz");
+        let extension = if is_packed { Path::new(path.file_stem()?) } else { path }.extension()?;
         let has_it =
             |format: &Self| format.syntax().extension.is_some_and(|own| extension.eq_ignore_ascii_case(own));
         Self::ALL.iter().copied().find(has_it)

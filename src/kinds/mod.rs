@@ -87,6 +87,10 @@ macro_rules! formats {
 formats! {
     /// The JSON of the daily Pips.
     Pips => domino::read::pips::SYNTAX,
+    /// A linear model in MPS format, fixed or free, whose variables are 0 or 1.
+    Mps => matrix::mps::SYNTAX,
+    /// A linear pseudo-Boolean formula in OPB format.
+    Opb => matrix::opb::SYNTAX,
     /// Plain Sudokus: a line each, or rows.
     Sudoku => digits::read::sudoku::SYNTAX,
     /// Knuth's format: a line of items, then a line per option.

@@ -105,6 +105,19 @@ impl Problem {
         }
         let (sums, amounts, costs) = (self.sums.clone(), self.amounts.clone(), self.costs.clone());
         let (places, labels, fields) = (self.places.clone(), self.labels.clone(), Cached::default());
-        Cow::Owned(Self { items, sums, entries, amounts, costs, places, usable, names, labels, fields })
+        let is_maximised = self.is_maximised;
+        Cow::Owned(Self {
+            items,
+            sums,
+            entries,
+            amounts,
+            costs,
+            places,
+            usable,
+            names,
+            labels,
+            is_maximised,
+            fields,
+        })
     }
 }

@@ -62,6 +62,18 @@ impl Decimal {
         self.digits as f64 / 10_i64.pow(self.places()) as f64
     }
 
+    /// Exact for any number that was read from text.
+    pub(crate) fn negated(self) -> Self {
+        Self { digits: self.digits.saturating_neg(), ..self }
+    }
+
+    /// `None` if the total has too many digits.
+    pub(crate) fn plus(self, other: Self) -> Option<Self> {
+        let places = self.places().max(other.places());
+        let digits = i64::try_from(self.scaled(places) + other.scaled(places)).ok()?;
+        (digits > i64::MIN).then(|| Self::new(digits, places))
+    }
+
     /// It times 10 to the power of `places`, which is at least its own and at most 18.
     #[inline]
     pub(crate) fn scaled(self, places: u32) -> i128 {
@@ -131,7 +143,9 @@ impl FromStr for Decimal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Ok(whole) = text.parse::<i64>() {
+        if let Ok(whole) = text.parse::<i64>()
+            && whole > i64::MIN
+        {
             return Ok(whole.into());
         }
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

@@ -69,6 +69,8 @@ pub struct Problem {
     names: Names,
     /// By option; empty unless its file names the options.
     labels: Arc<[Box<str>]>,
+    /// Whether the costs are the negative of an objective that its file maximises.
+    is_maximised: bool,
     fields: Cached<Option<fields::Fields>>,
 }
 
@@ -219,6 +221,16 @@ impl Problem {
     /// The same problem with a label for each option.
     pub(crate) fn labelled(self, labels: impl Iterator<Item = String>) -> Self {
         Self { labels: labels.map(String::into_boxed_str).collect(), ..self }
+    }
+
+    /// The same problem, knowing whether its costs are the negative of an objective that its file maximises.
+    pub(crate) fn maximising(self, is_maximised: bool) -> Self {
+        Self { is_maximised, ..self }
+    }
+
+    /// The value of that objective for these options, if there is one.
+    pub(crate) fn maximised_value(&self, options: &[OptionId]) -> Option<Decimal> {
+        self.is_maximised.then(|| self.in_cost_units(self.cost_of(options)).negated())
     }
 
     /// The name that a sum was declared with, or else its label.

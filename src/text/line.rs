@@ -38,9 +38,19 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     texts.zip(1..).map(|(text, number)| Line { number, text })
 }
 
+/// Where `word`, which must be a slice of the text, starts in it.
+pub fn byte_in(text: &str, word: &str) -> usize {
+    word.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Places an error at `word`, which must be a slice of the whole text.
+pub fn locate_word(text: &str, error: Error, word: &str) -> Error {
+    locate_in(text, error, byte_in(text, word)..byte_in(text, word) + word.len())
+}
+
 /// Places an error at some bytes of a whole text.
 pub fn locate_in(text: &str, error: Error, bytes: std::ops::Range<usize>) -> Error {
-    let start_of = |line: &Line| line.text.as_ptr().addr() - text.as_ptr().addr();
+    let start_of = |line: &Line| byte_in(text, line.text);
     match lines(text).take_while(|line| start_of(line) <= bytes.start).last() {
         Some(line) => line.locate_bytes(error, bytes.start - start_of(&line), bytes.len()),
         None => error.at(1, 1),

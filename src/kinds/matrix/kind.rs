@@ -9,7 +9,7 @@ use crate::draw::MatrixDrawing;
 use crate::draw::svg::{self, Figure};
 use crate::error::{Result, printable};
 use crate::kinds::{Encodes, Explanation, Kind, Terms, Told};
-use crate::problem::{OptionId, Problem};
+use crate::problem::{Decimal, OptionId, Problem};
 use crate::solver::Solver;
 use crate::text::vocabulary::Vocabulary;
 
@@ -22,6 +22,9 @@ pub struct Options {
     options: Option<Vec<NonZeroU32>>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     labels: Option<Vec<String>>,
+    /// Of a file that maximises it, and so has its negative for a cost.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    objective: Option<Decimal>,
 }
 
 impl Kind for Problem {
@@ -47,7 +50,10 @@ impl Kind for Problem {
             let label = label(option).map(|label| format!("{label:width$}  ")).unwrap_or_default();
             format!("{:digits$}: {label}{}\n", option.index() + 1, self.describe(option))
         };
-        options.iter().map(line).collect()
+        let objective = self
+            .maximised_value(options)
+            .map(|value| format!("The objective, which is maximised, is {value}.\n"));
+        options.iter().map(line).chain(objective).collect()
     }
 
     fn figure(&self, solution: Option<&[OptionId]>, _: &str) -> Figure {
@@ -58,7 +64,11 @@ impl Kind for Problem {
         let number = |option: &OptionId| NonZeroU32::MIN.saturating_add(option.index() as u32);
         let labels = options.iter().filter_map(|&option| self.option_label(option)).map(str::to_owned);
         let labels = self.option_label(OptionId::new(0)).map(|_| labels.collect());
-        Options { options: Some(options.iter().map(number).collect()), labels }
+        Options {
+            options: Some(options.iter().map(number).collect()),
+            labels,
+            objective: self.maximised_value(options),
+        }
     }
 
     fn parts_in(&self, json: Options) -> Option<Vec<OptionId>> {

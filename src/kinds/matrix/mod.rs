@@ -5,12 +5,19 @@ mod cover;
 pub mod dlx;
 mod kind;
 mod linear;
+pub mod mps;
+pub mod opb;
 pub mod orlib;
 pub mod table;
 
 pub use cover::Cover;
 
 use crate::problem::Problem;
+
+/// Whether a line looks like a comment of MPS or OPB, and not like a row of a Sudoku that starts with a blank.
+fn is_starred_comment(line: &str) -> bool {
+    line.starts_with('*') && (line.contains(char::is_alphabetic) || !line.contains(char::is_numeric))
+}
 
 /// A warning if some options are in no solution, by Knuth's rule. The file calls each a `noun`.
 fn ignored_options(problem: &Problem, noun: &str) -> Option<String> {

@@ -2,8 +2,12 @@
 //!
 //! Variable N is option N, in either direction. A row is an item where it can be, and else a sum.
 
+mod from_problem;
 mod names;
+mod objective;
 mod to_problem;
+
+pub use objective::Objective;
 
 use crate::problem::Decimal;
 
