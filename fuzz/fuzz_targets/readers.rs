@@ -41,12 +41,20 @@ fn read(choice: u8, bytes: &[u8]) -> Result<(), Error> {
     }
 }
 
-/// A small puzzle can be encoded, and its matrix read back.
+/// A small puzzle can be encoded, and its matrix read back from each format that is written.
 fn exercise(puzzle: &Puzzle) {
     let is_small = match puzzle {
         Puzzle::Board(board) => board.bones().count() < 60 && board.cells().count() < 60,
         Puzzle::Packing(packing) => packing.cells().count() < 100,
         _ => true,
     };
-    assert!(!is_small || puzzle.encode().to_dlx().parse::<Problem>().is_ok());
+    if is_small {
+        let encoded = puzzle.encode();
+        assert!(encoded.to_dlx().parse::<Problem>().is_ok());
+        for (format, text) in
+            [(Format::Mps, encoded.problem().to_mps()), (Format::Opb, encoded.problem().to_opb())]
+        {
+            assert!(Reader::new().format(format).read(text.as_bytes()).is_ok());
+        }
+    }
 }

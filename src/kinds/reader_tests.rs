@@ -19,6 +19,10 @@ const TOML: &str =
     "# A comment\nversion = 1\nbones = [\"1-2\"]\nboard = \"\"\"\nA ?\n\"\"\"\n[rules]\nA = \"< 2\"\n";
 const PACKING: &str =
     "version = 1\nbox = \"2x3\"\n[pieces]\nM = \"#\"\nP = { shape = \"###\\n##.\", copies = 1 }\n";
+const TABLE: &str = "Who,A,hours,cost\nmin,1,0.5,\n\"a b\",x,7.5,12.5\n";
+const MPS: &str =
+    "NAME\nROWS\n N c\n G r\nCOLUMNS\n a c 1.5 r 1\nRHS\n s r 1\nRANGES\n r 2\nBOUNDS\n BV b a\nENDATA\n";
+const OPB: &str = "* #variable= 2\nmin: 2 x1;\n+1 x1 -2 ~x2 >= 0;\n";
 const GAME_ID: &str = "2:201012121200\n";
 
 fn read_with(reader: Reader, bytes: impl AsRef<[u8]>) -> Result<Vec<Puzzle>> {
@@ -36,7 +40,7 @@ fn puzzles(bytes: impl AsRef<[u8]>) -> Vec<Puzzle> {
 
 #[test]
 fn every_format_is_recognised_in_any_encoding_and_with_any_line_ends() {
-    for clean in [GRID, DLX, PIPS, TOML, PACKING, GAME_ID] {
+    for clean in [GRID, DLX, PIPS, TOML, PACKING, GAME_ID, TABLE, MPS, OPB] {
         let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
         let variants = [
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect_vec(),
@@ -199,8 +203,8 @@ proptest! {
 
     #[test]
     fn damaged_files_are_read_or_refused_with_a_place(
-        clean in prop::sample::select(vec![GRID, DLX, PIPS, TOML, PACKING, GAME_ID]),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, "[0-9A-Bx:|.,\\[\\]{}\"=#é\n\r -]{0,3}"), 1..4),
+        clean in prop::sample::select(vec![GRID, DLX, PIPS, TOML, PACKING, GAME_ID, TABLE, MPS, OPB]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, "[0-9A-Bx:;~*e|.,\\[\\]{}\"=#é\n\r -]{0,3}"), 1..4),
     ) {
         let mut bytes = clean.as_bytes().to_vec();
         for (place, removed, inserted) in edits {

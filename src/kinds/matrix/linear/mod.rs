@@ -5,6 +5,8 @@
 mod from_problem;
 mod names;
 mod objective;
+#[cfg(test)]
+mod tests;
 mod to_problem;
 
 pub use objective::Objective;

@@ -10,6 +10,7 @@ use crate::kinds::Sink;
 use crate::kinds::matrix::linear::{Linear, Objective, Row, Variable};
 use crate::limits;
 use crate::problem::Decimal;
+use crate::sorting::sort_by;
 use crate::text::line::{byte_in, locate_word};
 
 const FORM: &str = "write a constraint as in `+2 x1 -1 ~x2 >= 1 ;`, and an objective as in `min: +3 x1 ;`";
@@ -179,7 +180,7 @@ impl<'a> Parser<'a> {
             }
             words = &rest[factors..];
         }
-        written.sort_unstable_by_key(|&(variable, ..)| variable);
+        sort_by(&mut written, |&(variable, ..)| variable);
         let mut terms = Terms::new();
         for same in written.chunk_by(|one, other| one.0 == other.0) {
             let total =

@@ -8,7 +8,7 @@ mod words;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use cells::{Notation, tick};
+use cells::{Notation, is_value, tick};
 use sheet::{Record, Sheet};
 use words::Bound;
 
@@ -49,7 +49,8 @@ fn read(input: &mut Input, reader: &Reader, sink: Sink) -> Result<()> {
         }
     }
     bounds.into_iter().try_for_each(|record| table.add_bounds(record))?;
-    options.into_iter().try_for_each(|record| table.add_option(record))?;
+    options.iter().try_for_each(|record| table.add_option(record))?;
+    table.note_missing_costs(&options);
 
     let rows = table.finished_rows(reader.cover.unwrap_or_default());
     let linear = Linear { variables: table.variables, rows };
@@ -61,8 +62,22 @@ fn read(input: &mut Input, reader: &Reader, sink: Sink) -> Result<()> {
     hand_over(notes, Puzzle::Matrix(Box::new(problem)), sink)
 }
 
-/// The first column in use, unless it has the costs or mostly ticks.
+/// The first column that is mostly text. Failing that, labels may be numbers.
 fn label_column(sheet: &Sheet) -> Option<usize> {
+    let mut texts = vec![0; sheet.header.cells().count()];
+    for (column, _) in sheet.body.iter().flat_map(Record::filled).filter(|(_, cell)| !is_value(cell)) {
+        if let Some(count) = texts.get_mut(column) {
+            *count += 1;
+        }
+    }
+    let has_labels = |(name, texts): (&str, usize)| {
+        2 * texts > sheet.body.len() && !words::is_cost(name) && !words::is_remark(name)
+    };
+    sheet.header.cells().zip(texts).position(has_labels).or_else(|| column_of_numbered_labels(sheet))
+}
+
+/// The first column in use, unless it has the costs or mostly ticks.
+fn column_of_numbered_labels(sheet: &Sheet) -> Option<usize> {
     let records = sheet.body.iter().chain([&sheet.header]);
     let column = records.filter_map(|record| Some(record.filled().next()?.0)).min()?;
     let (name, mut cells) = (sheet.header.cell(column), sheet.body.iter().map(|record| record.cell(column)));
@@ -167,6 +182,16 @@ impl<'a> Table<'a> {
         }
         self.variables.push(variable);
         Ok(())
+    }
+
+    /// A price that was forgotten would make its option the cheapest.
+    fn note_missing_costs(&mut self, options: &[&Record]) {
+        let Some(column) = self.cost_column else { return };
+        let is_missing =
+            |(record, option): (&&Record, &Variable)| record.cell(column).is_empty() && !option.is_ignored;
+        if let Some(index) = options.iter().zip(&self.variables).position(is_missing) {
+            self.notes.push(format!("an empty cost is read as 0, first in option {}", index + 1));
+        }
     }
 
     /// A column without bounds is covered as `cover` says. Bounds on the costs make a budget.

@@ -15,8 +15,10 @@ pub fn is_table(input: &mut Input) -> Result<bool> {
             return (!row::is_title(line)).then_some(false);
         };
         let names = record.filled().filter(|(_, cell)| !is_value(cell)).count();
+        let is_title = names > 0 && record.filled().count() == 1;
+        let has_values = !is_title && record.filled().skip(1).all(|(_, cell)| is_value(cell));
         match &header {
-            Some(header) if record.cells().skip(1).all(is_value) => Some(fits(header, &record)),
+            Some(header) if has_values => Some(fits(header, &record)),
             _ if names == 0 => Some(false),
             _ => {
                 header = (names > 1).then_some(record).or(header.take());
@@ -30,6 +32,7 @@ pub fn is_table(input: &mut Input) -> Result<bool> {
 /// A column of costs shows a table, and so does a row of bounds, or of ticks after a label.
 fn fits(header: &Record, first: &Record) -> bool {
     let label = first.filled().next().map_or("", |(_, cell)| cell);
-    let has_ticks = first.cells().skip(1).all(|cell| tick(cell).is_some()) && header.filled().count() > 2;
+    let has_ticks =
+        first.filled().skip(1).all(|(_, cell)| tick(cell).is_some()) && header.filled().count() > 2;
     header.cells().any(words::is_cost) || Bound::of(label).is_some() || (!is_value(label) && has_ticks)
 }

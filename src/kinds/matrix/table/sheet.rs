@@ -81,13 +81,13 @@ fn delimiter(text: &str) -> u8 {
 }
 
 impl<'a> Sheet<'a> {
-    /// `None` if every cell is empty.
+    /// `None` if there is no word and no number.
     pub fn read(text: &'a str) -> Result<Option<Self>> {
         let delimiter = delimiter(text);
         let is_comment =
             |record: &Record| record.cell(0).starts_with("# ") || record.cell(0).starts_with("sep=");
         let mut body = records(text, delimiter).skip_while(is_comment).collect_vec();
-        if body.is_empty() {
+        if body.is_empty() || !text.contains(char::is_alphanumeric) {
             return Ok(None);
         }
         let titles = count_titles(text, &body)?;

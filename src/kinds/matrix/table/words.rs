@@ -15,7 +15,7 @@ pub fn is_label(name: &str) -> bool {
 }
 
 pub fn is_remark(name: &str) -> bool {
-    name.starts_with('#') || is_among(name, &["note", "notes", "comment", "comments"])
+    name.starts_with('#') || is_among(name, &["id", "note", "notes", "comment", "comments"])
 }
 
 pub fn is_total(label: &str) -> bool {
