@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use gavotte::{ColourId, ItemId, ProblemBuilder, Puzzle, SumId, Term};
+use gavotte::{ColourId, Decimal, ItemId, ProblemBuilder, Puzzle, SumId, Term};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use crate::model::Model;
 
@@ -13,7 +13,22 @@ type Value<'py> = Bound<'py, PyAny>;
 /// How often a primary item is covered; a secondary item has none.
 type Times = Option<(u32, u32)>;
 /// An option's colours and amounts, each a list of pairs, and its cost.
-type Extras<'py> = (Vec<(Value<'py>, Value<'py>)>, Vec<(Value<'py>, i64)>, Option<i64>);
+type Extras<'py> = (Vec<(Value<'py>, Value<'py>)>, Vec<(Value<'py>, Number)>, Option<Number>);
+
+/// A cost, an amount or a bound of a sum: an `int`, or the text of a decimal.
+#[derive(Clone, Copy)]
+struct Number(Decimal);
+
+impl FromPyObject<'_, '_> for Number {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match value.cast::<PyString>() {
+            Ok(text) => text.to_cow()?.parse().map(Self).map_err(mistake),
+            Err(_) => Ok(Self(value.extract::<i64>()?.into())),
+        }
+    }
+}
 
 const OPTIONS_BETWEEN_SIGNALS: usize = 1 << 14;
 
@@ -141,10 +156,10 @@ impl<'py> Builder<'py> {
         self.items.insert(item, id)
     }
 
-    fn sum(&mut self, sum: &Value<'py>, (low, high): (i64, i64)) -> PyResult<SumId> {
+    fn sum(&mut self, sum: &Value<'py>, (Number(low), Number(high)): (Number, Number)) -> PyResult<SumId> {
         let id = match self.name(sum)? {
-            Some(name) => self.builder.sum(name, low..=high),
-            None => self.builder.unnamed_sum(low..=high),
+            Some(name) => self.builder.decimal_sum(name, low..=high),
+            None => self.builder.unnamed_decimal_sum(low..=high),
         };
         self.sums.insert(sum, id)
     }
@@ -196,10 +211,11 @@ impl<'py> Builder<'py> {
                     sum.repr()?
                 )));
             };
-            self.terms.push(id.adding(*amount));
+            self.terms.push(id.adding_decimal(amount.0));
         }
         if has_primary {
-            self.builder.option(self.terms.drain(..).chain(cost.map(Term::cost))).map_err(mistake)?;
+            self.terms.extend(cost.map(|cost| Term::decimal_cost(cost.0)));
+            self.builder.option(self.terms.drain(..)).map_err(mistake)?;
         }
         Ok(has_primary)
     }

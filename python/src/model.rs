@@ -109,6 +109,11 @@ impl Model {
         Ok(self.encoded().describe(self.option(index)?))
     }
 
+    /// What the file calls each option, if it names them.
+    fn labels(&self) -> Option<Vec<&str>> {
+        self.options.iter().map(|&option| self.problem().option_label(option)).collect()
+    }
+
     fn is_matrix(&self) -> bool {
         matches!(self.loaded.borrow_owner(), Puzzle::Matrix(_))
     }

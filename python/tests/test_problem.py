@@ -4,6 +4,7 @@ import itertools
 import pickle
 import random
 from collections import Counter
+from decimal import Decimal
 
 import pytest
 
@@ -132,7 +133,10 @@ def test_a_problem_may_grow_between_questions_and_be_pickled():
         (lambda problem: problem.add({"b": None, "x": "red"}), "option 1: .*`colors`"),
         (lambda problem: problem.add(["b"], label="first"), "option 0 has that label too"),
         (lambda problem: problem.add(["b"], label=[]), "option 1 .*unhashable"),
-        (lambda problem: problem.add(["b"], cost=1.5), "option 1: the cost must be a whole number"),
+        (lambda problem: problem.add(["b"], cost="1.5"), "option 1: the cost must be an int, a float"),
+        (lambda problem: problem.add(["b"], cost=float("nan")), "option 1: the cost must be"),
+        (lambda problem: [problem.add(["b"], cost=cost) for cost in (0.1 + 0.2, 1)], "option 2: .*round to fewer"),
+        (lambda problem: problem.sum("s", total=(0.5, 0.25)), "smaller bound first"),
         (lambda problem: problem.add(["b"], cost=10**30), "option 1: the cost"),
         (lambda problem: [problem.add(["b"], cost=10**17) for _ in "12"], "option 2: .*limit"),
         (lambda problem: problem.add(["b"], amounts={"hours": 1}), "option 1: 'hours' is no sum"),
@@ -155,6 +159,16 @@ def test_mistakes_are_named(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake(problem)
         problem.count()
+
+
+def test_decimals_are_exact():
+    problem = Problem()
+    problem.sum("hours", total=0.3)
+    problem.add(["a"], amounts={"hours": 0.1}, cost=12.0)
+    problem.add(["b"], amounts={"hours": Decimal("0.20")}, cost=Decimal("1E-7"))
+    problem.add(["b"], amounts={"hours": 0.25})
+    assert problem.to_dlx() == "a b | | 0.3|hours\na hours:0.1 |12\nb hours:0.2 |0.0000001\nb hours:0.25 |0\n"
+    assert (problem.count(), problem.solve().options) == (1, [0, 1])
 
 
 def test_an_unknown_setting_is_refused():

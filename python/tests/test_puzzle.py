@@ -59,6 +59,15 @@ def test_a_covering_file_is_read_as_it_is_told():
         assert load(io.StringIO(rail), format="orlib").solve().cost == 9
 
 
+def test_a_table_gives_its_labels_if_they_are_distinct():
+    crews = "Crew,Mon,Tue,Cost\nearly,x,,1.5\nlate,,x,2\nboth,x,x,4\n"
+    assert list(load(io.StringIO(crews)).solve()) == ["early", "late"]
+    assert list(load(io.StringIO(crews)).solve(exclude=["late"])) == ["both"]
+    assert load(io.StringIO(crews.replace("both,x,x,4", ""))).hint().move in ("early", "late")
+    assert list(load(io.StringIO(crews.replace("late", "early"))).solve()) == [0, 1]
+    assert load(io.StringIO(crews), format="table", cover="at-least").count() == 5
+
+
 def test_a_title_stays_text():
     puzzle = load(io.StringIO('version = 1\ntitle = "<script>\\u001b"\nset = 0\nboard = "? ?"'))
     assert "<script>" in "".join(ElementTree.fromstring(puzzle.to_svg()).itertext())

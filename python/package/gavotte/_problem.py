@@ -1,31 +1,63 @@
 """A problem of the user's own making."""
 
+import numbers
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, SupportsIndex
 
 from . import _core
 from ._questions import OwnItem, Questions
 
 Range = SupportsIndex | tuple[SupportsIndex | None, SupportsIndex | None]
+Number = SupportsIndex | Decimal | float
+Total = Number | tuple[Number | None, Number | None]
 
 # The library's limits, which stand in for an open end.
 MOST_TIMES = 10**8
 LARGEST_SUM = 10**17
 
 
-def _whole(what: str, value: Any, least: int = -LARGEST_SUM, most: int = LARGEST_SUM) -> int:
-    if not hasattr(value, "__index__") or not least <= operator.index(value) <= most:
-        raise ValueError(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}")
+def _whole(value: Any, least: int) -> int:
+    if not hasattr(value, "__index__") or not least <= operator.index(value) <= MOST_TIMES:
+        raise ValueError(f"times must be a whole number from {least:,} to {MOST_TIMES:,}, not {value!r}")
     return operator.index(value)
 
 
-def _bounds(what: str, value: Range, least: int, most: int) -> tuple[int, int]:
+def _exact(what: str, value: Any) -> int | str:
+    """A number as the library takes it: an `int` if it is whole, and else the text of a decimal."""
+    number: int | Decimal | None = None
+    if hasattr(value, "__index__"):
+        number = operator.index(value)
+    elif isinstance(value, Decimal | numbers.Real) and not isinstance(value, numbers.Rational):
+        # A float prints as the shortest decimal that gives it back, also one of NumPy's.
+        number = decimal if (decimal := Decimal(str(value))).is_finite() else None
+    if number is None or not -LARGEST_SUM <= number <= LARGEST_SUM:
+        kinds = f"an int, a float or a Decimal from {-LARGEST_SUM:,} to {LARGEST_SUM:,}"
+        raise ValueError(f"{what} must be {kinds}, not {value!r}")
+    return int(number) if number == int(number) else str(number)
+
+
+def _ends(what: str, value: object) -> Sequence[object]:
     ends = value if isinstance(value, tuple | list) else (value, value)
     if value is None or len(ends) != 2:
-        raise ValueError(f"{what} is {value!r}, neither a whole number nor a pair (low, high)")
-    low = least if ends[0] is None else _whole(what, ends[0], least, most)
-    return low, most if ends[1] is None else _whole(what, ends[1], low, most)
+        raise ValueError(f"{what} is {value!r}, neither a number nor a pair (low, high)")
+    return ends
+
+
+def _times(times: Range) -> tuple[int, int]:
+    low, high = _ends("times", times)
+    least = 0 if low is None else _whole(low, 0)
+    return least, MOST_TIMES if high is None else _whole(high, least)
+
+
+def _total(total: Total) -> tuple[int | str, int | str]:
+    low, high = _ends("total", total)
+    least = -LARGEST_SUM if low is None else _exact("total", low)
+    most = LARGEST_SUM if high is None else _exact("total", high)
+    if Decimal(least) > Decimal(most):
+        raise ValueError(f"total is {total!r}; put the smaller bound first")
+    return least, most
 
 
 def with_colored(items: dict[Hashable, Any], extras: dict[int, Any]) -> dict[Hashable, Any]:
@@ -48,7 +80,7 @@ class Problem(Questions):
     def __init__(self, options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]] = ()) -> None:
         """Starts with these options, each a collection of items. The keys of a mapping are their labels."""
         self._items: dict[Hashable, tuple[int, int] | None] = {}
-        self._sums: dict[Hashable, tuple[int, int]] = {}
+        self._sums: dict[Hashable, tuple[int | str, int | str]] = {}
         self._options: list[tuple[Hashable, ...]] = []
         self._extras: dict[int, Any] = {}
         self._labels: list[Hashable] = []
@@ -59,15 +91,15 @@ class Problem(Questions):
 
     def primary(self, *items: Hashable, times: Range = 1) -> None:
         """Declares items that are each covered so many times: a number, or `(low, high)` with `None` for no bound."""
-        self._declare(self._items, items, _bounds("times", times, 0, MOST_TIMES))
+        self._declare(self._items, items, _times(times))
 
     def secondary(self, *items: Hashable) -> None:
         """Declares items that are each covered at most once, or by any number of options in one colour."""
         self._declare(self._items, items, None)
 
-    def sum(self, *names: Hashable, total: Range) -> None:
+    def sum(self, *names: Hashable, total: Total) -> None:
         """Declares sums, to which a solution's options add this total: a number, or `(low, high)` as in `primary`."""
-        self._declare(self._sums, names, _bounds("total", total, -LARGEST_SUM, LARGEST_SUM))
+        self._declare(self._sums, names, _total(total))
 
     def add(
         self,
@@ -75,13 +107,14 @@ class Problem(Questions):
         *,
         label: Hashable = None,
         colors: Mapping[Any, Hashable] | None = None,
-        amounts: Mapping[Any, SupportsIndex] | None = None,
-        cost: SupportsIndex | None = None,
+        amounts: Mapping[Any, Number] | None = None,
+        cost: Number | None = None,
     ) -> int:
         """Adds an option, and returns its index, which is also its label unless one is given.
 
         It covers the `items`, and each key of `colors` in that colour. It adds its `amounts` to those sums. Amounts and
-        the `cost` are whole numbers, and may be negative. It needs no primary item.
+        the `cost` may be negative, and are exact: a `float` stands for the decimal that it prints as, so 0.1 and 0.2
+        make 0.3. It needs no primary item.
         """
         index = len(self._options)
         label = index if label is None else label
@@ -89,8 +122,8 @@ class Problem(Questions):
             if isinstance(items, str | Mapping):
                 raise ValueError(f"its items are {items!r}; put them in a list, and colours in `colors`")
             option, colored = tuple(items), dict(colors or {})
-            added = [(name, _whole("an amount", amount)) for name, amount in dict(amounts or {}).items()]
-            extras = (list(colored.items()), added, None if cost is None else _whole("the cost", cost))
+            added = [(name, _exact("an amount", amount)) for name, amount in dict(amounts or {}).items()]
+            extras = (list(colored.items()), added, None if cost is None else _exact("the cost", cost))
             if len({*option, *colored}) < len(named := [*option, *colored]):
                 raise ValueError(f"it has the item {max(named, key=named.count)!r} twice")
             if self._by_label.setdefault(label, index) != index:

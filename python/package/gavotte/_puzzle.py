@@ -42,8 +42,9 @@ class Piece(NamedTuple):
 class Puzzle(Questions):
     """A puzzle that `load` has read. It draws itself, in `print` and in a notebook.
 
-    The label of an option is a `Bone` on a board, a `Digit` in a grid, a `Piece` in a packing, and otherwise its index
-    from 0. A matrix may also have options for a shared sum, a cage's combination or a gap; no answer shows those.
+    The label of an option is a `Bone` on a board, a `Digit` in a grid, a `Piece` in a packing. In a table or a model
+    that gives each option a name of its own it is that name, and otherwise its index from 0. A matrix may also have
+    options for a shared sum, a cage's combination or a gap; no answer shows those.
     """
 
     def __init__(self, model: _core.Model) -> None:
@@ -68,9 +69,9 @@ class Puzzle(Questions):
         move = next((told[noun] for noun in ("bone", "piece", "option") if noun in told), told)
         return Hint(
             status=told["status"],
-            move=_move(move) if told["status"] == "move" else None,
+            move=self._told(move) if told["status"] == "move" else None,
             forced=told.get("forced", False),
-            take_back=tuple(map(_move, told.get("take_back", ()))),
+            take_back=tuple(map(self._told, told.get("take_back", ()))),
             reasons=tuple(told["reasons"]),
             _text=outcome.text.rstrip("\n"),
         )
@@ -92,10 +93,19 @@ class Puzzle(Questions):
 
     def _label(self, index: int) -> Hashable:
         if self._loaded.is_matrix():
-            return index
+            return self._names_of_options[index] if self._names_of_options else index
         if index not in self._labels:
             self._labels[index] = self._laid(index)
         return self._labels[index]
+
+    @cached_property
+    def _names_of_options(self) -> list[str]:
+        names = self._loaded.labels() or []
+        return names if len(set(names)) == len(names) else []
+
+    def _told(self, move: Any) -> Hashable:
+        """The label of a move in JSON. An option of a matrix is told by its number."""
+        return self._label(move - 1) if isinstance(move, int) else _move(move)
 
     def _laid(self, index: int) -> Hashable:
         match json.loads(self._loaded.laid(index)):
@@ -124,15 +134,13 @@ class Puzzle(Questions):
 
 
 def _move(told: Any) -> Hashable:
-    """The label of a move in JSON."""
+    """The label of a bone, a piece or a digit in JSON."""
     match told:
         case {"pips": pips, "cells": cells}:
             return Bone(tuple(map(tuple, cells)), tuple(pips))
         case {"name": name, "cells": cells}:
             return Piece(name, tuple(map(tuple, cells)))
-        case {"digit": digit, "cell": [row, column]}:
-            return Digit((row, column), digit)
-    return int(told) - 1
+    return Digit(tuple(told["cell"]), told["digit"])
 
 
 def _in_words(move: Bone | Digit | Piece | str) -> str:
@@ -172,9 +180,9 @@ def load_all(
     """Reads all the puzzles from a path or an open file; `io.StringIO` makes one of text.
 
     The `format`, the command's `--input`, is otherwise told by the extension or the content. `level` picks one from a
-    day of Pips, `size` is the rows and columns of a layout, and `cover` says how often the items of a bare matrix are
-    covered. `leave` has the labels of a packing's cells that must stay open. Bad input raises `ValueError` with its
-    line, and what is only doubtful gives a warning.
+    day of Pips, `size` is the rows and columns of a layout, and `cover` says how often the items of a bare matrix or
+    a table are covered. `leave` has the labels of a packing's cells that must stay open. Bad input raises `ValueError`
+    with its line, and what is only doubtful gives a warning.
     """
     return _read(source, format, level, size, cover, leave)
 
