@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import designs
 import packings
+import plans
 from matrix import Matrix
 from packings import PENTOMINOES, box, drawn
 
@@ -69,6 +70,12 @@ CHEAPEST: Suite = {
     "Domino tilings of 30×30 with prices": lambda: packings.tiling(box(1, 2), box(30, 30)).priced(seed=1),
     "Crews for 50 flights, from 1,000 pairings": lambda: designs.crews(50, 1000, seed=1),
     "Crews for 100 flights, from 1,000 pairings": lambda: designs.crews(100, 1000, seed=1),
+    "A rota of 24 nurses for 4 weeks, with hours": lambda: plans.ward(24, 4, seed=1),
+    "A rota of 24 nurses for 2 weeks, with overtime": lambda: plans.ward(24, 2, seed=1, has_overtime=True),
+    "Covering 500 villages from 3,000 sites": lambda: plans.stations(500, 3000, 16, seed=1),
+    "Covering 150 skills from 1,500 people": lambda: plans.skills(150, 1500, 5, seed=1),
+    "The most T pentominoes in 11×11": lambda: plans.most_pieces("T", 11, 11),
+    "Deliveries to 60 shops, from 6,000 rounds": lambda: plans.deliveries(60, 6000, seed=1),
 }
 
 # The command's arguments: first those that print the file `input`, if it needs one, and then those that are timed.
