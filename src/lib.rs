@@ -85,7 +85,7 @@ pub use kinds::{Contents, Explanation, Format, Found, Puzzle, Reader, digits, do
 pub use problem::{
     Assumptions, ColourId, Decimal, ItemId, OptionId, Problem, ProblemBuilder, Proof, SumId, Term,
 };
-pub use solver::{Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop, Trace};
+pub use solver::{Conflict, Engine, Estimate, Model, Progress, Report, Solutions, Solver, Stop, Trace};
 pub use split::Shard;
 pub use store::records::ShardRecord;
 pub use store::{LongCount, Merge, Split};

@@ -1,11 +1,11 @@
 //! What a request comes to, and the ways to tell it.
 
-use super::{Question, Request, json, words};
+use super::{Question, Request, conflict, json, words};
 use crate::count::Count;
 use crate::draw::frequencies::{self, HeatMap};
 use crate::draw::svg::{Figure, heat_map};
 use crate::kinds::{Advice, Kind, Puzzle, with_kind};
-use crate::problem::Assumptions;
+use crate::problem::{Assumptions, Decimal};
 use crate::solver::{Estimate, Report, Stop};
 use crate::text::words::{counted, wrapped};
 
@@ -40,12 +40,18 @@ impl Answer<'_> {
         self.report()?.estimate()
     }
 
-    /// What stopped the search before it had all that was asked for. A look for more may end early without one.
+    /// What stopped the search before it had all that was asked for. A look for more may end early without one, and so does a
+    /// search that has met its gap.
     pub fn stop(&self) -> Option<Stop> {
         let report = self.report()?;
         let has_enough =
             matches!(self.request.question, Question::Solve(limit) if *report.found() >= limit.into());
-        report.stop().filter(|&stop| stop != Stop::Visitor && !has_enough)
+        report.stop().filter(|&stop| !matches!(stop, Stop::Visitor | Stop::Gap) && !has_enough)
+    }
+
+    /// The report's [bound](Report::bound), in the units of the costs that were given.
+    pub fn bound(&self) -> Option<Decimal> {
+        self.report()?.bound_of(self.puzzle?)
     }
 
     /// Whether the puzzle is shown to have no solution under the assumptions. For a hint, whatever is taken back.
@@ -57,13 +63,16 @@ impl Answer<'_> {
         }
     }
 
-    /// For people, after any solutions: whether they are all, or else the count, the estimate, the hint, or the puzzle
+    /// For people, after any solutions: whether they are all, or any conflict, or else the count, the estimate, the hint, or the puzzle
     /// unsolved. It is whole lines, and empty if there is nothing to say.
     pub fn to_text(&self) -> String {
         let Some(puzzle) = self.puzzle else { return String::new() };
         let Request { number, colour, .. } = self.request;
         match &self.content {
-            Content::Search(report, _) => self.conclusion(puzzle, report),
+            Content::Search(report, assumptions) => {
+                let told = |own| conflict::text(own, puzzle.encode().words(), !assumptions.is_empty());
+                self.conclusion(puzzle, report) + &report.conflict().map(told).unwrap_or_default()
+            }
             Content::Hint(Advice { verdict, reasons, .. }) => {
                 wrapped(&format!("{}: {verdict}.", puzzle.heading(number)), "", "") + reasons
             }
@@ -82,7 +91,9 @@ impl Answer<'_> {
             return words::estimate(estimate);
         }
         match (question, report.total()) {
-            (Question::Solve(_) | Question::Each, None) if has_costs => words::closing_with_costs(report),
+            (Question::Solve(_) | Question::Each, None) if has_costs => {
+                words::closing_with_costs(report, self.bound())
+            }
             (Question::Solve(limit), _) => words::closing(number, puzzle, report, limit),
             (Question::Sample(_), Some(total)) if !total.is_zero() => words::closing_of_sample(total),
             (Question::Each | Question::Sample(_), Some(_)) => {
@@ -138,6 +149,12 @@ impl Answer<'_> {
         let look = |puzzle: &Puzzle| with_kind!(puzzle, |kind| settings.solver(kind).unused_group(report));
         let unused_group = self.puzzle.filter(|_| is_count).and_then(look);
         Some(words::statistics(self.request.number, report, unused_group))
+    }
+}
+
+impl Report {
+    pub(super) fn bound_of(&self, puzzle: &Puzzle) -> Option<Decimal> {
+        self.bound().map(|bound| puzzle.encode().problem().in_cost_units(bound))
     }
 }
 

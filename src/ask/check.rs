@@ -7,12 +7,13 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 use super::{Question, Request};
 use crate::error::{Error, ErrorKind, Result};
 use crate::kinds::{Encodes, Kind, Puzzle, with_kind};
 use crate::limits;
-use crate::problem::Assumptions;
+use crate::problem::{Assumptions, Decimal, OptionId};
 use crate::text::line::{lines, locate_in};
 use crate::text::named_proof::NamedProof;
 use crate::text::vocabulary::Vocabulary;
@@ -32,12 +33,17 @@ pub struct Verdict {
     /// What it or the closing line after it also claims, and only a search could verify, such as "no solution is cheaper".
     pub unverified: Vec<&'static str>,
     is_proof: bool,
-    cost: Option<i64>,
+    solution: Option<(Decimal, Vec<usize>)>,
 }
 
 impl Verdict {
     fn new(puzzle: usize, outcome: Result<()>) -> Self {
-        Self { puzzle, outcome, unverified: Vec::new(), is_proof: false, cost: None }
+        Self { puzzle, outcome, unverified: Vec::new(), is_proof: false, solution: None }
+    }
+
+    /// If it is a solution of a puzzle with costs: what it costs, and its options as a [start](Request::start).
+    pub fn solution(&self) -> Option<(Decimal, &[usize])> {
+        self.solution.as_ref().map(|(cost, options)| (*cost, &options[..]))
     }
 }
 
@@ -49,8 +55,8 @@ impl fmt::Display for Verdict {
             Ok(()) if self.unverified.is_empty() => write!(out, "right"),
             Ok(()) => {
                 let verified = self
-                    .cost
-                    .map_or("right".to_owned(), |cost| format!("it keeps every rule and costs {cost}"));
+                    .solution()
+                    .map_or("right".to_owned(), |(cost, _)| format!("it keeps every rule and costs {cost}"));
                 let claims = listed(self.unverified.iter().map(|claim| format!("that {claim}")), "and");
                 write!(out, "{verified}. Not verified: {claims}")
             }
@@ -112,7 +118,7 @@ type Cases<'a> = BTreeMap<usize, Case<'a>>;
 struct Record {
     puzzle: Option<usize>,
     solution: Option<serde_json::Value>,
-    cost: Option<serde_json::Number>,
+    cost: Option<Box<RawValue>>,
     optimal: Option<bool>,
     /// Only a closing line has this and what follows.
     solutions: Option<IgnoredAny>,
@@ -170,6 +176,19 @@ fn judge_json(text: &str, cases: &Cases, is_selection: bool) -> Result<Vec<Verdi
 }
 
 impl Case<'_> {
+    fn judge_parts<K: Kind>(&self, kind: &K, parts: &[K::Part]) -> Verdict {
+        let outcome = check(kind, parts, &self.assumptions);
+        let solution = (outcome.is_ok() && kind.has_costs()).then(|| {
+            let encoding = kind.encoding();
+            let (problem, options) = (encoding.problem(), encoding.all_options(parts));
+            (
+                problem.in_cost_units(problem.cost_of(&options)),
+                options.into_iter().map(OptionId::index).collect(),
+            )
+        });
+        Verdict { solution, ..Verdict::new(self.place, outcome) }
+    }
+
     /// `None` if the record, which is at byte `start` of the text, holds neither a solution nor a proof.
     fn judge<K: Kind>(&self, kind: &K, record: &Record, text: &str, start: usize) -> Result<Option<Verdict>> {
         let json = json::values_from::<K::Json>(start, limits::TEXT, text, REMEDY).next().transpose()?;
@@ -178,17 +197,12 @@ impl Case<'_> {
             let verdict = |proof| Verdict { is_proof: true, ..Verdict::new(self.place, outcome(proof)) };
             return Ok(record.proof.as_ref().map(verdict));
         };
-        let mut verdict = Verdict::new(self.place, check(kind, &parts, &self.assumptions));
-        if verdict.outcome.is_ok() && (kind.has_costs() || record.cost.is_some()) {
-            let encoding = kind.encoding();
-            let cost = encoding.problem().cost_of(&encoding.all_options(&parts));
-            let differs = |stated: &&serde_json::Number| {
-                stated.as_i64().map_or(stated.as_f64() != Some(cost as f64), |stated| stated != cost)
-            };
-            if let Some(stated) = record.cost.as_ref().filter(differs) {
+        let mut verdict = self.judge_parts(kind, &parts);
+        if let Some(stated) = record.cost.as_ref().filter(|_| verdict.outcome.is_ok()) {
+            let cost = verdict.solution().map_or(Decimal::default(), |(cost, _)| cost);
+            if stated.get().parse() != Ok(cost) {
                 verdict.outcome = Err(Error::wrong_answer(format!("it costs {cost}, not {stated}")));
             }
-            verdict.cost = Some(cost);
         }
         if record.optimal == Some(true) {
             let is_first = record.solution.as_ref().is_none_or(|number| number == 1);
@@ -216,13 +230,12 @@ fn judge_maps(text: &str, cases: &Cases) -> Result<Vec<Verdict>> {
             (restated, lines) = (Some(candidate), rest);
             continue;
         }
-        let outcome = with_kind!(case.puzzle, |kind| match kind.read_map(&mut lines) {
+        verdicts.push(with_kind!(case.puzzle, |kind| match kind.read_map(&mut lines) {
             Ok(None) => return Ok(verdicts),
-            Ok(Some(parts)) => check(kind, &parts, &case.assumptions),
-            Err(fault) if fault.kind() == ErrorKind::WrongAnswer => Err(fault),
+            Ok(Some(parts)) => case.judge_parts(kind, &parts),
+            Err(fault) if fault.kind() == ErrorKind::WrongAnswer => Verdict::new(case.place, Err(fault)),
             Err(error) => return Err(error),
-        });
-        verdicts.push(Verdict::new(case.place, outcome));
+        }));
     }
     match lines.find(|line| row::rows(line.text).next().is_some()) {
         Some(line) => {

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::Solution;
+use super::{Solution, conflict};
 use crate::kinds::Puzzle;
-use crate::solver::{Estimate, Report};
+use crate::problem::Decimal;
+use crate::solver::{Conflict, Estimate, Report};
 use crate::text::json::line;
 use crate::text::named_proof::NamedProof;
 
@@ -13,7 +14,7 @@ struct Numbered<Parts> {
     puzzle: usize,
     solution: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<i64>,
+    cost: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal: Option<bool>,
     #[serde(flatten)]
@@ -50,7 +51,11 @@ struct Closing<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<NamedProof>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    bound: Option<i64>,
+    conflict: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by_option: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,7 +70,7 @@ pub fn solution(solution: &Solution, parts: impl Serialize) -> String {
     line(&Numbered { puzzle: solution.request.number, solution: solution.number(), cost, optimal, parts })
 }
 
-/// A proof is left out unless the puzzle is given, whose names it needs.
+/// A proof, a conflict and a bound are left out unless the puzzle is given, whose names and units they need.
 pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Report) -> String {
     let (solutions, complete) = (report.found().to_string(), report.total().is_some());
     let proof = report.proof().zip(puzzle);
@@ -75,7 +80,12 @@ pub fn closing(number: usize, puzzle: Option<&Puzzle>, engine: &str, report: &Re
         complete,
         symmetries: report.symmetries().map(ToString::to_string),
         proof: proof.map(|(proof, puzzle)| NamedProof::new(proof, puzzle.encode().problem())),
-        bound: report.bound(),
+        conflict: report
+            .conflict()
+            .zip(puzzle)
+            .map(|(own, puzzle)| conflict::names(own, puzzle.encode().problem())),
+        minimal: report.conflict().map(Conflict::is_minimal),
+        bound: puzzle.and_then(|puzzle| report.bound_of(puzzle)),
         by_option: report.by_option().map(|counts| counts.iter().map(ToString::to_string).collect()),
         estimate: report.estimate().map(Guess::from),
         engine,

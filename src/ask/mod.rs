@@ -5,6 +5,7 @@
 mod answer;
 mod check;
 mod comparison;
+mod conflict;
 mod encoded;
 mod json;
 mod listing;
@@ -26,6 +27,7 @@ pub use solution::Solution;
 use crate::engine::Halt;
 use crate::error::Error;
 use crate::kinds::{Kind, Puzzle, with_kind};
+use crate::problem::Decimal;
 use crate::solver::Stop;
 
 /// What comes of a request before its answer.
@@ -36,8 +38,13 @@ pub enum Finding<'a> {
     Solution(Solution<'a>),
     /// Whole lines of an explanation.
     Lines(&'a str),
-    /// A count has begun.
+    /// A count, or a search for the cheapest, has begun.
     Begun(Standing),
+    /// With costs, until the first solution: one that is cheaper than any before it. The first is the start, if there is
+    /// one, and the last costs what the first solution does.
+    Incumbent(Solution<'a>),
+    /// With costs, until the first solution: none costs less than this. Each is higher than the last.
+    Bound(Decimal),
 }
 
 /// Takes each finding, and fails to end the search.
@@ -60,7 +67,7 @@ impl Puzzle {
     ///     }
     ///     Ok::<_, gavotte::Error>(())
     /// })?;
-    /// assert_eq!((costs, answer.stop()), (vec![4, 7], None));
+    /// assert_eq!((costs, answer.stop()), (vec![4.into(), 7.into()], None));
     /// # Ok::<(), gavotte::Error>(())
     /// ```
     pub fn ask<'a, E: From<Error>>(
@@ -95,8 +102,11 @@ fn content<K: Kind>(
         Question::Explain | Question::Hint => request.givens(kind)?,
         _ => (request.assumptions(puzzle)?, Vec::new()),
     };
-    let solver = request.settings(&assumptions).solver(kind);
-    if matches!(request.question, Question::Count | Question::Frequencies | Question::Estimate) {
+    let start = request.start_in(kind, &assumptions)?;
+    let mut solver = request.settings(&assumptions).solver(kind);
+    solver.settings.start = start.as_deref();
+    let is_count = matches!(request.question, Question::Count | Question::Frequencies | Question::Estimate);
+    if is_count || (request.is_listing() && kind.has_costs()) {
         visitor(Finding::Begun(Standing::new(request, None))).map_err(Stop::from)?;
     }
     let report = match request.question {

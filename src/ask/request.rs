@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::check::check;
 use crate::error::{Error, Result};
 use crate::kinds::{Encodes, Kind, Puzzle, with_kind};
 use crate::problem::{Assumptions, OptionId};
@@ -52,6 +53,14 @@ pub struct Request<'a> {
     pub looks_for_more: bool,
     /// Whether to look for a proof if there is no solution.
     pub prove: bool,
+    /// Whether [`Question::Solve`] and [`Question::Each`] look for a minimal [conflict](crate::Report::conflict) then.
+    pub conflict: bool,
+    /// With costs, [`Question::Solve`] ends once it has as many solutions as it wants that are this close to the bound:
+    /// 0.02 for 2%. Those that are not proved to be the next cheapest [say so](crate::Solution::is_optimal).
+    pub gap: f64,
+    /// With costs: the [indices](OptionId::index) of a solution's [options](crate::Solution::options), to improve on. It
+    /// is an error if they break a rule or the assumptions.
+    pub start: Option<&'a [usize]>,
     /// The [indices](OptionId::index) of options that a solution must have.
     pub with: &'a [usize],
     /// Those of options that it must lack.
@@ -86,6 +95,9 @@ impl<'a> Request<'a> {
             distinct: false,
             looks_for_more: false,
             prove: false,
+            conflict: false,
+            gap: 0.0,
+            start: None,
             with: &[],
             without: &[],
             placed: &[],
@@ -100,8 +112,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// Refuses what [`Puzzle::ask`] would refuse among the assumptions. Otherwise it gives a warning, if a glance
-    /// shows that they cannot hold.
+    /// Refuses what [`Puzzle::ask`] would refuse among the assumptions and in the start. Otherwise it gives a warning, if a glance
+    /// shows that the assumptions cannot hold, or if a gap has no use.
     pub fn validate(&self, puzzle: &Puzzle) -> Result<Option<String>> {
         let both = self.with.iter().find(|option| self.without.contains(option));
         let both = both.map(|option| format!("option {} is assumed both in and out", option + 1));
@@ -109,9 +121,44 @@ impl<'a> Request<'a> {
         let is_told = matches!(self.question, Question::Hint | Question::Explain);
         let broken = with_kind!(puzzle, |kind| {
             let (_, placed) = self.givens(kind)?;
+            if self.start.is_some() {
+                self.start_in(kind, &self.assumptions(puzzle)?)?;
+            }
             (!placed.is_empty() && !is_told).then(|| kind.broken_by(&placed)).flatten()
         });
-        Ok(both.or(broken.map(|rule| format!("puzzle {}: {rule}", self.number))))
+        let is_gap_idle = self.gap > 0.0 && !with_kind!(puzzle, |kind| Kind::has_costs(kind));
+        let idle_gap =
+            is_gap_idle.then(|| format!("puzzle {} has no costs, so the gap changes nothing", self.number));
+        Ok(both.or(broken.map(|rule| format!("puzzle {}: {rule}", self.number))).or(idle_gap))
+    }
+
+    pub(super) fn is_listing(&self) -> bool {
+        matches!(self.question, Question::Solve(_) | Question::Each)
+    }
+
+    /// All the options of the start, which the kind's checker has accepted.
+    pub(super) fn start_in<K: Kind>(
+        &self,
+        kind: &K,
+        assumptions: &Assumptions,
+    ) -> Result<Option<Vec<OptionId>>> {
+        let Some(indices) = self.start.filter(|_| self.is_listing()) else { return Ok(None) };
+        let refusal = |reason: &str, remedy| {
+            Error::invalid(format!("no start for puzzle {}: {reason}", self.number), remedy)
+        };
+        if !kind.has_costs() {
+            return Err(refusal(
+                "it has no costs",
+                "leave out the start, which only begins a search for the cheapest",
+            ));
+        }
+        let (encoding, remedy) = (kind.encoding(), "give a solution that keeps the assumptions");
+        if let Some(index) = indices.iter().find(|&&index| index >= encoding.problem().options().len()) {
+            return Err(refusal(&format!("there is no option {}", index.saturating_add(1)), remedy));
+        }
+        let parts = encoding.parts(&indices.iter().copied().map(OptionId::new).collect_vec());
+        check(kind, &parts, assumptions).map_err(|error| refusal(error.message(), remedy))?;
+        Ok(Some(encoding.all_options(&parts)))
     }
 
     /// The options that are assumed by their indices, and the placed parts, which may break any rule.
@@ -159,6 +206,8 @@ impl<'a> Request<'a> {
             progress: self.progress,
             is_distinct: self.distinct,
             wants_proof: self.prove,
+            wants_conflict: self.conflict && self.is_listing(),
+            gap: if matches!(self.question, Question::Solve(_)) { self.gap } else { 0.0 },
             assumptions,
             seed: self.seed,
             ..Settings::on_threads(1)

@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Request, json};
 use crate::draw::svg::Figure;
 use crate::kinds::{Encodes, Kind, Puzzle};
-use crate::problem::OptionId;
+use crate::problem::{Decimal, OptionId};
 
 /// One solution, while it is being shown.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Solution<'a> {
 }
 
 impl Solution<'_> {
-    /// Its place among those shown, from 1.
+    /// Its place among those shown, from 1. An [incumbent](crate::Finding::Incumbent) has 1.
     pub fn number(&self) -> u64 {
         self.number
     }
@@ -34,8 +34,8 @@ impl Solution<'_> {
         (0..).map_while(|place| self.parts.get(place)).map(|part| part.downcast_ref().cloned()).collect()
     }
 
-    /// `None` if the puzzle has no costs.
-    pub fn cost(&self) -> Option<i64> {
+    /// In the units of the costs that were given. `None` if the puzzle has none.
+    pub fn cost(&self) -> Option<Decimal> {
         self.parts.cost()
     }
 
@@ -84,7 +84,7 @@ pub struct Parts<'a, K: Kind> {
 pub trait AnyParts {
     fn get(&self, place: usize) -> Option<&dyn Any>;
     fn options(&self) -> Vec<OptionId>;
-    fn cost(&self) -> Option<i64>;
+    fn cost(&self) -> Option<Decimal>;
     fn text(&self, has_colour: bool) -> String;
     fn figure(&self, caption: &str) -> Figure;
     fn json(&self, solution: &Solution) -> String;
@@ -99,9 +99,10 @@ impl<K: Kind> AnyParts for Parts<'_, K> {
         self.parts.iter().filter_map(|part| (self.encoding)().option_for(part)).collect()
     }
 
-    fn cost(&self) -> Option<i64> {
+    fn cost(&self) -> Option<Decimal> {
         let encoding = self.kind.has_costs().then(self.encoding)?;
-        Some(encoding.problem().cost_of(&encoding.all_options(self.parts)))
+        let problem = encoding.problem();
+        Some(problem.in_cost_units(problem.cost_of(&encoding.all_options(self.parts))))
     }
 
     fn text(&self, has_colour: bool) -> String {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::count::Count;
 use crate::error::printable;
 use crate::kinds::Puzzle;
+use crate::problem::Decimal;
 use crate::solver::{Estimate, Magnitude, Progress, Report, Stop};
 use crate::text::numbers::{duration, long_duration, percent};
 use crate::text::words::{counted, counted_as};
@@ -37,8 +38,8 @@ pub fn caption_of_unsolvable(number: usize, puzzle: &Puzzle) -> String {
 }
 
 /// What is known when the cheapest solutions have been printed, and the search has not shown that they are all.
-pub fn closing_with_costs(report: &Report) -> String {
-    match (report.bound(), report.found().to_u64()) {
+pub fn closing_with_costs(report: &Report, bound: Option<Decimal>) -> String {
+    match (bound, report.found().to_u64()) {
         (Some(bound), Some(0)) => format!("No solution costs less than {bound}.\n"),
         (Some(bound), Some(proved)) => {
             format!("After the first {proved}, no solution costs less than {bound}.\n")
@@ -120,7 +121,7 @@ pub fn statistics(number: usize, report: &Report, unused_group: Option<Count>) -
 /// What to tell the user beside the results: that a search was cut short, or why it found nothing.
 pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String> {
     match report.stop() {
-        Some(Stop::Visitor) => None,
+        Some(Stop::Visitor | Stop::Gap) => None,
         Some(stop @ Stop::SymmetryLimit) => {
             Some(format!("puzzle {number}: {stop}, so the classes are unknown; leave out --distinct"))
         }

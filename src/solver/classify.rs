@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
+use super::keeper::Keeper;
 use super::model::Posed;
 use super::plan::Method;
 use super::questions::{self, Question};
@@ -72,17 +73,17 @@ pub fn count(context: &mut Context, puzzle: &dyn Posed) -> Findings {
 }
 
 /// Shows the puzzle's visitor one solution of each class.
-pub fn visit(context: &mut Context, puzzle: &dyn Posed) -> Findings {
+pub fn visit(context: &mut Context, puzzle: &dyn Posed, keeper: &Keeper) -> Findings {
     with_symmetries(
         context,
         puzzle,
         Question::Solutions,
         &mut |context, Classed { problem, symmetries, order, has_copies }| {
             if order == Count::ONE && !has_copies {
-                return questions::visit(context, puzzle);
+                return questions::visit(context, puzzle, keeper);
             }
-            questions::counting_visits(context, &mut |solution| puzzle.show(solution), |context, visitor| {
-                visit_classes(context, problem, symmetries, visitor)
+            questions::counting_visits(context, &mut |solution| keeper.show(solution), |context, visitor| {
+                visit_classes(context, problem, symmetries, keeper, visitor)
             })
         },
     )
@@ -228,6 +229,7 @@ fn visit_classes(
     context: &mut Context,
     problem: &Problem,
     symmetries: Symmetries,
+    keeper: &Keeper,
     visitor: Visitor,
 ) -> Flow<Findings> {
     let is_exhaustive = context.settings.effort == Effort::Exhaustive;
@@ -260,7 +262,15 @@ fn visit_classes(
         goes_on_by_cubes = partition.is_some();
         if goes_on_by_cubes { Err(Halt::Enough) } else { Ok(()) }
     };
-    let mut findings = ask(context, problem, Some(&mut until_cut));
+    let settings = Settings { start: context.settings.start, ..context.inner_settings() };
+    let Report { mut findings, plan, .. } = shortcuts::visit_watched(
+        context,
+        problem,
+        &settings,
+        &mut |standing| keeper.hear(standing),
+        &mut until_cut,
+    )?;
+    context.plan.method = plan.method;
     // Telling the classes of the incumbents apart could take long, and time is up.
     findings.incumbents.truncate(usize::from(findings.found.is_zero()));
     if let Some(partition) = partition.filter(|_| goes_on_by_cubes) {

@@ -32,7 +32,15 @@ impl<'a> Context<'a> {
 
     /// For a plain question about another problem, which nobody watches.
     pub fn inner_settings(&self) -> Settings<'a> {
-        Settings { is_distinct: false, wants_proof: false, progress: None, start: None, ..*self.settings }
+        Settings {
+            is_distinct: false,
+            wants_proof: false,
+            wants_conflict: false,
+            progress: None,
+            start: None,
+            gap: 0.0,
+            ..*self.settings
+        }
     }
 
     /// Starts the clock, runs a search, and reports on it.

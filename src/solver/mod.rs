@@ -5,13 +5,18 @@
 //! 3. [`count`](mod@count) and [`sample`] choose a [`plan`] and execute it. [`list`] and [`optimise`] visit the solutions,
 //!    and start with the [`portfolio`]. [`classify`] asks several such questions.
 //! 4. If a short try has not settled it, each of them looks for [`shortcuts`], which ask it again of smaller problems.
+//! 5. In a visit by cost, they all tell a [`keeper`] of their incumbents and bounds. If there is no solution, [`conflict`]
+//!    asks again with fewer constraints.
 //!
-//! Each of these returns what it found. All but estimates decide by counted work, so their output is repeatable.
+//! Each of these returns what it found. They decide by counted work, so their output is repeatable. Only two go by the
+//! clock: an estimate, and a checkpointed count, which gives a shortcut a timed try.
 
 mod classify;
+mod conflict;
 mod context;
 mod count;
 mod estimate;
+mod keeper;
 mod list;
 pub(crate) mod model;
 mod optimise;
@@ -31,16 +36,18 @@ mod trace;
 mod tuning;
 mod watch;
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use conflict::Conflict;
 pub(crate) use count::{Assignment, Subject};
 pub use estimate::Estimate;
 pub(crate) use estimate::Magnitude;
 pub use model::Model;
-use model::Posing;
+use model::{Decode, Posing};
 pub use progress::Progress;
 use questions::Question;
 pub use report::{Report, Stop};
@@ -48,10 +55,12 @@ pub(crate) use settings::{Effort, Settings};
 pub use solutions::Solutions;
 pub use trace::Trace;
 pub(crate) use tuning::Tuning;
+pub(crate) use watch::Improvement;
+use watch::Standing;
 
 use crate::count::Count;
-use crate::engine::Halt;
-use crate::problem::{Assumptions, Problem};
+use crate::engine::{Flow, Halt};
+use crate::problem::{Assumptions, OptionId, Problem};
 use crate::split::threads;
 
 /// A way of searching. All engines find the same solutions, each in its own order.
@@ -190,6 +199,37 @@ impl<'a, M> Solver<'a, M> {
         self
     }
 
+    /// Looks for a minimal [`Conflict`] whenever there turns out to be no solution. That takes many more searches, which
+    /// share the time limit.
+    pub fn conflict(mut self, wants_conflict: bool) -> Self {
+        self.settings.wants_conflict = wants_conflict;
+        self
+    }
+
+    /// With costs, makes do with a solution that is proved to be close to the cheapest: its cost less the
+    /// [bound](Report::bound) is at most this share of its cost, without the sign. It is the last that is shown, and the
+    /// search ends with [`Stop::Gap`].
+    ///
+    /// ```
+    /// use gavotte::{Problem, Solver};
+    ///
+    /// let problem: Problem = "A B \n A |50 \n B |50 \n A B |101".parse()?;
+    /// let good = Solver::new(&problem).gap(0.02).first()?.expect("there is a solution");
+    /// assert!(problem.cost_of(&good) <= 102);
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn gap(mut self, share: f64) -> Self {
+        self.settings.gap = share;
+        self
+    }
+
+    /// With costs, begins from these options of the puzzle's matrix. If they are a solution that keeps the assumptions,
+    /// the [best so far](Report::best_so_far) is never worse, however soon the search is stopped. Otherwise they are only a hint.
+    pub fn start(mut self, options: &'a [OptionId]) -> Self {
+        self.settings.start = Some(options);
+        self
+    }
+
     /// Answers every question for the solutions that keep these assumptions. The symmetries of a
     /// [distinct](Self::distinct) search are then those that keep them too.
     pub fn assuming(mut self, assumptions: &'a Assumptions) -> Self {
@@ -218,10 +258,31 @@ impl<'a, M: Model> Solver<'a, M> {
     /// The visitor runs on the calling thread. If the options have costs, the cheapest solution comes first, and
     /// each is shown only once that is proved; if time runs out, the report has the [best so far](Report::best_so_far).
     pub fn for_each(&self, mut visitor: impl FnMut(&[M::Part]) -> ControlFlow<()>) -> Report {
-        self.answer(
-            Question::Solutions,
-            Some(&mut |parts| visitor(parts).continue_value().ok_or(Halt::Enough)),
-        )
+        let mut visitor = |parts: &[M::Part]| visitor(parts).continue_value().ok_or(Halt::Enough);
+        let report = self.answer(Question::Solutions, Some(&mut visitor));
+        if let Some(good) = report.best_so_far().next().filter(|_| report.stop() == Some(Stop::Gap)) {
+            let mut parts = Vec::new();
+            self.puzzle.matrix().decode_into(good, &mut parts);
+            let _ = visitor(&parts);
+        }
+        report
+    }
+
+    /// Shows `visitor` only the solutions that are proved. Until the first, it tells `watcher` of each improvement.
+    pub(crate) fn for_each_watched(
+        &self,
+        watcher: &mut dyn FnMut(Improvement) -> Flow,
+        visitor: model::PartVisitor<M::Part>,
+    ) -> Report {
+        let (has_shown, mut told) = (Cell::new(false), Standing { incumbents: Vec::new(), bound: i64::MIN });
+        let mut tell =
+            |standing: &Standing| if has_shown.get() { Ok(()) } else { told.catch_up(standing, watcher) };
+        let mut show = |parts: &[M::Part]| {
+            has_shown.set(true);
+            visitor(parts)
+        };
+        let posing = Posing::new(self.puzzle, Some(&mut show)).watched_by(&mut tell);
+        questions::answer(&posing, Question::Solutions, &self.settings)
     }
 
     /// Like [`Self::for_each`], with a visitor that can fail. Its first error ends the search.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use web_time::Instant;
 
 use crate::count::Count;
+use crate::problem::Decimal;
 use crate::split::Backlog;
 use crate::split::threads::lock;
 
@@ -35,8 +36,8 @@ struct Standing {
     counted: Count,
     share: Option<f64>,
     forecast: Option<Forecast>,
-    best_cost: Option<i64>,
-    bound: Option<i64>,
+    best_cost: Option<Decimal>,
+    bound: Option<Decimal>,
 }
 
 /// When the work is expected to end.
@@ -87,12 +88,12 @@ impl Progress {
     }
 
     /// With costs: that of the cheapest solution that has been met and not yet shown.
-    pub fn best_cost(&self) -> Option<i64> {
+    pub fn best_cost(&self) -> Option<Decimal> {
         lock(&self.standing).best_cost
     }
 
     /// With costs: the least that a solution not yet shown can cost.
-    pub fn bound(&self) -> Option<i64> {
+    pub fn bound(&self) -> Option<Decimal> {
         lock(&self.standing).bound
     }
 
@@ -128,7 +129,7 @@ impl Progress {
         *lock(&self.standing) = Standing { counted, share, ..Standing::default() };
     }
 
-    pub(crate) fn set_costs(&self, best_cost: Option<i64>, bound: i64) {
+    pub(crate) fn set_costs(&self, best_cost: Option<Decimal>, bound: Decimal) {
         let standing = &mut lock(&self.standing);
         (standing.best_cost, standing.bound) =
             (best_cost, Some(best_cost.map_or(bound, |best| best.min(bound))));

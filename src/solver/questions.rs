@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::context::Context;
 use super::count::{Assignment, Glance};
+use super::keeper::Keeper;
 use super::model::Posed;
 use super::plan::Method;
 use super::report::Findings;
 use super::root::{self, Purpose};
-use super::watch::Standing;
-use super::{Engine, Report, Settings, classify, list, optimise, sample};
+use super::{Engine, Report, Settings, classify, conflict, list, optimise, sample};
 use crate::count::Count;
 use crate::engine::{Budget, Flow, Halt, Visitor};
 use crate::presolve::{Presolved, Prover};
@@ -34,9 +34,13 @@ pub enum Question {
 pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Report {
     let report = Context::report(settings, &mut |context| {
         let mut findings = match question {
-            Question::Solutions if settings.is_distinct => classify::visit(context, puzzle),
+            Question::Solutions => {
+                let keeper = &Keeper::new(context, puzzle);
+                let visit = if settings.is_distinct { classify::visit } else { visit };
+                keeper
+                    .conclude(keeper.begin().map_or_else(Findings::from, |()| visit(context, puzzle, keeper)))
+            }
             Question::Count if settings.is_distinct => classify::count(context, puzzle),
-            Question::Solutions => visit(context, puzzle),
             Question::Count => count(context, puzzle, None),
             // The page must stay small, and its build leaves out what it never asks.
             _ if cfg!(gavotte_page) => unreachable!("the page only lists and counts"),
@@ -48,8 +52,11 @@ pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Re
             }
         };
         let has_no_solution = findings.stop.is_none() && findings.found.is_zero();
-        if settings.wants_proof && has_no_solution && findings.proof.is_none() {
+        if (settings.wants_proof || settings.wants_conflict) && has_no_solution && findings.proof.is_none() {
             findings.proof = look_for_proof(context, puzzle);
+        }
+        if settings.wants_conflict && has_no_solution && !cfg!(gavotte_page) {
+            findings.conflict = Some(conflict::find(context, puzzle.problem(), findings.proof.as_ref()));
         }
         findings
     });
@@ -57,7 +64,7 @@ pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Re
 }
 
 /// Shows the puzzle's visitor all its solutions.
-pub fn visit(context: &mut Context, puzzle: &dyn Posed) -> Findings {
+pub fn visit(context: &mut Context, puzzle: &dyn Posed, keeper: &Keeper) -> Findings {
     let Settings { engine, assumptions, seed, .. } = *context.settings;
     if puzzle.is_refuted() {
         return Findings::default();
@@ -80,15 +87,15 @@ pub fn visit(context: &mut Context, puzzle: &dyn Posed) -> Findings {
         let shuffled = seed.map(|seed| presolved.shuffled(seed));
         let presolved = shuffled.as_ref().unwrap_or(presolved);
         context.plan.presolve = presolved.step_names();
-        Ok(counting_visits(context, &mut |solution| puzzle.show(solution), |context, visitor| {
+        Ok(counting_visits(context, &mut |solution| keeper.show(solution), |context, visitor| {
             if context.settings.orders_by_cost(presolved.given()) {
-                let (progress, start) = (context.progress, context.settings.start.unwrap_or_default());
-                let mut watcher = |standing: &Standing| {
-                    let best = standing.incumbents.first().map(|best| presolved.given().cost_of(best));
-                    progress.set_costs(best, standing.bound);
-                    puzzle.tell(standing)
-                };
-                optimise::visit(context, presolved, start, &mut watcher, visitor)
+                optimise::visit(
+                    context,
+                    presolved,
+                    &keeper.start(),
+                    &mut |standing| keeper.hear(standing),
+                    visitor,
+                )
             } else {
                 list::visit(context, presolved, visitor)
             }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::plan::{Method, Plan};
-use super::{Engine, Estimate};
+use super::{Conflict, Engine, Estimate};
 use crate::count::Count;
 use crate::engine::{Halt, Refutation, Work};
 use crate::error::Error;
@@ -30,6 +30,9 @@ pub enum Stop {
     /// A [distinct](crate::Solver::distinct) search could not find all the symmetries within its limit.
     #[error("the symmetries could not all be found within the limit on that search")]
     SymmetryLimit,
+    /// The [best so far](Report::best_so_far) is within the [gap](crate::Solver::gap).
+    #[error("the best so far is within the gap")]
+    Gap,
 }
 
 impl From<Halt> for Stop {
@@ -52,7 +55,7 @@ impl From<Stop> for Error {
 impl From<Stop> for Halt {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Visitor | Stop::SymmetryLimit => Self::Enough,
+            Stop::Visitor | Stop::SymmetryLimit | Stop::Gap => Self::Enough,
             Stop::TimeLimit => Self::TimeLimit,
             Stop::Interrupt | Stop::NoThread => Self::Interrupt,
         }
@@ -69,6 +72,7 @@ pub(crate) struct Findings {
     pub symmetries: Option<Count>,
     /// The user's problem has accepted it.
     pub proof: Option<Proof>,
+    pub conflict: Option<Conflict>,
     /// If a visit by cost was stopped: the cheapest solutions met and not shown, and the least that any of the others can cost.
     pub incumbents: Vec<Vec<OptionId>>,
     pub bound: Option<i64>,
@@ -83,6 +87,12 @@ impl Findings {
 
     pub fn stopped(stop: Stop) -> Self {
         Self { stop: Some(stop), ..Self::default() }
+    }
+
+    /// Those of a visit, for a problem whose solutions cost so much more.
+    pub fn lifted(self, more: i64, lift: &dyn Fn(&[OptionId]) -> Vec<OptionId>) -> Self {
+        let incumbents = self.incumbents.iter().map(|solution| lift(solution)).collect();
+        Self { incumbents, bound: self.bound.map(|bound| bound.saturating_add(more)), ..self }
     }
 
     /// A visit that gives up for its [effort](super::Effort) has ended as its caller asked, so it counts as broken off.
@@ -154,13 +164,19 @@ impl Report {
         self.findings.proof.as_ref()
     }
 
-    /// If the time limit or an interrupt stopped a visit of a problem with costs: up to 1,000 of the cheapest solutions that it had
-    /// met and not yet shown, cheapest first. There may be cheaper ones.
+    /// Constraints that clash, if there is no solution and [they were asked for](crate::Solver::conflict).
+    pub fn conflict(&self) -> Option<&Conflict> {
+        self.findings.conflict.as_ref()
+    }
+
+    /// If the time limit, an interrupt or the gap stopped a visit of a problem with costs: up to 1,000 of the cheapest solutions that it had
+    /// met and not proved, cheapest first. There may be cheaper ones.
     pub fn best_so_far(&self) -> impl ExactSizeIterator<Item = &[OptionId]> + Clone {
         self.findings.incumbents.iter().map(Vec::as_slice)
     }
 
-    /// In that case, it is proved that no solution but those shown costs less than this.
+    /// In that case, it is proved that no other solution costs less than this, but for those
+    /// that were proved. It counts in the [last place](crate::Problem::cost_places) of the costs.
     pub fn bound(&self) -> Option<i64> {
         self.findings.bound
     }

@@ -21,8 +21,9 @@ pub struct Settings<'a> {
     pub effort: Effort,
     /// Whether the question is about classes of solutions.
     pub is_distinct: bool,
-    /// Whether to look for a proof once there is known to be no solution.
+    /// Whether to look for a proof, and for a conflict, once there is known to be no solution.
     pub wants_proof: bool,
+    pub wants_conflict: bool,
     pub assumptions: &'a Assumptions,
     /// Varies the order of the solutions, and decides the draws of a sample.
     pub seed: Option<u64>,
@@ -33,6 +34,8 @@ pub struct Settings<'a> {
     pub start: Option<&'a [OptionId]>,
     /// A visit by cost ends once the solutions wanted are within this share of their costs from the bound.
     pub gap: f64,
+    /// How many incumbents a watcher must hear of to tell that.
+    pub watched: usize,
     /// How many times as large the problem may still grow by being split into cases.
     pub growth: f64,
     pub tuning: &'a Tuning,
@@ -58,6 +61,7 @@ impl Effort {
     }
 }
 
+/// A visit that wants more solutions than this heeds its gap only for the last.
 const MOST_WATCHED: u64 = 1000;
 /// How long the look for a second solution goes on.
 const UNIQUENESS_CHECK: Budget = Budget::Steps(1 << 22);
@@ -80,12 +84,14 @@ impl<'a> Settings<'a> {
             effort: Effort::Exhaustive,
             is_distinct: false,
             wants_proof: false,
+            wants_conflict: false,
             assumptions: Assumptions::none(),
             seed: None,
             heeds_costs: true,
             wanted: 1,
             start: None,
             gap: 0.0,
+            watched: 1,
             growth: 64.0,
             tuning: Tuning::in_force(),
         }
@@ -114,9 +120,10 @@ impl<'a> Settings<'a> {
         self.heeds_costs && problem.has_costs()
     }
 
-    /// How many incumbents a watcher needs to hear of, to tell whether the gap is met.
-    pub fn incumbents_watched(&self) -> usize {
-        if self.gap > 0.0 && self.wanted <= MOST_WATCHED { self.wanted.max(1) as usize } else { 1 }
+    /// For a visit that will show no more than so many solutions.
+    pub fn wanting(self, wanted: u64) -> Self {
+        let watched = if self.gap > 0.0 && wanted <= MOST_WATCHED { wanted.max(1) as usize } else { 1 };
+        Self { wanted: wanted.max(1), watched, ..self }
     }
 
     /// The work allowed after the first solution, for a search that runs to its end on one thread.

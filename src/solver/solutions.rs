@@ -44,10 +44,10 @@ impl<'a, M: Model> Solutions<'a, M> {
     }
 
     fn start(&self) -> std::io::Result<Stage<M::Part>> {
-        let Settings { assumptions, progress, tuning, .. } = self.solver.settings;
+        let Settings { assumptions, progress, start, tuning, .. } = self.solver.settings;
         let settings = self.solver.settings.lending(Assumptions::none(), &Tuning::DEFAULT);
         let (puzzle, relay) = (self.solver.puzzle.clone(), self.relay.clone());
-        let (assumptions, tuning) = (assumptions.clone(), tuning.clone());
+        let (assumptions, start, tuning) = (assumptions.clone(), start.map(<[_]>::to_vec), tuning.clone());
         let ((sender, solutions), has_progress) = (sync_channel(SOLUTIONS_AHEAD), progress.is_some());
         let search = thread::Builder::new().spawn(move || {
             let (interrupt, progress) = (Some(&relay.interrupt), has_progress.then_some(&relay.progress));
@@ -55,6 +55,8 @@ impl<'a, M: Model> Solutions<'a, M> {
                 interrupt,
                 progress,
                 wants_proof: false,
+                wants_conflict: false,
+                start: start.as_deref(),
                 ..settings.lending(&assumptions, &tuning)
             };
             let send = |parts: &[_]| {

@@ -18,7 +18,23 @@ pub struct Standing {
     pub bound: i64,
 }
 
+/// What is new about the cheapest solution.
+pub enum Improvement<'a> {
+    Incumbent(&'a [OptionId]),
+    Bound(i64),
+}
+
 impl Standing {
+    /// Becomes a [keeper's](super::keeper) later standing, whose best incumbent is another only if it is cheaper.
+    pub fn catch_up(&mut self, later: &Self, tell: &mut dyn FnMut(Improvement) -> Flow) -> Flow {
+        let before = std::mem::replace(self, later.clone());
+        if later.bound > before.bound {
+            tell(Improvement::Bound(later.bound))?;
+        }
+        let better = later.incumbents.first().filter(|&best| Some(best) != before.incumbents.first());
+        better.map_or(Ok(()), |best| tell(Improvement::Incumbent(best)))
+    }
+
     /// The same for a problem whose solutions cost so much more.
     pub fn lifted(&self, more: i64, lift: &dyn Fn(&[OptionId]) -> Vec<OptionId>) -> Self {
         Self {
@@ -43,7 +59,7 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub fn new(presolved: &'a Presolved<'a>, settings: &Settings, watcher: Watcher<'a>) -> Self {
-        Self { presolved, watcher, wanted: settings.incumbents_watched(), told: None }
+        Self { presolved, watcher, wanted: settings.watched, told: None }
     }
 
     /// No solution that is missing from the list, and has not been shown, costs less than `bound`. This takes no time

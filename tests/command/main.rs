@@ -2,6 +2,7 @@
 
 mod commands;
 mod common;
+mod control;
 mod digits;
 #[cfg(unix)]
 mod docs;

@@ -114,9 +114,10 @@ pub fn run_sharing_time(
     batch.conclude(outcome.and(reading))
 }
 
+/// The job is begun even if no time is left.
 pub fn run_on(puzzle: &Numbered, request: Request, console: &Console, job: Job) -> Result<Status, Failure> {
     let mut batch = Batch { console, request, job, status: Status::Done };
-    let outcome = batch.run_alone(puzzle);
+    let outcome = batch.run_within(puzzle, console.time_left());
     batch.conclude(outcome)
 }
 

@@ -13,6 +13,7 @@ mod search;
 mod sheet;
 mod signals;
 mod source;
+mod start;
 mod uva;
 
 use std::process::ExitCode;

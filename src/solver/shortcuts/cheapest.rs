@@ -8,15 +8,15 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use super::Parts;
 use super::screening::{Known, Screening};
+use super::{Parts, visit_watched};
 use crate::engine::{Flow, Halt, Visitor};
 use crate::presolve::Case;
 use crate::problem::OptionId;
-use crate::solver::Effort;
 use crate::solver::context::Context;
 use crate::solver::report::Findings;
 use crate::solver::watch::{Standing, Watcher};
+use crate::solver::{Effort, Settings};
 
 /// A part whose solutions have been used up is asked for this many times as many.
 const LENGTHENING: usize = 4;
@@ -46,6 +46,9 @@ pub fn visit(
     watcher: Watcher,
     visitor: Visitor,
 ) -> Flow<Findings> {
+    if let ([case], [_]) = (&parts.decomposition.cases[..], &parts.decomposition.parts[..]) {
+        return visit_only_part(context, parts, case, start, watcher, visitor);
+    }
     let mut screening = Screening::new(parts, context.settings);
     screening.start_from(start);
     let mut ranking = Ranking { parts, solved: Vec::new(), waiting: BinaryHeap::new(), floor: None };
@@ -57,6 +60,30 @@ pub fn visit(
     };
     let Standing { incumbents, bound } = ranking.standing(&screening);
     Ok(Findings { incumbents, bound: Some(bound), ..halt.into() })
+}
+
+/// There is nothing to combine, so one search gives all the solutions that are wanted.
+fn visit_only_part(
+    context: &mut Context,
+    parts: &Parts,
+    case: &Case,
+    start: &[OptionId],
+    watcher: Watcher,
+    visitor: Visitor,
+) -> Flow<Findings> {
+    let (part, base_cost) = (parts.part(0), parts.cost_of(case));
+    let start = part.lowered(start);
+    let settings =
+        Settings { effort: context.settings.effort, start: Some(&start), ..parts.settings(context) };
+    let lifted =
+        |solution: &[OptionId]| part.lifted(solution).chain(case.taken.iter().copied()).collect_vec();
+    let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
+    let mut halt = None;
+    let mut show =
+        |solution: &[OptionId]| visitor(&lifted(solution)).inspect_err(|&cause| halt = Some(cause));
+    let report = visit_watched(context, &part.problem, &settings, &mut lift, &mut show)?;
+    let findings = parts.findings_of(context, report).lifted(base_cost, &lifted);
+    halt.map_or(Ok(findings), Err)
 }
 
 impl<'a> Ranking<'a> {

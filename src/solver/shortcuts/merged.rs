@@ -108,11 +108,7 @@ impl Merged {
             visit_watched(context, &self.kept.problem, &settings, &mut lift, &mut note_halt)?;
         context.plan.adopt("merging", plan);
         halt.map_or(Ok(()), Err)?;
-        Ok(Findings {
-            bound: findings.bound.map(|bound| bound + base_cost),
-            incumbents: findings.incumbents.iter().map(|solution| lifted(solution)).collect(),
-            ..findings
-        })
+        Ok(findings.lifted(base_cost, &lifted))
     }
 
     /// `None` if the solutions are too many to weigh. The frontier or the cache then does as well with the copies.

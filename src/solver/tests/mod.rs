@@ -1,6 +1,7 @@
 //! The solver as a whole. `model` tests it at random; the others hold what small random problems cannot show.
 
 mod assumptions;
+mod conflicts;
 mod costs;
 mod model;
 mod sampling;

@@ -1,6 +1,7 @@
 //! `gavotte solve`.
 
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 use gavotte::{Answer, Finding, Puzzle, Question, Request, Solution};
 
@@ -10,7 +11,7 @@ use crate::failure::{Failure, Status};
 use crate::search::{SearchArgs, fresh_seed};
 use crate::sheet::Pictures;
 use crate::source::SourceArgs;
-use crate::uva;
+use crate::{start, uva};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -29,6 +30,15 @@ pub struct Args {
     /// Repeat the draws of --random; without that, vary the search, which is not uniform
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// With costs: stop once the best so far is proved this close to the cheapest, such as 2%
+    #[arg(long, value_name = "PERCENT", value_parser = share, conflicts_with_all = ["all", "random"])]
+    gap: Option<f64>,
+    /// With costs: improve on the answer in FILE, which is read as `check` reads it
+    #[arg(long, value_name = "FILE", conflicts_with = "random")]
+    start: Option<PathBuf>,
+    /// If there is no solution, name a minimal set of items and sums that clash
+    #[arg(long, conflicts_with = "random")]
+    conflict: bool,
     /// How to print them
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "board", ignore_case = true)]
     output: Style,
@@ -52,6 +62,15 @@ enum Style {
     Svg,
 }
 
+/// A bare number is refused, since solvers differ on whether 0.5 is a half or a two-hundredth.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim().strip_suffix('%').or((text == "0").then_some(text));
+    let percent = percent.and_then(|percent| percent.trim().parse::<f64>().ok());
+    let share =
+        percent.filter(|percent| percent.is_finite() && *percent >= 0.0).map(|percent| percent / 100.0);
+    share.ok_or("give a percentage with its sign, such as 2% or 0.5%")
+}
+
 pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let (style, limit) = (args.output, if args.all { u64::MAX } else { args.limit.map_or(1, u64::from) });
     if style == Style::Uva && (args.distinct || args.random) {
@@ -60,12 +79,17 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
             "leave out --distinct and --random",
         ));
     }
+    if args.conflict && !matches!(style, Style::Board | Style::Json) {
+        return Err(Failure::usage("this output has no place for a conflict", "use --output board or json"));
+    }
     let question = match style {
         Style::Uva => Question::Each,
         _ if args.random => Question::Sample(limit),
         _ => Question::Solve(limit),
     };
-    let mut request = args.search.start(question, console);
+    let mut request = args.search.request(question, console);
+    request.gap = args.gap.unwrap_or(0.0);
+    request.conflict = args.conflict;
     request.distinct = args.distinct;
     request.seed = args.seed.or_else(|| args.random.then(|| fresh_seed(console, "drawn")));
     request.prove = style != Style::Uva;
@@ -73,7 +97,17 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let mut source = args.source.clone();
     source.as_judge = style == Style::Uva;
 
-    let run = |job: batch::Job| batch::run(&source, request, console, job);
+    let time_limit = args.search.time_limit;
+    let run = |job: batch::Job| match &args.start {
+        Some(path) => start::run(path, time_limit, &source, request, console, job),
+        None => {
+            console.limit_time(time_limit);
+            match style {
+                Style::Svg => batch::run_in_turn(&source, request, console, job),
+                _ => batch::run(&source, request, console, job),
+            }
+        }
+    };
     match style {
         Style::Board => run(&|puzzle, request, out| args.for_people(puzzle, request, out)),
         Style::Json => run(&|puzzle, request, out| args.as_json(puzzle, request, out)),
@@ -81,8 +115,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         Style::Uva => run(&|puzzle, request, out| args.for_the_judge(puzzle, request, out)),
         Style::Svg => {
             let pictures = Pictures::new("--limit, --puzzle or --output json");
-            let job: batch::Job = &|puzzle, request, out| args.as_pictures(puzzle, request, out, &pictures);
-            let status = batch::run_in_turn(&source, request, console, job);
+            let status = run(&|puzzle, request, out| args.as_pictures(puzzle, request, out, &pictures));
             pictures.print(console).and(status)
         }
     }
@@ -99,6 +132,36 @@ fn for_each_solution<'a>(
     )
 }
 
+/// Prints each solution as `text` has it. Should the process be cut off before the first, it prints the best so far, and
+/// what `closing` says.
+fn print_each<'a>(
+    puzzle: &'a Puzzle,
+    request: &Request<'a>,
+    out: &mut Output,
+    text: impl Fn(&Solution) -> String,
+    closing: fn(&Answer) -> String,
+) -> Result<Answer<'a>, Failure> {
+    let console = if let Output::Direct(console) = *out { Some(console) } else { None };
+    let mut begun = None;
+    let answer = puzzle.ask(request, |finding| {
+        match (finding, console.zip(begun.clone())) {
+            (Finding::Begun(standing), _) => begun = Some(standing),
+            (Finding::Incumbent(best), Some((console, standing))) => {
+                let best = text(&best);
+                console.set_last_words(move |stop| best + &closing(&standing.answer(stop)));
+            }
+            (Finding::Solution(solution), watched) => {
+                watched.inspect(|(console, _)| console.clear_last_words());
+                out.print(&text(&solution))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    });
+    console.inspect(|console| console.clear_last_words());
+    answer
+}
+
 impl Args {
     fn conclude(&self, answer: &Answer, out: &mut Output) -> Status {
         let status = self.search.conclude(answer, out);
@@ -106,17 +169,25 @@ impl Args {
     }
 
     fn for_people(&self, puzzle: &Puzzle, request: Request, out: &mut Output) -> Result<Status, Failure> {
-        let answer = for_each_solution(puzzle, &request, |solution| {
+        let text = |solution: &Solution| {
             let gap = if (request.number, solution.number()) == (1, 1) { "" } else { "\n" };
-            Ok(out.print(&format!("{gap}{}\n{}", solution.caption(), solution.to_text()))?)
-        })?;
+            format!("{gap}{}\n{}", solution.caption(), solution.to_text())
+        };
+        let answer = print_each(puzzle, &request, out, text, |answer| answer.to_text())?;
         let gap = if request.number > 1 && answer.is_unsolvable() { "\n" } else { "" };
         out.print(&format!("{gap}{}", answer.to_text()))?;
+        if answer.is_unsolvable() && !self.conflict && answer.remark().is_none() {
+            out.note(Some(format!(
+                "puzzle {}: `solve --conflict` names constraints that clash",
+                request.number
+            )));
+        }
         Ok(self.conclude(&answer, out))
     }
 
     fn as_json(&self, puzzle: &Puzzle, request: Request, out: &mut Output) -> Result<Status, Failure> {
-        let answer = for_each_solution(puzzle, &request, |solution| Ok(out.print(&solution.to_json())?))?;
+        let answer =
+            print_each(puzzle, &request, out, |solution| solution.to_json(), |answer| answer.to_json())?;
         out.print(&answer.to_json())?;
         Ok(self.conclude(&answer, out))
     }

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::problems::Subject;
 use super::questions::{Ask, Mishap, Question};
-use crate::engine::Work;
-use crate::solver::{Effort, Settings};
+use crate::engine::{Halt, Work};
+use crate::solver::{Effort, Improvement, Settings};
 use crate::{Assumptions, Count, LongCount, Merge, OptionId, Report, Shard, Solver, Stop};
 
 type Solution = Vec<OptionId>;
@@ -59,6 +59,11 @@ pub fn check(subject: &Subject, solutions: &[Solution], question: &Question) -> 
             solver.settings.wanted = wanted;
             case.list(&solver, limit);
         }
+        Ask::Steer { wanted, gap, start } => {
+            let start = start.options(&subject.problem, solutions);
+            let settings = Settings { start: start.as_deref(), gap, ..solver.settings };
+            case.steer(&settings.wanting(wanted).solver(&subject.problem));
+        }
         Ask::Uniqueness => {
             solver.settings.effort = Effort::UniquenessCheck;
             case.uniqueness(&solver);
@@ -85,7 +90,11 @@ impl Case<'_> {
             assert_eq!(self.subject.problem.check_proof(proof), Ok(()));
             assert_eq!(proof.assumptions(), self.assumptions);
         }
-        report.stop().filter(|&stop| stop != Stop::Visitor).inspect(|&stop| self.note_stop(stop)).is_some()
+        report
+            .stop()
+            .filter(|&stop| !matches!(stop, Stop::Visitor | Stop::Gap))
+            .inspect(|&stop| self.note_stop(stop))
+            .is_some()
     }
 
     fn note_stop(&mut self, stop: Stop) {
@@ -168,6 +177,68 @@ impl Case<'_> {
         } else {
             assert_eq!(shown.len(), self.model.len().min(limit));
             assert_eq!(report.total().is_some(), self.model.len() < limit);
+        }
+    }
+
+    /// The incumbents that a watcher hears of, the solutions that are proved, and the report.
+    fn watch(&self, solver: &Solver) -> (Vec<Solution>, Vec<Solution>, Report) {
+        let (mut heard, mut bounds, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+        let mut watcher = |improvement: Improvement| {
+            match improvement {
+                Improvement::Incumbent(options) => heard.push(options.to_vec()),
+                Improvement::Bound(bound) => bounds.push(bound),
+            }
+            self.interrupt.fetch_or(self.mishap == Some(Mishap::InterruptAfter(heard.len())), Relaxed);
+            Ok(())
+        };
+        let mut collect = self.collector(&mut shown, solver.settings.wanted as usize);
+        let report = solver.for_each_watched(&mut watcher, &mut |options| {
+            collect(options).continue_value().ok_or(Halt::Enough)
+        });
+        drop(collect);
+        heard.iter().for_each(|solution| self.assert_solution(solution));
+        assert!(
+            heard.iter().map(|solution| self.cost(solution)).is_sorted_by(|one, next| one > next),
+            "no improvement"
+        );
+        assert!(bounds.is_sorted_by(|one, next| one < next), "a bound has not risen");
+        assert!(
+            self.model.iter().all(|solution| bounds.last() <= Some(&self.cost(solution))),
+            "a false bound"
+        );
+        (heard, shown, report)
+    }
+
+    fn steer(&mut self, solver: &Solver) {
+        let Settings { wanted, gap, start, threads, .. } = solver.settings;
+        let (heard, shown, report) = self.watch(solver);
+        let is_stopped = self.note(&report);
+        let all = shown.iter().map(Vec::as_slice).chain(report.best_so_far()).collect_vec();
+        all.iter().for_each(|solution| self.assert_solution(solution));
+        assert!(all.iter().all_unique() && report.found() == &count(shown.len()));
+
+        let costs = all.iter().map(|solution| self.cost(solution)).collect_vec();
+        let least = self.model.iter().map(|solution| self.cost(solution)).sorted().collect_vec();
+        assert!(costs.is_sorted() && costs[..shown.len()] == least[..shown.len()]);
+        assert!(report.bound().zip(least.get(shown.len())).is_none_or(|(bound, &next)| bound <= next));
+        assert!(
+            heard.last().map(|best| self.cost(best)) == costs.first().copied(),
+            "the last that was heard of"
+        );
+        if let Some(start) = start.filter(|start| self.model.iter().any(|solution| solution == start)) {
+            assert_eq!(heard[0], start);
+        }
+        if is_stopped {
+            return;
+        }
+        let wanted = least.len().min(wanted as usize);
+        assert!(all.len() >= wanted && (gap > 0.0 || shown.len() == wanted));
+        for &cost in &costs[shown.len()..wanted] {
+            assert!((cost - report.bound().unwrap()) as f64 <= gap * cost.abs() as f64, "past the gap");
+        }
+        if threads > 1 && self.mishap.is_none() {
+            let (heard_alone, shown_alone, _) = self.watch(&solver.clone().threads(1));
+            assert_eq!((heard, shown), (heard_alone, shown_alone), "on one thread");
         }
     }
 

@@ -21,6 +21,12 @@ pub enum Ask {
         limit: usize,
         wanted: u64,
     },
+    /// The `wanted` cheapest, as closely as the gap asks, with a watcher.
+    Steer {
+        wanted: u64,
+        gap: f64,
+        start: Start,
+    },
     /// The bounded look for a second solution.
     Uniqueness,
     Frequencies,
@@ -28,6 +34,28 @@ pub enum Ask {
     CountClasses,
     ListClasses,
     Shards(u64),
+}
+
+/// Which solution a search starts from, whatever the assumptions.
+#[derive(Clone, Copy, Debug)]
+pub enum Start {
+    None,
+    Whole(Index),
+    /// Every other one of its options, and one that the problem lacks.
+    Broken(Index),
+}
+
+impl Start {
+    pub fn options(self, problem: &Problem, solutions: &[Vec<OptionId>]) -> Option<Vec<OptionId>> {
+        match self {
+            Self::Whole(index) if !solutions.is_empty() => Some(index.get(solutions).clone()),
+            Self::Broken(index) if !solutions.is_empty() => {
+                let lacking = OptionId::new(problem.options().len());
+                Some(index.get(solutions).iter().copied().step_by(2).chain([lacking]).collect())
+            }
+            _ => None,
+        }
+    }
 }
 
 /// A stop from outside. A short search may finish without noticing it.
@@ -61,6 +89,7 @@ impl Question {
             Ask::List { limit, wanted } if problem.has_costs() => {
                 Ask::List { limit: limit.min(if is_large { 3 } else { 16 }), wanted }
             }
+            Ask::Steer { .. } if !problem.has_costs() => Ask::First,
             ask => ask,
         }
     }
@@ -125,9 +154,16 @@ fn steered_tunings() -> impl Strategy<Value = Tuning> {
 }
 
 pub fn questions() -> impl Strategy<Value = Question> {
+    let start = prop_oneof![
+        2 => Just(Start::None),
+        3 => any::<Index>().prop_map(Start::Whole),
+        1 => any::<Index>().prop_map(Start::Broken),
+    ];
     let ask = prop_oneof![
         8 => Just(Ask::Count),
-        2 => Just(Ask::First),
+        4 => (select(vec![1, 1, 2, 5]), select(vec![0.0, 0.01, 0.2, 1.5]), start)
+            .prop_map(|(wanted, gap, start)| Ask::Steer { wanted, gap, start }),
+        1 => Just(Ask::First),
         6 => (select(vec![1, 2, 9, 60, usize::MAX, usize::MAX]), 1..4_u64)
             .prop_map(|(limit, wanted)| Ask::List { limit, wanted }),
         1 => Just(Ask::Uniqueness),
