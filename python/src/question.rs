@@ -18,8 +18,11 @@ pub struct Outcome {
     stop: Option<(bool, String)>,
     total: BigUint,
     by_option: Vec<BigUint>,
-    best_so_far: Option<Vec<usize>>,
-    bound: Option<i64>,
+    /// The solutions that are not proved to be the next cheapest: those within the gap, unless the search was stopped.
+    best_so_far: Vec<Vec<usize>>,
+    bound: Option<String>,
+    /// The items and the sums, and whether they are minimal.
+    conflict: Option<(Vec<usize>, Vec<usize>, bool)>,
     /// The modulus, and the weights of items and of sums.
     proof: Option<(u64, Weights, Weights)>,
     estimate: Option<Figures>,
@@ -28,18 +31,33 @@ pub struct Outcome {
     json: String,
 }
 
+/// The options of a better solution, and the digits of the bound at that time.
+pub type Incumbent = (Vec<usize>, Option<String>);
+
 /// Sends the options of each solution, until `send` breaks.
 pub fn ask(
     puzzle: &Puzzle,
     request: &Request,
+    mut improve: impl FnMut(Incumbent),
     mut send: impl FnMut(Vec<usize>) -> ControlFlow<()>,
 ) -> Outcome {
-    let mut text = String::new();
+    let (mut text, mut bound, mut best_so_far) = (String::new(), None, Vec::new());
     let answer = puzzle.ask(request, |finding| match finding {
-        // The best so far goes with the error for the time limit instead.
-        Finding::Solution(solution) if solution.is_optimal() != Some(false) => {
-            let flow = send(solution.options().into_iter().map(OptionId::index).collect());
+        Finding::Solution(solution) if solution.is_optimal() == Some(false) => {
+            best_so_far.push(indices(&solution.options()));
+            Ok(())
+        }
+        Finding::Solution(solution) => {
+            let flow = send(indices(&solution.options()));
             flow.continue_value().ok_or(Error::from(Stop::Interrupt))
+        }
+        Finding::Incumbent(best) => {
+            improve((indices(&best.options()), bound.clone()));
+            Ok(())
+        }
+        Finding::Bound(higher) => {
+            bound = Some(higher.to_string());
+            Ok(())
         }
         Finding::Lines(lines) => {
             text.push_str(lines);
@@ -51,12 +69,24 @@ pub fn ask(
         Ok(answer) if request.question == Question::Hint => {
             Outcome { text: answer.to_text(), json: answer.to_json(), ..Outcome::default() }
         }
-        Ok(answer) => Outcome { text, ..outcome(&answer) },
+        Ok(answer) => {
+            // A question without a limit shows none of them.
+            let best = answer
+                .report()
+                .and_then(|report| report.best_so_far().next())
+                .filter(|_| best_so_far.is_empty());
+            best_so_far.extend(best.map(indices));
+            Outcome { text, best_so_far, ..outcome(&answer) }
+        }
         Err(error) => {
             let stop = (error.stop() == Some(Stop::TimeLimit), error.to_string());
             Outcome { stop: Some(stop), ..Outcome::default() }
         }
     }
+}
+
+fn indices(options: &[OptionId]) -> Vec<usize> {
+    options.iter().map(|option| option.index()).collect()
 }
 
 fn integer(count: &Count) -> BigUint {
@@ -74,6 +104,10 @@ fn outcome(answer: &Answer) -> Outcome {
         let sums = proof.sum_weights().map(|(sum, weight)| (sum.index(), weight));
         (proof.modulus(), items.collect(), sums.collect())
     });
+    let conflict = report.conflict().map(|conflict| {
+        let items = conflict.items().iter().map(|item| item.index()).collect();
+        (items, conflict.sums().iter().map(|sum| sum.index()).collect(), conflict.is_minimal())
+    });
     Outcome {
         stop: answer
             .stop()
@@ -81,11 +115,8 @@ fn outcome(answer: &Answer) -> Outcome {
             .map(|stop| (stop == Stop::TimeLimit, stop.to_string())),
         total: integer(report.found()),
         by_option: report.by_option().unwrap_or_default().iter().map(integer).collect(),
-        best_so_far: report
-            .best_so_far()
-            .next()
-            .map(|best| best.iter().map(|option| option.index()).collect()),
-        bound: report.bound(),
+        bound: answer.bound().map(|bound| bound.to_string()),
+        conflict,
         proof,
         estimate,
         ..Outcome::default()

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::process;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{self, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use pyo3::types::PyList;
 use crate::batches::{self, Receiver};
 use crate::matrix::mistake;
 use crate::model::Model;
-use crate::question::{Outcome, ask};
+use crate::question::{Incumbent, Outcome, ask};
 
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(20);
 /// That of a main thread.
@@ -26,6 +26,8 @@ const STACK: usize = 8 << 20;
 #[pyclass(module = "gavotte._core")]
 pub struct Search {
     running: Option<(Receiver, JoinHandle<Outcome>)>,
+    /// Is called with each incumbent, on the thread that waits. The lock only lets Python share this among threads.
+    watcher: Option<(Py<PyAny>, Mutex<mpsc::Receiver<Incumbent>>)>,
     interrupt: Arc<AtomicBool>,
     /// Many callers want one solution, so the search rests after its first until this is dropped.
     brake: Option<Sender<()>>,
@@ -49,25 +51,30 @@ impl Search {
         threads: Option<usize>,
         time_limit: Option<f64>,
         seed: Option<u64>,
+        gap: f64,
+        start: Option<Vec<usize>>,
+        watcher: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let prove = question == "proof";
+        let (prove, conflict) = (question == "proof", question == "conflict");
         let question = match question {
             "solutions" => limit.map_or(Question::Each, Question::Solve),
             "sample" => Question::Sample(limit.unwrap_or(1)),
             "count" => Question::Count,
             "frequencies" => Question::Frequencies,
             "estimate" => Question::Estimate,
-            "proof" => Question::Solve(1),
+            "proof" | "conflict" => Question::Solve(1),
             "hint" => Question::Hint,
             "explanation" => Question::Explain,
             _ => return Err(PyValueError::new_err(format!("unknown question {question:?}"))),
         };
         let mut assumed = Request::new(question);
-        assumed.placed = &placed;
+        (assumed.with, assumed.without, assumed.placed) = (&include, &exclude, &placed);
+        assumed.start = start.as_deref();
         assumed.validate(model.loaded.borrow_owner()).map_err(mistake)?;
         let (interrupt, (sender, solutions)) = (Arc::<AtomicBool>::default(), batches::channel());
         let (loaded, flag) = (model.loaded.clone(), interrupt.clone());
         let (brake, braking) = channel();
+        let (improvements, incumbents) = channel();
         let search = thread::Builder::new().stack_size(STACK).spawn(move || {
             let mut braking = Some(braking);
             let mut send = |solution: Vec<usize>| {
@@ -78,6 +85,9 @@ impl Search {
             };
             let mut request = Request::new(question);
             request.prove = prove;
+            request.conflict = conflict;
+            request.gap = gap;
+            request.start = start.as_deref();
             request.distinct = distinct;
             (request.with, request.without, request.placed) = (&include, &exclude, &placed);
             request.threads = threads.unwrap_or(request.threads);
@@ -85,13 +95,19 @@ impl Search {
                 time_limit.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
             request.seed = seed;
             request.interrupt = Some(&flag);
-            // A solution only shows that there is no proof.
-            ask(loaded.borrow_owner(), &request, |solution| {
-                if prove { ControlFlow::Continue(()) } else { send(solution) }
-            })
+            // A solution only shows that there is no proof, and no conflict.
+            ask(
+                loaded.borrow_owner(),
+                &request,
+                |incumbent| drop(improvements.send(incumbent)),
+                |solution| {
+                    if prove || conflict { ControlFlow::Continue(()) } else { send(solution) }
+                },
+            )
         })?;
         Ok(Self {
             running: Some((solutions, search)),
+            watcher: watcher.map(|watcher| (watcher, Mutex::new(incumbents))),
             interrupt,
             brake: Some(brake),
             is_first_taken: false,
@@ -108,8 +124,19 @@ impl Search {
             self.brake = None;
         }
         let Some((solutions, _)) = &mut self.running else { return Ok(None) };
+        let mut is_over = false;
         loop {
             py.check_signals()?;
+            // They were all sent before the first solution, and before the end.
+            if let Some((watcher, incumbents)) = &mut self.watcher {
+                for incumbent in incumbents.get_mut().into_iter().flat_map(|incumbents| incumbents.try_iter())
+                {
+                    watcher.call1(py, incumbent)?;
+                }
+            }
+            if is_over {
+                return Ok(None);
+            }
             if let Some(solution) = solutions.take() {
                 self.is_first_taken = true;
                 return PyList::new(py, solution).map(Some);
@@ -118,9 +145,7 @@ impl Search {
                 return Err(PyRuntimeError::new_err("this search was started before a fork; start it again"));
             }
             // Giving up the lock for each batch would hand other threads a whole turn.
-            if !solutions.try_fetch() && !py.detach(|| solutions.fetch(BETWEEN_SIGNALS)) {
-                return Ok(None);
-            }
+            is_over = !solutions.try_fetch() && !py.detach(|| solutions.fetch(BETWEEN_SIGNALS));
         }
     }
 

@@ -12,11 +12,12 @@ from ._covers import covers, covers_bool
 from ._problem import Problem
 from ._puzzle import Bone, Digit, Piece, Puzzle, load, load_all
 from ._questions import Settings
-from ._results import Estimate, Hint, Proof, Solution, TimeLimitError
+from ._results import Conflict, Estimate, Hint, Proof, Solution, TimeLimitError
 
 __version__ = _core.VERSION
 __all__ = [
     "Bone",
+    "Conflict",
     "Digit",
     "Estimate",
     "Hint",

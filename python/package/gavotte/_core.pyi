@@ -24,8 +24,9 @@ class Outcome:
     stop: Final[tuple[bool, str] | None]
     total: Final[int]
     by_option: Final[list[int]]
-    best_so_far: Final[list[int] | None]
-    bound: Final[int | None]
+    best_so_far: Final[list[list[int]]]
+    bound: Final[str | None]
+    conflict: Final[tuple[list[int], list[int], bool] | None]
     proof: Final[tuple[int, list[tuple[int, int]], list[tuple[int, int]]] | None]
     estimate: Final[tuple[float | None, float, float, float | None, int | None] | None]
     text: Final[str]
@@ -45,6 +46,9 @@ class Search:
         threads: int | None,
         time_limit: float | None,
         seed: int | None,
+        gap: float,
+        start: Sequence[int] | None,
+        watcher: Callable[[list[int], str | None], object] | None,
     ) -> Self: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> list[int]: ...

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, SupportsIndex, TypedDict, Unpack
 
 from . import _core
-from ._results import Estimate, Proof, Solution
+from ._results import Conflict, Estimate, Proof, Solution
 from ._search import Search, whole
 
 
@@ -57,19 +57,42 @@ class Questions(ABC):
     def _drawing(self, options: list[int]) -> Callable[[bool], str] | None:
         return None
 
-    def solve(self, **settings: Unpack[Settings]) -> Solution | None:
-        """One solution, or `None` if there is none. With costs it is the cheapest."""
-        found = list(self._search("solutions", settings, 1).solutions(self._solution()))
+    def solve(
+        self,
+        *,
+        gap: float = 0.0,
+        start: Iterable[Hashable] | None = None,
+        on_better: Callable[[Solution], object] | None = None,
+        **settings: Unpack[Settings],
+    ) -> Solution | None:
+        """One solution, or `None` if there is none. With costs it is the cheapest, and these apply:
+
+        gap: makes do with one whose cost is proved to be this close to the cheapest, such as 0.02 for 2%.
+        start: a solution, or its labels, to improve on. The best so far is never worse.
+        on_better: is called on this thread with each solution that is cheaper than all before it. Its exception ends
+            the search.
+        """
+        found = list(self.solutions(1, gap=gap, start=start, on_better=on_better, **settings))
         return found[0] if found else None
 
     def solutions(
-        self, limit: SupportsIndex | None = None, *, distinct: bool = False, **settings: Unpack[Settings]
+        self,
+        limit: SupportsIndex | None = None,
+        *,
+        distinct: bool = False,
+        gap: float = 0.0,
+        start: Iterable[Hashable] | None = None,
+        on_better: Callable[[Solution], object] | None = None,
+        **settings: Unpack[Settings],
     ) -> Generator[Solution, None, None]:
         """Yields up to `limit` solutions as they are found; with costs, the cheapest first.
 
         With `distinct`, one of each class under the symmetries. Closing or dropping the generator ends the search.
+        The next three are as in `solve`; a `gap` needs a `limit`, and holds for each solution.
         """
-        return self._search("solutions", settings, limit, distinct).solutions(self._solution())
+        indices = None if start is None else self._indices(start, "`start` takes a list")
+        search = self._search("solutions", settings, limit, distinct, gap=gap, start=indices, on_better=on_better)
+        return search.solutions(self._solution())
 
     def count(self, *, distinct: bool = False, **settings: Unpack[Settings]) -> int:
         """The number of solutions, or with `distinct` of their classes under the symmetries."""
@@ -110,6 +133,15 @@ class Questions(ABC):
         weights = {items[at]: weight for at, weight in on_items if not isinstance(items[at], OwnItem)}
         return Proof(modulus=modulus, items=weights, sums={sums[at]: weight for at, weight in on_sums})
 
+    def conflict(self, **settings: Unpack[Settings]) -> Conflict | None:
+        """A minimal set of items and sums that clash, under `include` and `exclude`; `None` if there is a solution."""
+        found = self._search("conflict", settings).outcome().conflict
+        if found is None:
+            return None
+        (of_items, of_sums, minimal), (items, sums) = found, self._names()
+        clashing = [items[at] for at in of_items if not isinstance(items[at], OwnItem)]
+        return Conflict(items=clashing, sums=[sums[at] for at in of_sums], minimal=minimal)
+
     def explain(self, **settings: Unpack[Settings]) -> str:
         """The steps to a solution, or why there is none, as text. It numbers options from 1, as the command does."""
         return self._search("explanation", settings).outcome().text
@@ -123,13 +155,13 @@ class Questions(ABC):
         cost, label = self._model().cost, self._label
         return lambda options: Solution(options, list(map(label, options)), cost(options), self._drawing(options))
 
-    def _indices(self, labels: Iterable[Hashable] | None) -> list[int]:
+    def _indices(self, labels: Iterable[Hashable] | None, usage: str = "`include` and `exclude` take lists") -> list[int]:
         if isinstance(labels, str):
-            raise ValueError(f"`include` and `exclude` take lists of labels; write [{labels!r}]")
+            raise ValueError(f"{usage} of labels; write [{labels!r}]")
         indices = []
         for label in () if labels is None else labels:
             if (index := self._index(label)) is None:
-                raise ValueError(f"no option has the label {label!r}; `include` and `exclude` take lists of labels")
+                raise ValueError(f"no option has the label {label!r}; {usage} of labels")
             indices.append(index)
         return indices
 
@@ -140,6 +172,7 @@ class Questions(ABC):
         limit: SupportsIndex | None = None,
         distinct: bool = False,
         placed: Sequence[str] = (),
+        **steering: Any,
     ) -> Search:
         for unknown in settings.keys() - Settings.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown!r}")
@@ -155,4 +188,5 @@ class Questions(ABC):
             time_limit=settings.get("time_limit"),
             seed=settings.get("seed"),
             solution=self._solution(),
+            **steering,
         )

@@ -11,15 +11,17 @@ class Solution(Sequence[Any]):
 
     options: their indices, from 0 in the order in which they were added.
     cost: what they cost together, or `None` if the problem has no costs.
+    bound: `None` unless it is only the best so far. Then no solution that was not given before it costs less than this.
     """
 
-    __slots__ = ("_draw", "_labels", "cost", "options")
+    __slots__ = ("_draw", "_labels", "bound", "cost", "options")
 
     def __init__(
         self, options: list[int], labels: list[Any], cost: int | None, draw: Callable[[bool], str] | None
     ) -> None:
         """Private: solutions come from questions."""
         self.options, self.cost = options, cost
+        self.bound: int | Decimal | None = None
         self._labels, self._draw = labels, draw
 
     @overload
@@ -47,10 +49,11 @@ class Solution(Sequence[Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled solution leaves its puzzle behind, and so its drawing."""
-        return Solution, (self.options, self._labels, self.cost, None)
+        return Solution, (self.options, self._labels, self.cost, None), (None, {"bound": self.bound})
 
     def __repr__(self) -> str:
-        return f"Solution({self._labels!r}{'' if self.cost is None else f', cost={self.cost}'})"
+        known = {"cost": self.cost, "bound": self.bound}
+        return f"Solution({self._labels!r}{''.join(f', {name}={n}' for name, n in known.items() if n is not None)})"
 
     def __str__(self) -> str:
         return self._draw(False).rstrip("\n") if self._draw else repr(self)
@@ -105,6 +108,18 @@ class Proof:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """Items and sums that have no solution by themselves, whatever happens to all the others.
+
+    minimal: whether there is a solution if any one of them is dropped too. Only the time limit leaves that open.
+    """
+
+    items: list[Any]
+    sums: list[Any]
+    minimal: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Hint:
     """What to do next. It prints as `gavotte hint` tells it.
 
@@ -132,4 +147,4 @@ class TimeLimitError(TimeoutError):
     """
 
     best: Solution | None = None
-    bound: int | None = None
+    bound: int | Decimal | None = None

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Generator, Sequence
-from typing import SupportsIndex, TypeVar
+from decimal import Decimal
+from typing import SupportsIndex, TypeVar, cast
 
 from . import _core
 from ._results import Solution, TimeLimitError
@@ -15,6 +16,10 @@ def whole(name: str, value: SupportsIndex | None, least: int) -> int | None:
     if number is not None and not least <= number < 2**64:
         raise ValueError(f"{name} must be from {least} to 2**64 - 1, not {number}")
     return number
+
+
+def _exact(digits: str | None) -> int | Decimal | None:
+    return None if digits is None else Decimal(digits) if "." in digits else int(digits)
 
 
 class Search:
@@ -33,8 +38,15 @@ class Search:
         threads: SupportsIndex | None = None,
         time_limit: float | None = None,
         seed: SupportsIndex | None = None,
+        gap: float = 0.0,
+        start: Sequence[int] | None = None,
+        on_better: Callable[[Solution], object] | None = None,
         solution: Callable[[list[int]], Solution] | None = None,
     ) -> None:
+        if not 0 <= gap <= 1:
+            raise ValueError(f"gap must be a share from 0 to 1, such as 0.02 for 2%, not {gap!r}")
+        if gap and limit is None:
+            raise ValueError("a gap needs a limit on the number of solutions")
         if time_limit is not None and not time_limit >= 0:
             raise ValueError(f"time_limit must be a number of seconds, not {time_limit!r}")
         limit, threads, seed = (
@@ -53,20 +65,24 @@ class Search:
             threads,
             time_limit,
             seed,
+            float(gap),
+            start,
         )
-        self._limit, self._solution = limit, solution
+        self._limit, self._solution, self._on_better = limit, solution, on_better
 
     def solutions(self, convert: Callable[[list[int]], T]) -> Generator[T, None, None]:
         if self._limit != 0:
-            search = _core.Search(*self._arguments)
+            search = _core.Search(*self._arguments, self._improve if self._on_better else None)
             try:
                 yield from map(convert, search)
             finally:
                 outcome = search.finish()
             self._check(outcome)
+            for options in outcome.best_so_far:
+                yield cast(T, self._unproved(options, outcome.bound))
 
     def outcome(self) -> _core.Outcome:
-        search = _core.Search(*self._arguments)
+        search = _core.Search(*self._arguments, None)
         try:
             next(search, None)
         finally:
@@ -81,6 +97,16 @@ class Search:
         if not is_time_limit:
             raise RuntimeError(message)
         error = TimeLimitError(message)
-        error.bound, best = outcome.bound, outcome.best_so_far
-        error.best = self._solution(best) if self._solution and best is not None else None
+        error.bound = _exact(outcome.bound)
+        error.best = self._unproved(outcome.best_so_far[0], outcome.bound) if outcome.best_so_far else None
         raise error
+
+    def _improve(self, options: list[int], bound: str | None) -> None:
+        if self._on_better:
+            self._on_better(self._unproved(options, bound))
+
+    def _unproved(self, options: list[int], bound: str | None) -> Solution:
+        assert self._solution is not None
+        solution = self._solution(options)
+        solution.bound = _exact(bound)
+        return solution
