@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gavotte::{Found, Puzzle, Request};
+use gavotte::{Found, Puzzle, Request, Solution};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -30,11 +30,11 @@ pub enum Finding {
     Puzzle {
         title: Option<String>,
     },
-    /// For a matrix, the text lists the options. A cost may have more digits than a number keeps.
-    Solution {
-        text: String,
-        svg: Option<String>,
-        cost: Option<String>,
+    Solution(Shown),
+    /// Until the first solution: the best so far, and the least that any can cost.
+    Incumbent(Shown),
+    Bound {
+        cost: String,
     },
     /// Whole lines of an explanation.
     Lines {
@@ -51,6 +51,24 @@ pub enum Finding {
         nodes: f64,
         seconds: f64,
     },
+}
+
+/// For a matrix, the text lists the options. A cost may have more digits than a number keeps.
+#[derive(Serialize, Tsify)]
+pub struct Shown {
+    text: String,
+    svg: Option<String>,
+    cost: Option<String>,
+}
+
+impl Shown {
+    fn new(puzzle: &Puzzle, solution: &Solution) -> Self {
+        Self {
+            text: solution.to_text(),
+            svg: (!matches!(puzzle, Puzzle::Matrix(_))).then(|| solution.figure("").into_svg()),
+            cost: solution.cost().map(|cost| cost.to_string()),
+        }
+    }
 }
 
 #[wasm_bindgen]
@@ -99,10 +117,10 @@ impl Listener<'_> {
         let answer = puzzle.ask(&request, |finding| match finding {
             gavotte::Finding::Solution(solution) => {
                 shown = solution.number();
-                let svg = (!matches!(puzzle, Puzzle::Matrix(_))).then(|| solution.figure("").into_svg());
-                let cost = solution.cost().map(|cost| cost.to_string());
-                self.tell(Finding::Solution { text: solution.to_text(), svg, cost })
+                self.tell(Finding::Solution(Shown::new(puzzle, &solution)))
             }
+            gavotte::Finding::Incumbent(best) => self.tell(Finding::Incumbent(Shown::new(puzzle, &best))),
+            gavotte::Finding::Bound(cost) => self.tell(Finding::Bound { cost: cost.to_string() }),
             gavotte::Finding::Lines(text) => self.tell(Finding::Lines { text: text.to_owned() }),
             _ => Ok(()),
         })?;

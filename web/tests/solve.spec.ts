@@ -187,6 +187,47 @@ test("a search is stopped, and the page goes on meanwhile and afterwards @phone"
   await expect(page.getByText("92 solutions.")).toBeVisible();
 });
 
+test("the best so far and its bound are shown, and stay after a stop @phone", async ({ page, press }) => {
+  // A knapsack with 30 sums. Solutions are easy to find, and no solver can prove the cheapest.
+  let state = 1;
+  const amount = (): number => (state = (state * 48271) % 2147483647) % 100;
+  const words = (count: number, word: (place: number) => string): string =>
+    lines(count, word).replaceAll("\n", " ");
+  const option = (n: number): string => {
+    const amounts = Array.from({ length: 30 }, amount);
+    return `i${n} ${words(30, (sum) => `s${sum}:${amounts[sum] ?? 0}`)}|-${amounts.reduce((a, b) => a + b)}.5`;
+  };
+  await paste(
+    page,
+    `${words(200, (n) => `0:1|i${n}`)}| | ${words(30, (n) => `:5000|s${n}`)}\n${lines(200, option)}`,
+  );
+  await press("Solve");
+  const [best, bound] = [
+    page.getByText(/^The best so far, cost -/),
+    page.getByText(/^No solution costs less/),
+  ];
+  await expect(best).toBeVisible();
+  await press("Stop");
+  await expect(page.getByText("Stopped.")).toBeVisible();
+  const number = async (line: typeof best) => Number(/-[\d.]*\d/.exec((await line.textContent()) ?? "")?.[0]);
+  expect(await number(bound)).toBeLessThan(await number(best));
+  expect(await number(bound)).toBeGreaterThan(-300_000);
+
+  await paste(page, "A B\nA |0.1\nB |0.2\nA B |0.31\n");
+  await press("Solve");
+  await expect(page.getByText("Solution 1, cost 0.3", { exact: true })).toBeVisible();
+  await expect(best.or(bound)).toHaveCount(0);
+});
+
+test("a download that broke off is tried again", async ({ page, press }) => {
+  await page.route("**/*.xz", (route) => route.fulfill({ body: "cut short" }), { times: 1 });
+  await page.reload();
+  await press("Count");
+  await expect(page.getByRole("alert")).toContainText("the solver could not be loaded");
+  await press("Count");
+  await expect(page.getByText("1 solution.")).toBeVisible();
+});
+
 test("users' text stays text", async ({ page, press }) => {
   const markup = "<i>x</i>&amp;";
   await paste(page, `version = 1\ntitle = "${markup}"\nbox = "1x2"\npieces."${markup}" = "##"`);

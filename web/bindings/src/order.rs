@@ -1,4 +1,4 @@
-//! An order of a module's functions that gzip packs well. It finds only repeats that lie close together, so each
+//! An order of a module's functions that packs well. A repeat takes fewer bits the closer it lies, so each
 //! function is followed by the one that is most like those just before.
 
 use std::collections::{HashMap, VecDeque};
@@ -7,7 +7,7 @@ use std::collections::{HashMap, VecDeque};
 const RUN: usize = 6;
 /// A run that more functions have is always within reach.
 const MOST_SHARERS: usize = 400;
-/// In bytes. It is less than gzip's reach, which must also hold the next function.
+/// The bytes before a function that it is compared with.
 const WINDOW: usize = 20_000;
 
 /// The places of these bodies, in their new order.

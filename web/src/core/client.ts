@@ -1,6 +1,7 @@
 // The page's side of a worker. A search cannot be asked to stop, so stopping ends the worker.
 
 import type { Fault, Finding } from "../../generated/core";
+import { compiled } from "./module";
 import type { Methods, Reply, Request } from "./worker";
 
 export class Refusal extends Error {
@@ -59,8 +60,12 @@ export class Core {
         this.close(Refusal.of(`the solver broke off (${data.crash})`, remedy));
       }
     };
-    worker.onerror = () =>
+    const fail = (): void => {
+      if (this.#worker !== worker) return;
       this.close(Refusal.of("the solver could not be loaded", "check the connection, and try again"));
+    };
+    worker.onerror = fail;
+    compiled().then((module) => worker.postMessage(module), fail);
     return worker;
   }
 }

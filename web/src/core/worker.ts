@@ -36,12 +36,15 @@ function reply(message: Reply): void {
   postMessage(message);
 }
 
-const ready = init();
+/** Requests may come before the module does. */
+let receive: (module: WebAssembly.Module) => void;
+const ready = init({ module_or_path: new Promise<WebAssembly.Module>((resolve) => (receive = resolve)) });
 
-onmessage = async ({ data: { method, args } }: MessageEvent<Request>) => {
+onmessage = async ({ data }: MessageEvent<Request | WebAssembly.Module>) => {
+  if (data instanceof WebAssembly.Module) return receive(data);
   try {
     await ready;
-    reply({ value: Reflect.apply(methods[method], undefined, args) });
+    reply({ value: Reflect.apply(methods[data.method], undefined, data.args) });
   } catch (error) {
     reply(error instanceof Error ? { crash: error.message } : { fault: error as core.Fault });
   }

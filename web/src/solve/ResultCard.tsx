@@ -1,6 +1,6 @@
 // What has been found about one puzzle.
 
-import type { Question } from "../../generated/core";
+import type { Question, Shown } from "../../generated/core";
 import { counted } from "../words";
 import { conclusion, type Result } from "./results";
 
@@ -18,7 +18,8 @@ export function ResultCard({
   number: number;
   question: Question;
 }) {
-  const { title, solutions, explanation, outcome } = result;
+  const { title, solutions, incumbent, bound, explanation, outcome } = result;
+  const isUnproved = solutions.length === 0 && !outcome;
   return (
     <article class="card stack">
       <h2>
@@ -27,29 +28,15 @@ export function ResultCard({
       </h2>
       {solutions.length > 0 && (
         <div class="solutions">
-          {solutions.map(({ text, svg, cost }, place) => (
-            <figure key={place}>
-              <figcaption>
-                Solution {place + 1}
-                {cost !== undefined && `, cost ${cost}`}
-              </figcaption>
-              {svg === undefined ? (
-                <pre tabIndex={0}>{text || "no options"}</pre>
-              ) : (
-                <>
-                  {/* As an image, an SVG can run nothing and load nothing. */}
-                  <img
-                    alt={`Solution ${place + 1}, drawn`}
-                    src={`data:image/svg+xml,${encodeURIComponent(svg)}`}
-                  />
-                  <details>
-                    <summary>As text</summary>
-                    <pre tabIndex={0}>{text}</pre>
-                  </details>
-                </>
-              )}
-            </figure>
+          {solutions.map((solution, place) => (
+            <SolutionFigure key={place} name={`Solution ${place + 1}`} solution={solution} />
           ))}
+        </div>
+      )}
+      {isUnproved && bound !== undefined && <p class="conclusion">No solution costs less than {bound}.</p>}
+      {isUnproved && incumbent && (
+        <div class="solutions">
+          <SolutionFigure name="The best so far" solution={incumbent} />
         </div>
       )}
       {explanation && <Explanation text={explanation} />}
@@ -63,6 +50,29 @@ export function ResultCard({
         </>
       )}
     </article>
+  );
+}
+
+function SolutionFigure({ name, solution: { text, svg, cost } }: { name: string; solution: Shown }) {
+  return (
+    <figure>
+      <figcaption>
+        {name}
+        {cost !== undefined && `, cost ${cost}`}
+      </figcaption>
+      {svg === undefined ? (
+        <pre tabIndex={0}>{text || "no options"}</pre>
+      ) : (
+        <>
+          {/* As an image, an SVG can run nothing and load nothing. */}
+          <img alt={`${name}, drawn`} src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />
+          <details>
+            <summary>As text</summary>
+            <pre tabIndex={0}>{text}</pre>
+          </details>
+        </>
+      )}
+    </figure>
   );
 }
 

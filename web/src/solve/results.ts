@@ -1,6 +1,6 @@
 // Gathers the findings of a search by puzzle, and says what they come to.
 
-import type { Finding, Question } from "../../generated/core";
+import type { Finding, Question, Shown } from "../../generated/core";
 import type { Source } from "../source/useSource";
 import { counted } from "../words";
 
@@ -8,7 +8,10 @@ type Of<Kind> = Extract<Finding, { kind: Kind }>;
 
 export interface Result {
   title: string | undefined;
-  solutions: Of<"solution">[];
+  solutions: Shown[];
+  /** These two matter only until there is a solution. */
+  incumbent?: Shown;
+  bound?: string;
   explanation: string;
   outcome: Of<"outcome"> | undefined;
 }
@@ -31,6 +34,8 @@ export class Results {
     else if (finding.kind === "puzzle") {
       this.puzzles.push({ title: finding.title, solutions: [], explanation: "", outcome: undefined });
     } else if (latest && finding.kind === "solution") latest.solutions.push(finding);
+    else if (latest && finding.kind === "incumbent") latest.incumbent = finding;
+    else if (latest && finding.kind === "bound") latest.bound = finding.cost;
     else if (latest && finding.kind === "lines") latest.explanation += finding.text;
     else if (latest && finding.kind === "outcome") latest.outcome = finding;
   }
