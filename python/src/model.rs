@@ -96,8 +96,10 @@ impl Model {
         (items.collect(), problem.sums().map(|sum| problem.sum_name(sum)).collect())
     }
 
-    fn cost(&self, indices: Vec<usize>) -> PyResult<Option<i64>> {
-        Ok(self.encoded().cost(&self.options(indices)?))
+    /// Its digits, in the user's units.
+    fn cost(&self, indices: Vec<usize>) -> PyResult<Option<String>> {
+        let cost = self.encoded().cost(&self.options(indices)?);
+        Ok(cost.map(|cost| self.problem().in_cost_units(cost).to_string()))
     }
 
     /// What an option lays, as the JSON of a solution has it.

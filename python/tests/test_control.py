@@ -58,13 +58,13 @@ def test_an_exception_in_the_callback_ends_the_search():
         market_split().solve(on_better=lambda _: 1 / 0)
 
 
-def test_a_bound_is_in_the_units_of_the_costs():
+def test_costs_and_bounds_are_in_the_units_of_the_costs():
     puzzle = load(io.StringIO("A B\nA |-0.5\nB |-0.25\nA B |-0.7\n"))
     with pytest.raises(TimeLimitError) as caught:
         market_split().solve(start=[], time_limit=0)
     assert type(caught.value.bound) is int
     heard = []
-    puzzle.solve(start=[2], on_better=heard.append)
+    assert puzzle.solve(start=[2], on_better=heard.append).cost == Decimal("-0.75")
     assert (heard[0].bound, heard[-1].bound) == (Decimal("-1.45"), Decimal("-0.75"))
 
 

@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, TypedDict, Unpack
 
 from . import _core
 from ._results import Conflict, Estimate, Proof, Solution
-from ._search import Search, whole
+from ._search import Search, exact, whole
 
 
 class Settings(TypedDict, total=False):
@@ -153,9 +153,11 @@ class Questions(ABC):
     def _solution(self) -> Callable[[list[int]], Solution]:
         """It holds on to today's model, since a problem may grow while a generator runs."""
         cost, label = self._model().cost, self._label
-        return lambda options: Solution(options, list(map(label, options)), cost(options), self._drawing(options))
+        return lambda own: Solution(own, list(map(label, own)), exact(cost(own)), self._drawing(own))
 
-    def _indices(self, labels: Iterable[Hashable] | None, usage: str = "`include` and `exclude` take lists") -> list[int]:
+    def _indices(
+        self, labels: Iterable[Hashable] | None, usage: str = "`include` and `exclude` take lists"
+    ) -> list[int]:
         if isinstance(labels, str):
             raise ValueError(f"{usage} of labels; write [{labels!r}]")
         indices = []

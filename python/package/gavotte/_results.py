@@ -10,14 +10,14 @@ class Solution(Sequence[Any]):
     """The labels of a solution's options. That of a loaded puzzle draws itself, in `print` and in a notebook.
 
     options: their indices, from 0 in the order in which they were added.
-    cost: what they cost together, or `None` if the problem has no costs.
+    cost: exactly what they cost together, as an `int` or a `Decimal`, or `None` if the problem has no costs.
     bound: `None` unless it is only the best so far. Then no solution that was not given before it costs less than this.
     """
 
     __slots__ = ("_draw", "_labels", "bound", "cost", "options")
 
     def __init__(
-        self, options: list[int], labels: list[Any], cost: int | None, draw: Callable[[bool], str] | None
+        self, options: list[int], labels: list[Any], cost: int | Decimal | None, draw: Callable[[bool], str] | None
     ) -> None:
         """Private: solutions come from questions."""
         self.options, self.cost = options, cost

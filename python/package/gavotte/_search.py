@@ -18,7 +18,7 @@ def whole(name: str, value: SupportsIndex | None, least: int) -> int | None:
     return number
 
 
-def _exact(digits: str | None) -> int | Decimal | None:
+def exact(digits: str | None) -> int | Decimal | None:
     return None if digits is None else Decimal(digits) if "." in digits else int(digits)
 
 
@@ -97,7 +97,7 @@ class Search:
         if not is_time_limit:
             raise RuntimeError(message)
         error = TimeLimitError(message)
-        error.bound = _exact(outcome.bound)
+        error.bound = exact(outcome.bound)
         error.best = self._unproved(outcome.best_so_far[0], outcome.bound) if outcome.best_so_far else None
         raise error
 
@@ -108,5 +108,5 @@ class Search:
     def _unproved(self, options: list[int], bound: str | None) -> Solution:
         assert self._solution is not None
         solution = self._solution(options)
-        solution.bound = _exact(bound)
+        solution.bound = exact(bound)
         return solution
