@@ -21,6 +21,7 @@ use crate::text::Input;
 
 pub const SYNTAX: Syntax = Syntax {
     takes_cover: true,
+    is_unmistakable: recognise::has_costs,
     recognises: |input, _| recognise::is_table(input),
     if_misread: Some("if this is not a table of options, name the format with --input"),
     ..Syntax::new("table", "a spreadsheet of options under a header of items", read)

@@ -6,12 +6,31 @@ use super::words::{self, Bound};
 use crate::error::Result;
 use crate::text::{Input, row};
 
+/// Whether a header with a column of costs comes after nothing but titles. A mark of another format ends the look.
+pub fn has_costs(input: &mut Input) -> Result<bool> {
+    let verdict = input.peek_until(|line| {
+        if line.contains('|') || line.starts_with(['*', '{', '[', '<']) || line.starts_with("//") {
+            return Some(false);
+        }
+        let is_header = |record: &Record| record.filled().count() > 1 && record.cells().any(words::is_cost);
+        match record_in(line).filter(|_| !line.starts_with("# ")) {
+            Some(record) if is_header(&record) => Some(true),
+            _ => (!row::is_title(line) || line.starts_with("version")).then_some(false),
+        }
+    })?;
+    Ok(verdict == Some(true))
+}
+
+/// `None` unless it has a delimiter, and a cell that is not empty.
+fn record_in(line: &str) -> Option<Record> {
+    records(line, DELIMITERS.into_iter().find(|&delimiter| line.contains(char::from(delimiter)))?).next()
+}
+
 /// The first row of values decides, so that grids still stream.
 pub fn is_table(input: &mut Input) -> Result<bool> {
     let mut header: Option<Record> = None;
     let verdict = input.peek_until(|line| {
-        let fitting = DELIMITERS.into_iter().filter(|&delimiter| line.contains(char::from(delimiter)));
-        let Some(record) = fitting.filter_map(|delimiter| records(line, delimiter).next()).next() else {
+        let Some(record) = record_in(line) else {
             return (!row::is_title(line)).then_some(false);
         };
         let names = record.filled().filter(|(_, cell)| !is_value(cell)).count();
@@ -29,10 +48,10 @@ pub fn is_table(input: &mut Input) -> Result<bool> {
     Ok(verdict == Some(true))
 }
 
-/// A column of costs shows a table, and so does a row of bounds, or of ticks after a label.
+/// Whether the first row under a header has bounds, or ticks after a label.
 fn fits(header: &Record, first: &Record) -> bool {
     let label = first.filled().next().map_or("", |(_, cell)| cell);
     let has_ticks =
         first.filled().skip(1).all(|(_, cell)| tick(cell).is_some()) && header.filled().count() > 2;
-    header.cells().any(words::is_cost) || Bound::of(label).is_some() || (!is_value(label) && has_ticks)
+    Bound::of(label).is_some() || (!is_value(label) && has_ticks)
 }
