@@ -225,11 +225,11 @@ impl ProblemBuilder {
                 Part::Entry(entry) => self.add_entry(entry)?,
                 Part::Amount { sum, digits, places } => self.add_amount(sum, Decimal { digits, places })?,
                 Part::Cost { digits, places } => {
-                    let (added, earlier_places) = (Decimal { digits, places }, cost_magnitude.places);
+                    let (added, earlier_places) = (Decimal { digits, places }, cost_magnitude.places());
                     cost_magnitude = (cost_magnitude.adding(added))
-                        .map_err(|places| scale::too_large("the total of the costs", places))?;
-                    let earlier = cost.unwrap_or(0) * 10_i64.pow(cost_magnitude.places - earlier_places);
-                    cost = Some(earlier + added.scaled(cost_magnitude.places) as i64);
+                        .map_err(|finest| scale::too_large("the total of the costs", finest))?;
+                    let earlier = cost.unwrap_or(0) * 10_i64.pow(cost_magnitude.places() - earlier_places);
+                    cost = Some(earlier + added.scaled(cost_magnitude.places()) as i64);
                 }
             }
         }
@@ -257,10 +257,10 @@ impl ProblemBuilder {
         let usable = has_primary && items.into_iter().all(|item| item.high > 0);
         problem.usable.push(usable);
         if cost.is_some() || problem.has_costs() {
-            if cost_magnitude.places > problem.places.costs {
-                let factor = 10_i64.pow(cost_magnitude.places - problem.places.costs);
+            if cost_magnitude.places() > problem.places.costs {
+                let factor = 10_i64.pow(cost_magnitude.places() - problem.places.costs);
                 problem.costs.iter_mut().for_each(|cost| *cost *= factor);
-                problem.places.costs = cost_magnitude.places;
+                problem.places.costs = cost_magnitude.places();
             }
             problem.costs.resize(option.index(), 0);
             problem.costs.push(cost.unwrap_or(0));
@@ -273,9 +273,9 @@ impl ProblemBuilder {
             if amount.places > 0 {
                 self.amount_places.resize(place, 0);
                 self.amount_places.push(amount.places);
-                problem.places.sums[sum.index()] = magnitude.places as u8;
+                problem.places.sums[sum.index()] = magnitude.finest.places;
                 problem.sums[sum.index()] =
-                    scale::range(open.bounds, magnitude.places).expect("`add_amount` has tried it");
+                    scale::range(open.bounds, magnitude.places()).expect("`add_amount` has tried it");
             }
         }
         problem
@@ -306,19 +306,19 @@ impl ProblemBuilder {
 
     fn add_sum(&mut self, name: Name, bounds: [Decimal; 2]) -> Result<SumId> {
         let mention = mention(name, self.problem.sums.len());
-        let too_large = |places| scale::too_large(&format!("a bound of `{}`", mention()), places);
+        let too_large = |finest| scale::too_large(&format!("a bound of `{}`", mention()), finest);
         if bounds.iter().any(|bound| !((-limits::SUM).into()..=limits::SUM.into()).contains(bound)) {
-            return Err(too_large(0));
+            return Err(too_large(Decimal::ZERO));
         }
         ordered(&mention, bounds)?;
-        let places = bounds[0].places().max(bounds[1].places());
-        let range = scale::range(bounds, places).ok_or_else(|| too_large(places))?;
+        let finest = std::cmp::max_by_key(bounds[0], bounds[1], |bound| bound.places());
+        let range = scale::range(bounds, finest.places()).ok_or_else(|| too_large(finest))?;
         let sum = SumId::new(next_index(self.problem.sums.len(), limits::ITEMS, "sums")?);
         self.declare(Kind::Sum, name, Named::Sum(sum))?;
         self.problem.sums.push(range);
-        self.problem.places.sums.push(places as u8);
+        self.problem.places.sums.push(finest.places);
         self.sum_seen.push(0);
-        self.sums.push(OpenSum { bounds, magnitude: Magnitude::with_places(places) });
+        self.sums.push(OpenSum { bounds, magnitude: Magnitude::as_fine_as(finest) });
         Ok(sum)
     }
 
@@ -365,12 +365,12 @@ impl ProblemBuilder {
         if std::mem::replace(seen, self.calls) == self.calls {
             return Err(repeated(&name()));
         }
-        let too_large = |what: &str, places| scale::too_large(&format!("{what} `{}`", name()), places);
+        let too_large = |what: &str, finest| scale::too_large(&format!("{what} `{}`", name()), finest);
         let OpenSum { bounds, magnitude } = self.sums[sum.index()];
         let magnitude =
-            magnitude.adding(amount).map_err(|places| too_large("the total of the amounts for", places))?;
-        if amount.places > 0 && scale::range(bounds, magnitude.places).is_none() {
-            return Err(too_large("a bound of", magnitude.places));
+            magnitude.adding(amount).map_err(|finest| too_large("the total of the amounts for", finest))?;
+        if amount.places > 0 && scale::range(bounds, magnitude.places()).is_none() {
+            return Err(too_large("a bound of", magnitude.finest));
         }
         self.amounts.push((sum, amount, magnitude));
         Ok(())

@@ -16,32 +16,38 @@ pub struct Places {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Magnitude {
     total: i64,
-    pub places: u32,
+    /// The first number that has that place.
+    pub finest: Decimal,
 }
 
 const _: () = assert!(limits::SUM as u64 == limits::COST);
 
 impl Magnitude {
-    pub fn with_places(places: u32) -> Self {
-        Self { total: 0, places }
+    /// Nothing yet, in the last place of this number.
+    pub fn as_fine_as(finest: Decimal) -> Self {
+        Self { total: 0, finest }
     }
 
-    /// The error has the places at which the total is past the limit.
+    pub fn places(self) -> u32 {
+        self.finest.places()
+    }
+
+    /// If the total is past the limit, the error is the number that sets the last place.
     #[inline]
-    pub fn adding(self, number: Decimal) -> Result<Self, u32> {
-        let places = self.places.max(number.places());
-        let earlier = i128::from(self.total) * i128::from(10_i64.pow(places - self.places));
-        let total = earlier + number.scaled(places).abs();
-        if total > limits::SUM.into() { Err(places) } else { Ok(Self { total: total as i64, places }) }
+    pub fn adding(self, number: Decimal) -> Result<Self, Decimal> {
+        let finest = if number.places() > self.places() { number } else { self.finest };
+        let earlier = i128::from(self.total) * i128::from(10_i64.pow(finest.places() - self.places()));
+        let total = earlier + number.scaled(finest.places()).abs();
+        if total > limits::SUM.into() { Err(finest) } else { Ok(Self { total: total as i64, finest }) }
     }
 }
 
-/// Says that something is past the limit when it is counted in this place.
-pub fn too_large(what: &str, places: u32) -> Error {
-    let limit = Decimal::new(limits::SUM, places);
-    match places {
+/// Says that something is past the limit when it is counted in the last place of this number.
+pub fn too_large(what: &str, finest: Decimal) -> Error {
+    let limit = Decimal::new(limits::SUM, finest.places());
+    match finest.places() {
         0 => Error::too_large(what, limit),
-        _ => Error::too_large(format!("with {places} decimal places, {what}"), limit)
+        places => Error::too_large(format!("with {places} decimal places, as in {finest}, {what}"), limit)
             .advising("or round to fewer places"),
     }
 }

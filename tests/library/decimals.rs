@@ -23,7 +23,7 @@ fn each_sum_and_the_costs_have_their_own_scale() {
 #[test]
 fn limits_hold_after_scaling() {
     let cases = [
-        ("A\nA |1000000000000000\nA |0.001", "with 3 decimal places, the total of the costs"),
+        ("A\nA |1000000000000000\nA |0.001", "with 3 decimal places, as in 0.001, the total of the costs"),
         ("A | | 0:|t\nA t:0.30000000000000004\nA t:1", "the total of the amounts for `t`"),
         ("A | | 100000000000000000|t\nA t:0.5", "a bound of `t`"),
     ];

@@ -75,6 +75,18 @@ fn fixed_columns_may_hold_spaces_and_free_ones_need_no_indent() {
 }
 
 #[test]
+fn a_float_printed_in_full_is_its_short_decimal() {
+    let with_cost = |cost: &str| {
+        let picnic = problem(&mps(), &PICNIC.replace("3.5", cost));
+        picnic.in_cost_units(-picnic.cost_of(&[picnic.options().nth(2).unwrap()])).to_string()
+    };
+    assert_eq!(with_cost("159.40000000000001"), "159.4");
+    assert_eq!(with_cost("1.00000000000000005551e-01"), "0.1");
+    assert_eq!(with_cost("10000000000000001"), "10000000000000001");
+    assert_eq!(with_cost("3.141592653589793"), "3.141592653589793");
+}
+
+#[test]
 fn anything_else_in_an_mps_file_is_refused_by_name() {
     let cases = [
         (" BV bound     cake\n", "", (15, 5), "`cake` is continuous"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::problem::Decimal;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +75,26 @@ impl Section {
     }
 }
 
+/// Solvers print their floats with 17 digits, and so 159.4 as 159.40000000000001. A decimal that long is read as the short
+/// one that gives the same float, if there is one.
+pub fn number(word: &str) -> Result<Decimal> {
+    const FLOAT_DIGITS: usize = f64::DIGITS as usize;
+    let digits = |text: &str| {
+        let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
+        mantissa.trim_matches(['+', '-', '.', '0']).bytes().filter(u8::is_ascii_digit).count()
+    };
+    let exact = word.parse::<Decimal>();
+    if digits(word) <= FLOAT_DIGITS || exact.as_ref().is_ok_and(|exact| exact.places() == 0) {
+        return exact;
+    }
+    let shortest = word.parse::<f64>().map(|float| format!("{float:e}"));
+    shortest
+        .ok()
+        .filter(|short| digits(short) <= FLOAT_DIGITS)
+        .and_then(|short| short.parse().ok())
+        .map_or(exact, Ok)
+}
+
 /// A number that may be infinite.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extended {
@@ -86,7 +106,7 @@ pub enum Extended {
 impl Extended {
     /// By custom, 10²⁰ and more is infinite.
     pub fn parse(word: &str) -> Result<Self> {
-        word.parse().map(Self::Finite).or_else(|error: Error| match word.parse::<f64>() {
+        number(word).map(Self::Finite).or_else(|error| match word.parse::<f64>() {
             Ok(1e20..) => Ok(Self::Infinity),
             Ok(..=-1e20) => Ok(Self::MinusInfinity),
             _ => Err(error),

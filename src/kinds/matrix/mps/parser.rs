@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bounds::Domain;
-use super::fields::{Extended, Layout, Section};
+use super::fields::{self, Extended, Layout, Section};
 use crate::error::{Error, Result};
 use crate::kinds::Sink;
 use crate::kinds::matrix::linear::{Linear, Objective, Row, Variable};
@@ -215,7 +215,8 @@ impl<'a> Parser<'a> {
         let variable = self.domains.len() - 1;
         for pair in pairs.chunks(2) {
             let target = self.target(pair[0])?;
-            let coefficient = pair[1].parse().map_err(|error| locate_word(self.text, error, pair[1]))?;
+            let coefficient =
+                fields::number(pair[1]).map_err(|error| locate_word(self.text, error, pair[1]))?;
             let is_repeated = match target {
                 Target::Objective => self.linear.variables[variable].cost.replace(coefficient).is_some(),
                 Target::Free => false,
@@ -257,7 +258,7 @@ impl<'a> Parser<'a> {
             }
             // On the right of the equation, the constant has the other sign.
             (Target::Objective, Section::RightSides) => {
-                self.objective.constant = number.parse::<Decimal>().map_err(locate)?.negated();
+                self.objective.constant = fields::number(number).map_err(locate)?.negated();
                 self.objective.at = byte_in(self.text, number);
             }
             _ => {}
