@@ -7,6 +7,7 @@ mod digits;
 #[cfg(unix)]
 mod docs;
 mod long_runs;
+mod models;
 mod owned_packings;
 mod packing;
 mod players;
