@@ -41,7 +41,7 @@ pub fn text(conflict: &Conflict, words: &dyn Vocabulary, is_assumed: bool) -> St
         let range = problem.sum_range(sum).into_inner();
         match words.is_numbered() {
             true => (
-                format!("with a total of {}", total(range, problem.sum_places(sum))),
+                format!("adding up to {}", total(range, problem.sum_places(sum))),
                 problem.sum_name(sum).to_owned(),
             ),
             false => ("with a total".to_owned(), words.wants(sum, range)),

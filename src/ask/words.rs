@@ -21,8 +21,19 @@ impl Puzzle {
 impl Progress {
     /// How far the search has come, in one line. `seconds_left` is told if the search has no forecast of its own.
     pub fn to_text(&self, seconds_left: Option<f64>) -> String {
+        if let Some((kept, needed)) = self.conflict() {
+            return format!("no solution: {kept} constraints clash, with {needed} so far known to be needed");
+        }
         let standing = match (self.best_cost(), self.bound()) {
-            (Some(best), Some(bound)) => format!("the best so far costs {best}, and none less than {bound}"),
+            (Some(best), Some(bound)) => {
+                let gap = (best.to_f64() - bound.to_f64()) / best.to_f64().abs();
+                let gap = if 0.0 < gap && gap < 1.0 {
+                    format!(": a gap of {}", percent(gap))
+                } else {
+                    String::new()
+                };
+                format!("the best so far costs {best}, and none less than {bound}{gap}")
+            }
             (None, Some(bound)) => format!("no solution so far, and none costs less than {bound}"),
             _ => format!("{} so far", counted(self.solutions(), "solution")),
         };

@@ -38,6 +38,7 @@ struct Standing {
     forecast: Option<Forecast>,
     best_cost: Option<Decimal>,
     bound: Option<Decimal>,
+    conflict: Option<(usize, usize)>,
 }
 
 /// When the work is expected to end.
@@ -95,6 +96,15 @@ impl Progress {
     /// With costs: the least that a solution not yet shown can cost.
     pub fn bound(&self) -> Option<Decimal> {
         lock(&self.standing).bound
+    }
+
+    /// While a conflict is being shrunk: how many constraints it has, and how many of them are known to be needed.
+    pub(crate) fn conflict(&self) -> Option<(usize, usize)> {
+        lock(&self.standing).conflict
+    }
+
+    pub(crate) fn set_conflict(&self, kept: usize, needed: usize) {
+        *lock(&self.standing) = Standing { conflict: Some((kept, needed)), ..Standing::default() };
     }
 
     pub(crate) fn reset(&self) {

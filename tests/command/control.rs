@@ -101,7 +101,7 @@ fn a_conflict_is_told_in_names_and_in_words() {
     assert_eq!((&closing["conflict"], &closing["minimal"]), (&json!(["A", "B", "x", "hours"]), &json!(true)));
     gavotte("solve - --conflict", problem)
         .says(1, "covered exactly once: A, B\n")
-        .says(1, "with a total of at most 2.5: hours\n");
+        .says(1, "adding up to at most 2.5: hours\n");
     gavotte("solve - --conflict --without 2", problem)
         .says(1, "These 2 constraints clash under the assumptions");
     gavotte("solve -", "A B | x\nA x:red\nB x:blue\n").says(1, "--conflict");

@@ -146,6 +146,8 @@ impl Shrinking<'_> {
     /// Drops the group if the others clash without it. False if so many steps cannot tell.
     fn try_without(&mut self, context: &mut Context, group: &[Constraint], steps: u64) -> Flow<bool> {
         context.signals.check()?;
+        let needed = self.roles.iter().filter(|&&role| role == Role::Needed).count();
+        context.progress.set_conflict(self.kept().count(), needed);
         let mut roles = self.roles.clone();
         group.iter().for_each(|&constraint| roles[constraint] = Role::Dropped);
         let rest = roles.iter().positions(|&role| role != Role::Dropped).collect_vec();

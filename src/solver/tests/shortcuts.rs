@@ -259,3 +259,32 @@ fn twins_on_several_threads_find_the_same_solutions_in_the_same_order() {
         assert!([2, 3].into_iter().all(|threads| first_few(Engine::Auto, threads) == alone));
     });
 }
+
+#[test]
+fn parts_begin_from_the_start_and_a_stop_keeps_what_any_of_them_has_gained() {
+    let problem = parsed(side_by_side((0..10).map(|part| priced_queens(part, 10))));
+    let start =
+        Settings { heeds_costs: false, ..Settings::on_threads(1) }.solver(&problem).first().unwrap().unwrap();
+    let (tuning, interrupt) =
+        (Tuning { quick_steps: 0, quick_steps_per_entry: 0, ..Tuning::DEFAULT }, AtomicBool::new(false));
+    let (progress, mut costs) = (Progress::new(), Vec::new());
+    let mut watcher = |improvement: Improvement| {
+        if let Improvement::Incumbent(options) = improvement {
+            let cost = problem.cost_of(options);
+            assert!(
+                progress
+                    .to_text(None)
+                    .starts_with(&format!("the best so far costs {cost}, and none less than"))
+            );
+            costs.push(cost);
+            interrupt.store(costs.len() >= 4, std::sync::atomic::Ordering::Relaxed);
+        }
+        Ok(())
+    };
+    let solver =
+        solver(&problem, Engine::Auto, 1, &tuning).start(&start).interrupt_on(&interrupt).progress(&progress);
+    let report = solver.for_each_watched(&mut watcher, &mut |_| Err(Halt::Enough));
+    assert!(report.stop() == Some(Stop::Interrupt) && report.work().reached(Parts));
+    let best = problem.cost_of(report.best_so_far().next().unwrap());
+    assert!(costs[0] == problem.cost_of(&start) && best < costs[0] && costs.last() == Some(&best));
+}
