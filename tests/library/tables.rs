@@ -131,6 +131,13 @@ fn what_is_doubtful_is_refused_at_its_cell() {
 }
 
 #[test]
+fn short_rows_under_a_wide_header_take_linear_time() {
+    let header = (0..30_000).map(|item| format!("i{item}")).join(",");
+    let wide = problem(&table(), &format!("Who,{header}\n{}", "a,x\n".repeat(30_000)));
+    assert_eq!((wide.items().len(), wide.options().len()), (30_000, 30_000));
+}
+
+#[test]
 fn a_grid_from_a_spreadsheet_is_still_a_grid() {
     for title in ["A,B,C,D\n", "Sunday, easy\nNumber,1\n"] {
         let puzzles =

@@ -58,11 +58,14 @@ impl Record {
 /// The rows that are not empty.
 pub fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    // Text in memory, with rows of any length, cannot fail to be read.
-    let records = reader.into_records().map_while(|cells| cells.ok()).map(|cells| {
-        let start = text.floor_char_boundary(cells.position().map_or(0, |position| position.byte() as usize));
-        Record { cells, at: text.len() - text[start..].trim_start_matches('\n').len() }
+    let mut reader =
+        builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let mut cells = csv::StringRecord::new();
+    let records = std::iter::from_fn(move || {
+        let start = text.floor_char_boundary(reader.position().byte() as usize);
+        let at = text.len() - text[start..].trim_start_matches('\n').len();
+        // Text in memory, with rows of any length, cannot fail to be read. A clone would be as large as the longest row so far.
+        reader.read_record(&mut cells).ok()?.then(|| Record { cells: cells.iter().collect(), at })
     });
     records.filter(|record| record.filled().next().is_some())
 }
