@@ -41,7 +41,10 @@ let receive: (module: WebAssembly.Module) => void;
 const ready = init({ module_or_path: new Promise<WebAssembly.Module>((resolve) => (receive = resolve)) });
 
 onmessage = async ({ data }: MessageEvent<Request | WebAssembly.Module>) => {
-  if (data instanceof WebAssembly.Module) return receive(data);
+  if (data instanceof WebAssembly.Module) {
+    receive(data);
+    return;
+  }
   try {
     await ready;
     reply({ value: Reflect.apply(methods[data.method], undefined, data.args) });
