@@ -13,6 +13,7 @@ pub mod local_search;
 mod run;
 pub mod search;
 pub mod sets;
+pub mod simplex;
 pub mod sparse;
 pub mod sums;
 #[cfg(test)]
