@@ -85,6 +85,22 @@ pub enum Technique {
     CostBound,
     /// An option was ruled in or out by its reduced cost.
     CostFixing,
+    /// PDHG looked for prices beside the simplex.
+    Sifting,
+    /// A few pivots were tried in the branches of a fork.
+    StrongBranching,
+    /// The relaxation was tightened by options that clash with one another.
+    CliqueCut,
+    /// It was tightened by rounding a combination of constraints.
+    RoundingCut,
+    /// Branch and cut showed the portfolio that there is no solution.
+    RefutationByBounds,
+    /// Several searchers shared the tree of branch and bound.
+    SharedTree,
+    /// The local search for cheap solutions found a better one.
+    Weighting,
+    /// A dive found a better solution.
+    Dive,
     /// The dense search went on within a budget of cost.
     PricedWalk,
     /// A search near the best solution found a better one.

@@ -95,6 +95,10 @@ pub struct Tuning {
     /// beside it for so long.
     pub priced_options: usize,
     pub steps_before_heuristics: u64,
+    /// If the simplex has not solved the root by then, PDHG joins it.
+    pub steps_before_sifting: u64,
+    /// The most that its proof works before it hears what the heuristics have found.
+    pub longest_round: u64,
 
     /// Samples are drawn in batches that fit in memory, of which they assume at least this much.
     pub least_bytes_for_draws: usize,
@@ -156,7 +160,9 @@ impl Tuning {
         steps_before_cutting: 1 << 20,
         steps_before_cutting_when_sparse: 1 << 22,
         priced_options: 300,
-        steps_before_heuristics: 1 << 24,
+        steps_before_heuristics: 1 << 22,
+        steps_before_sifting: 1 << 26,
+        longest_round: 1 << 28,
         least_bytes_for_draws: 1 << 26,
         steps_to_end_a_dive: 1 << 14,
         listing_cubes: 512,

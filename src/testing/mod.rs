@@ -2,6 +2,7 @@
 
 mod assemblies;
 mod oracle;
+mod plans;
 mod symmetric;
 
 use std::cell::RefCell;
@@ -17,6 +18,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 
 pub use assemblies::assemblies;
 pub use oracle::{oracle, oracle_within};
+pub use plans::plans;
 pub use symmetric::{Symmetric, symmetric_problems};
 
 use crate::engine::{Technique, Work};
@@ -269,6 +271,8 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             steps_before_cutting_when_sparse: restarts.2[5],
             priced_options: presolve.1,
             steps_before_heuristics: 16 * survey.3,
+            steps_before_sifting: survey.2,
+            longest_round: restarts.2[0].max(1),
             least_bytes_for_draws: 1 << 20,
             steps_to_end_a_dive: presolve.0,
             listing_cubes: cubes.0,

@@ -1,13 +1,17 @@
 //! The bound that some prices give, worked out exactly.
 
+use super::Programme;
 use super::relaxation::Relaxation;
+use crate::engine::sets::bitset;
+use crate::engine::sparse::{State, Trail};
+use crate::engine::{Budgeted, Run, Technique};
 
 /// Costs count in so many binary places here. With the limits on costs, terms and prices, no total passes 2¹²².
 const PLACES: u32 = 32;
 const HIGHEST_PRICE: f64 = (1_u128 << 92) as f64;
 
 pub struct Bound {
-    /// No way to finish the solution costs less.
+    /// No solution costs less.
     pub least: i128,
     /// By place in the relaxation. Taking an option adds at least this much, and leaving it out at least the negative.
     pub reduced_costs: Vec<i128>,
@@ -23,13 +27,26 @@ pub fn roughly(exact: i128) -> f64 {
 }
 
 impl Bound {
-    /// The prices, by item and then sum, may be any numbers at all.
-    pub fn new(relaxation: &Relaxation, prices: &[f64]) -> Self {
+    /// With the relaxation below a trail. `None` if that shows by itself that there is no solution.
+    pub fn below(
+        programme: &Programme,
+        trail: &Trail,
+        prices: &[f64],
+        run: &mut Run,
+    ) -> Budgeted<Option<(Relaxation, Self)>> {
+        let Some(relaxation) = programme.whole.below(trail, &[]) else { return Ok(None) };
+        run.pace(6 * relaxation.size() + 2 * prices.len() as u64)?;
+        let bound = Self::new(&relaxation, programme.cost_of(&trail.chosen), prices);
+        Ok(Some((relaxation, bound)))
+    }
+
+    /// For solutions that have `spent` so much already. The prices, by number of the constraints, may be any numbers at all.
+    pub fn new(relaxation: &Relaxation, spent: i64, prices: &[f64]) -> Self {
         let Relaxation { costs, constraints, covers, amounts, .. } = relaxation;
         let prices = constraints.iter().map(|own| {
             let price = (prices[own.number] * (1_u64 << PLACES) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
             let price = if own.unit == 1 { price as i128 } else { price as i128 / i128::from(own.unit) };
-            if own.low == 0 && own.high == 1 { price.min(0) } else { price }
+            if own.is_count && own.low == 0 { price.min(0) } else { price }
         });
         let mut prices: Vec<_> = prices.collect();
         let reduced = |place: usize, prices: &[i128]| {
@@ -52,8 +69,32 @@ impl Bound {
             .iter()
             .zip(&prices)
             .map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
-        let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum();
-        Self { least, reduced_costs, prices }
+        let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum::<i128>();
+        Self { least: exact(spent) + least, reduced_costs, prices }
+    }
+
+    /// Reduced-cost fixing: rules out an option if no solution within the allowance has it, and takes it if each has.
+    /// False at a conflict.
+    pub fn fix(&self, state: &mut State, relaxation: &Relaxation, allowance: i64, run: &mut Run) -> bool {
+        let (trail, gap) = (&mut state.trail, exact(allowance) - self.least);
+        let priced = || relaxation.options.iter().copied().zip(&self.reduced_costs);
+        let (live, dear) = (trail.live_count(), priced().filter(|&(_, &cost)| cost > gap).map(|dear| dear.0));
+        if gap < 0 || trail.conflict().is_some() {
+            return false;
+        }
+        trail.rule_out_all(bitset(dear, trail.index.problem.options().len()));
+        for (option, _) in priced().filter(|&(_, &cost)| -cost > gap) {
+            if trail.conflict().is_some() || !(trail.is_live(option) || trail.chosen.contains(&option)) {
+                return false;
+            }
+            if trail.is_live(option) {
+                trail.choose(option);
+            }
+        }
+        if trail.live_count() < live {
+            run.work.note(Technique::CostFixing);
+        }
+        true
     }
 
     pub fn roughly(&self) -> f64 {

@@ -1,103 +1,190 @@
-//! Pseudocost branching, with strong branching on options that have no pseudocosts yet (see Achterberg, Koch and Martin,
-//! 2005). It forks on the option whose two branches are expected to raise the bound most.
+//! Reliability branching (Achterberg, Koch and Martin, 2005). It forks on the option whose two branches are expected to
+//! raise the bound most. Pseudocosts say what to expect, and strong branching tries the options that have none yet.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::pdhg::{Pdhg, Point};
-use super::relaxation::Relaxation;
-use crate::engine::sparse::State;
-use crate::engine::{Budgeted, Run};
+use super::Programme;
+use super::bound::Bound;
+use super::lp::{Lp, is_fractional};
+use crate::engine::simplex::Outcome;
+use crate::engine::sparse::{State, Status};
+use crate::engine::{Budgeted, Run, Technique};
 use crate::problem::OptionId;
+use crate::sorting::InOrder;
 
-/// Smaller fractions are taken for none.
-const NEGLIGIBLE: f64 = 0.02;
-const MOST_CANDIDATES: usize = 64;
-/// At each fork, strong branching tries so many options that have no pseudocosts yet.
-const TRIALS: usize = 4;
-/// A gain in the bound is clamped to these multiples of the gain that would end the node.
-const LEAST_GAIN: f64 = 0.001;
-const MOST_GAIN: f64 = 3.0;
+/// A smaller part of the unit of cost counts as this much, so that the other branch still matters.
+const LEAST_GAIN: f64 = 1e-3;
+/// Strong branching ends after so many options in a row that are no better than the best.
+const LOOKAHEAD: u32 = 3;
+const PIVOTS_OF_A_TRIAL: u64 = 20;
+/// The branch that takes the option comes first, unless it is expected to gain this many times more than the other.
+const BIAS_TO_TAKE: f64 = 2.0;
 
-/// For each option that has been tried, the gain in the bound per unit of its fraction: when left out, and when taken.
+/// A branch: an option, and whether it is taken.
+pub type Decision = (OptionId, bool);
+
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    total: f64,
+    count: f64,
+}
+
+impl Mean {
+    fn with(self, other: Self) -> Self {
+        Self { total: self.total + other.total, count: self.count + other.count }
+    }
+}
+
+/// How much each branch has raised the bound, for each unit that it moved its option's fraction.
 #[derive(Clone, Default)]
-pub struct Pseudocosts(FxHashMap<OptionId, [f64; 2]>);
-
-/// A node that has propagated as open, with the bound that its point gives, and how far that is from ending it.
-pub struct Subproblem<'a> {
-    pub relaxation: &'a Relaxation,
-    pub point: &'a Point,
-    pub bound: f64,
-    pub gap: f64,
+pub struct Pseudocosts {
+    by_branch: FxHashMap<Decision, Mean>,
+    /// Of all that leave out, and of all that take.
+    overall: [Mean; 2],
 }
 
 impl Pseudocosts {
-    /// An option, and whether to take it first. `reduced_costs` decide if the fractions are whole.
-    pub fn fork(
-        &mut self,
-        node: &Subproblem,
-        reduced_costs: &[f64],
-        state: &mut State,
-        run: &mut Run,
-    ) -> Budgeted<(OptionId, bool)> {
-        let (fraction, mut trials) = (|option: OptionId| node.point.fractions[option.index()], TRIALS);
-        let mut best = None;
-        for option in node.candidates() {
-            let moves = [fraction(option), 1.0 - fraction(option)];
-            if trials > 0 && !self.0.contains_key(&option) {
-                trials -= 1;
-                let gains = [node.gain(option, false, state, run)?, node.gain(option, true, state, run)?];
-                self.0.insert(option, [gains[0] / moves[0], gains[1] / moves[1]]);
-            }
-            let Some([out, taken]) =
-                self.0.get(&option).map(|gains| [gains[0] * moves[0], gains[1] * moves[1]])
-            else {
-                continue;
-            };
-            if best.is_none_or(|(score, _)| out * taken > score) {
-                best = Some((out * taken, (option, taken <= out || moves[0] > 0.5)));
-            }
+    pub fn note(&mut self, decision: Decision, fraction: f64, gain: f64) {
+        self.add(decision, Mean { total: gain.max(0.0) / distance(decision.1, fraction), count: 1.0 });
+    }
+
+    fn add(&mut self, decision: Decision, seen: Mean) {
+        for mean in [self.by_branch.entry(decision).or_default(), &mut self.overall[usize::from(decision.1)]]
+        {
+            *mean = mean.with(seen);
         }
-        let cheapest = || {
-            let rank = |&&option: &&OptionId| (fraction(option) < 0.5, reduced_costs[option.index()] as i64);
-            (*node.relaxation.options.iter().min_by_key(rank).expect("an open state has an option"), true)
-        };
-        Ok(best.map_or_else(cheapest, |best| best.1))
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        // In order, since the order of a sum decides its rounding.
+        other
+            .by_branch
+            .into_iter()
+            .in_order_by(|seen| seen.0)
+            .for_each(|(decision, seen)| self.add(decision, seen));
     }
 }
 
-impl Subproblem<'_> {
-    /// The options that are most undecided, and in the way of most others.
-    fn candidates(&self) -> Vec<OptionId> {
-        let Relaxation { options, constraints, covers, .. } = self.relaxation;
-        let mut lengths = vec![0_u32; constraints.len()];
-        covers.values().iter().for_each(|&at| lengths[at as usize] += 1);
-        let scored = options.iter().zip(covers.rows()).filter_map(|(&option, covers)| {
-            let fraction = self.point.fractions[option.index()];
-            let reach = || covers.iter().map(|&at| f64::from(lengths[at as usize])).sum::<f64>();
-            (NEGLIGIBLE..1.0 - NEGLIGIBLE)
-                .contains(&fraction)
-                .then(|| (fraction * (1.0 - fraction) * reach(), option))
-        });
-        scored
-            .k_largest_by(MOST_CANDIDATES, |one, other| one.0.total_cmp(&other.0))
-            .map(|best| best.1)
-            .collect()
+fn distance(is_taken: bool, fraction: f64) -> f64 {
+    if is_taken { 1.0 - fraction } else { fraction }
+}
+
+pub enum Choice {
+    /// The branch to follow first, and the objectives that are expected of it and of the other.
+    Fork(Decision, [f64; 2]),
+    /// The other branch has nothing within the allowance.
+    Forced(Decision),
+    Paused,
+}
+
+/// A node whose relaxation is solved.
+pub struct Brancher<'n, 'a> {
+    pub programme: &'n Programme,
+    pub state: &'n mut State<'a>,
+    pub lp: &'n Lp,
+    /// The most that a solution may cost.
+    pub allowance: i64,
+    /// What all searches have seen, and what this one has seen since.
+    pub shared: &'n Pseudocosts,
+    pub own: &'n mut Pseudocosts,
+}
+
+impl Brancher<'_, '_> {
+    /// `None` if no fraction is a true one. It pauses once the run has taken so many steps.
+    pub fn choose(
+        &mut self,
+        support: &[(OptionId, f64)],
+        until: u64,
+        run: &mut Run,
+    ) -> Budgeted<Option<Choice>> {
+        let objective = self.lp.objective();
+        let least_gain = LEAST_GAIN * self.programme.unit;
+        let gap = (self.programme.enough(self.allowance) - objective).max(least_gain);
+        let score = |gains: [f64; 2]| {
+            gains.map(|gain| gain.clamp(least_gain.max(gap / 1e4), gap)).iter().product::<f64>()
+        };
+        let candidates = support.iter().copied().filter(|taken| is_fractional(taken.1));
+        let candidates =
+            candidates.map(|(option, fraction)| (option, fraction, self.expect(option, fraction)));
+        let candidates = candidates
+            .in_order_by(|(_, fraction, (gains, _))| (!score(*gains).to_bits(), !fraction.to_bits()))
+            .collect_vec();
+        run.pace(100 * candidates.len() as u64)?;
+
+        let (mut best, mut best_score, mut since_best) = (None, -1.0, 0);
+        for (option, fraction, (mut gains, is_reliable)) in candidates {
+            if !is_reliable {
+                if since_best >= LOOKAHEAD {
+                    continue;
+                }
+                for is_taken in [true, false] {
+                    let gain = self.try_branch((option, is_taken), run)?;
+                    self.own.note((option, is_taken), fraction, gain.unwrap_or(gap).min(gap));
+                    let Some(gain) = gain else { return Ok(Some(Choice::Forced((option, !is_taken)))) };
+                    gains[usize::from(is_taken)] = gain;
+                }
+                if run.steps() >= until {
+                    return Ok(Some(Choice::Paused));
+                }
+                // Where neither branch gains anything, more trials are unlikely to either.
+                since_best += if gains[0].max(gains[1]) < least_gain { LOOKAHEAD } else { 1 };
+            }
+            if score(gains) > best_score {
+                let is_taken = fraction > 0.5 || gains[1] <= BIAS_TO_TAKE * gains[0];
+                let expected = [is_taken, !is_taken].map(|way| objective + gains[usize::from(way)]);
+                (best, best_score, since_best) =
+                    (Some(Choice::Fork((option, is_taken), expected)), score(gains), 0);
+            }
+        }
+        Ok(best)
     }
 
-    fn gain(&self, option: OptionId, is_taken: bool, state: &mut State, run: &mut Run) -> Budgeted<f64> {
-        let (mark, trail) = (state.trail.mark(), &mut state.trail);
-        if is_taken {
-            trail.choose_thoroughly(option)
-        } else {
-            trail.rule_out(option)
-        }
-        let is_left = |&other: &OptionId| trail.is_live(other) || (is_taken && other == option);
-        let branch = self.relaxation.restricted(self.relaxation.options.iter().positions(is_left));
-        state.undo(&mark);
-        run.pace(6 * self.relaxation.size())?;
-        let mut pdhg = Pdhg::new(&branch, self.point);
-        pdhg.advance(branch.rounds() * 2 / 5, self.bound + MOST_GAIN * self.gap, run)?;
-        Ok((pdhg.bound - self.bound).clamp(LEAST_GAIN * self.gap, MOST_GAIN * self.gap))
+    /// The gains of leaving an option out and of taking it, and whether both have been seen.
+    fn expect(&self, option: OptionId, fraction: f64) -> ([f64; 2], bool) {
+        let mut is_reliable = true;
+        let gains = [false, true].map(|is_taken| {
+            let [shared, own] = [self.shared, self.own];
+            let seen =
+                |costs: &Pseudocosts| costs.by_branch.get(&(option, is_taken)).copied().unwrap_or_default();
+            let overall = shared.overall[usize::from(is_taken)].with(own.overall[usize::from(is_taken)]);
+            let mean = seen(shared).with(seen(own));
+            is_reliable &= mean.count > 0.0;
+            let guess = Mean { total: self.programme.unit, count: 1.0 };
+            let mean = if mean.count > 0.0 { mean } else { overall.with(guess) };
+            distance(is_taken, fraction) * mean.total / mean.count
+        });
+        (gains, is_reliable)
     }
+
+    /// What a few pivots gain in a branch. `None` if it is proved to have nothing within the allowance.
+    fn try_branch(&mut self, decision: Decision, run: &mut Run) -> Budgeted<Option<f64>> {
+        let mark = self.state.trail.mark();
+        decide(self.state, decision);
+        let gain = self.gain_here(run);
+        self.state.undo(&mark);
+        run.work.note(Technique::StrongBranching);
+        gain
+    }
+
+    fn gain_here(&mut self, run: &mut Run) -> Budgeted<Option<f64>> {
+        if self.state.propagate_without_blame(run)? == Status::Conflict {
+            return Ok(None);
+        }
+        let (mut trial, trail) = (self.lp.clone(), &self.state.trail);
+        run.pace(trial.size())?;
+        trial.follow(trail, run)?;
+        let outcome = trial.solve(self.programme.enough(self.allowance), PIVOTS_OF_A_TRIAL, u64::MAX, run)?;
+        if outcome == Outcome::CutOff {
+            let bound = Bound::below(self.programme, trail, &trial.prices(self.programme), run)?;
+            if bound.is_none_or(|(_, bound)| bound.rounded_up() > self.allowance) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(trial.objective() - self.lp.objective()))
+    }
+}
+
+pub fn decide(state: &mut State, (option, is_taken): Decision) {
+    if is_taken { state.trail.choose(option) } else { state.trail.rule_out(option) }
 }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use super::bound::{Bound, exact};
 use super::relaxation::Relaxation;
 use crate::engine::dense::Priced;
+use crate::engine::sparse::State;
 use crate::engine::{Budgeted, Run};
 use crate::jagged::Jagged;
-use crate::problem::{ItemId, OptionId, Problem};
+use crate::problem::{ItemId, OptionId};
 
 const MOST_OPTIONS: f64 = 1e5;
 const MOST_BITS: usize = 1 << 24;
@@ -26,9 +27,12 @@ pub struct Finish {
 impl Finish {
     /// Takes the options whose reduced cost is within `gap`. `None` if there are sums, room for several covers, or
     /// too many items.
-    pub fn new(problem: &Problem, relaxation: &Relaxation, bound: &Bound, gap: i128) -> Option<Self> {
-        let Relaxation { options, constraints, amounts, .. } = relaxation;
-        let is_plain = amounts.values().is_empty() && constraints.iter().all(|own| own.high == 1);
+    pub fn new(state: &State, relaxation: &Relaxation, bound: &Bound, gap: i128) -> Option<Self> {
+        let (problem, options) = (state.trail.index.problem, &relaxation.options);
+        // What the other constraints add to the cost is never negative, and is left out.
+        let items = relaxation.constraints.partition_point(|own| own.number < problem.items().len());
+        let constraints = &relaxation.constraints[..items];
+        let is_plain = state.are_sums_settled() && constraints.iter().all(|own| own.high == 1);
         (is_plain && bound.reduced_costs.iter().all(|&cost| cost >= 0)).then_some(())?;
         let priced = || constraints.iter().zip(&bound.prices);
         let mut is_required = priced()
@@ -60,7 +64,7 @@ impl Finish {
         Some(Self { priced: Priced { costs, entries, is_required }, options, shift, least: bound.least })
     }
 
-    /// Shows `offer` every way to finish that costs no more than the allowance, and perhaps a few that cost more.
+    /// Shows `offer` every way to finish a solution that costs no more than the allowance, and perhaps a few others.
     /// `offer` returns the allowance from then on.
     pub fn search(
         &self,

@@ -1,4 +1,4 @@
-//! The search for the cheapest solutions: branch and bound (Land and Doig, 1960), with bounds from the linear relaxation.
+//! The search for the cheapest solutions: branch and cut, with bounds from the linear relaxation.
 //!
 //! Put any price on each item and each sum, and take from each option's cost the prices of what it covers. A solution
 //! then costs what those prices come to, plus the *reduced costs* of its options. That is the Lagrangian bound, and
@@ -7,13 +7,26 @@
 mod bound;
 mod branching;
 mod cutoff;
+mod cuts;
 mod finish;
+mod lp;
+mod node;
 mod pdhg;
+pub mod primal;
+mod programme;
 mod relaxation;
-mod search;
+mod root;
 mod shortlist;
 mod sifting;
+#[cfg(test)]
+mod tests;
+mod tree;
 
+pub use branching::Pseudocosts;
 pub use cutoff::Cutoff;
-pub use search::BranchAndBound;
+pub use finish::FinishLimit;
+pub use programme::Programme;
+pub use root::{RootSolver, Survey};
 pub use shortlist::Shortlist;
+pub use sifting::Sifting;
+pub use tree::{Manner, Tree, complete};

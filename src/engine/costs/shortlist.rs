@@ -1,6 +1,7 @@
 //! The incumbents: the cheapest solutions that have been met and not yet shown. Meeting one again does no harm.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -20,7 +21,9 @@ pub struct Shortlist<'a> {
     most_room: usize,
     /// All the solutions below this cost have been shown, and those that cost just that and are in `ties`.
     floor: i64,
-    ties: FxHashSet<Vec<OptionId>>,
+    ties: Arc<FxHashSet<Vec<OptionId>>>,
+    /// Only solutions that cost less are wanted.
+    ceiling: i64,
 }
 
 impl<'a> Shortlist<'a> {
@@ -35,8 +38,23 @@ impl<'a> Shortlist<'a> {
             room,
             most_room,
             floor: i64::MIN,
-            ties: FxHashSet::default(),
+            ties: Arc::default(),
+            ceiling: i64::MAX,
         }
+    }
+
+    /// An empty list, for a search elsewhere, that takes what could get on this one and costs less than `ceiling`.
+    pub fn fork(&self, ceiling: i64) -> Self {
+        Self {
+            entries: BTreeSet::new(),
+            ties: self.ties.clone(),
+            ceiling: ceiling.min(self.cutoff()),
+            ..*self
+        }
+    }
+
+    pub fn absorb(&mut self, fork: Self) {
+        fork.entries.into_iter().for_each(|(cost, options)| self.offer(cost, options));
     }
 
     /// Lends the list to a heuristic, whose offers are dropped unless they pass the checker.
@@ -61,7 +79,7 @@ impl<'a> Shortlist<'a> {
 
     /// A solution must cost less than this to get on the list.
     pub fn cutoff(&self) -> i64 {
-        self.entries.last().filter(|_| self.entries.len() >= self.room).map_or(i64::MAX, |entry| entry.0)
+        self.entries.last().filter(|_| self.entries.len() >= self.room).map_or(self.ceiling, |entry| entry.0)
     }
 
     pub fn offer(&mut self, cost: i64, options: impl IntoIterator<Item = OptionId>) {
@@ -87,9 +105,9 @@ impl<'a> Shortlist<'a> {
         self.entries.first().filter(|entry| entry.0 <= bound)?;
         let (cost, options) = self.entries.pop_first()?;
         if std::mem::replace(&mut self.floor, cost) < cost {
-            self.ties = FxHashSet::default();
+            self.ties = Arc::default();
         }
-        self.ties.insert(options.clone());
+        Arc::make_mut(&mut self.ties).insert(options.clone());
         Some(options)
     }
 }

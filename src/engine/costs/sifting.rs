@@ -1,11 +1,15 @@
 //! Prices for the root, by sifting (Bixby and others, 1992). Most options are far too dear to matter, so PDHG works on a
 //! core of cheap ones, and a look at all the options now and then corrects the core.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::bound::Bound;
 use super::pdhg::{Pdhg, Point};
 use super::relaxation::Relaxation;
+use super::{Programme, Survey};
+use crate::engine::sparse::Trail;
 use crate::engine::{Budgeted, Run};
 
 /// The core has at least so many of the cheapest options of each item.
@@ -18,77 +22,70 @@ const SIFTINGS_THAT_DROP: u32 = 12;
 /// A sifting has stalled if the bound gains less than this part of a typical reduced cost. Two in a row end it.
 const LEAST_GAIN: f64 = 0.02;
 
-pub struct Sifting<'a> {
-    whole: &'a Relaxation,
+pub struct Sifting {
+    /// With the best bound that it has met.
+    pub survey: Arc<Survey>,
+    spent: i64,
     point: Point,
     in_core: Vec<bool>,
     siftings: u32,
     stalls: u32,
-    /// The best bound that it has met, with its point.
-    pub bound: Bound,
-    pub best: Point,
 }
 
-impl<'a> Sifting<'a> {
-    pub fn new(whole: &'a Relaxation, mut point: Point) -> Self {
-        point.begin(whole);
-        let (bound, in_core) = (Bound::new(whole, &point.prices), vec![false; whole.options.len()]);
-        Self { whole, best: point.clone(), point, in_core, siftings: 0, stalls: 0, bound }
+impl Sifting {
+    /// `None` if the root plainly has no solution.
+    pub fn new(programme: &Arc<Programme>, root: &Trail, run: &mut Run) -> Budgeted<Option<Self>> {
+        let Some(whole) = programme.whole.below(root, &[]) else { return Ok(None) };
+        run.pace(8 * whole.size())?;
+        let (mut point, spent) = (Point::origin(root.index.problem), programme.cost_of(&root.chosen));
+        point.begin(&whole);
+        let (bound, in_core) = (Bound::new(&whole, spent, &point.prices), vec![false; whole.options.len()]);
+        let survey = Arc::new(Survey::new(programme.clone(), Arc::new(whole), bound));
+        Ok(Some(Self { survey, spent, point, in_core, siftings: 0, stalls: 0 }))
     }
 
-    /// Sifts once more, or returns false if it is done. It stops once the bound reaches `enough`, or has stalled; costs
-    /// differ by multiples of `granule`.
-    pub fn go_on(&mut self, enough: f64, granule: f64, run: &mut Run) -> Budgeted<bool> {
-        if self.stalls >= 2 || self.siftings >= MOST_SIFTINGS || self.bound.roughly() >= enough {
-            return Ok(false);
-        }
-        run.pace(8 * self.whole.size())?;
+    /// Whether the bound has stalled.
+    pub fn is_done(&self) -> bool {
+        self.stalls >= 2 || self.siftings >= MOST_SIFTINGS
+    }
+
+    /// Whether its prices are good enough to tell the cheap options from the dear.
+    pub fn is_ripe(&self) -> bool {
+        self.is_done() || self.siftings >= 5
+    }
+
+    pub fn sift(&mut self, run: &mut Run) -> Budgeted {
+        let (programme, whole) = (self.survey.programme.clone(), self.survey.relaxation.clone());
+        run.pace(8 * whole.size())?;
         self.siftings += 1;
-        let typical = self.choose_core();
-        let core = self.whole.restricted(self.in_core.iter().positions(|&is_in| is_in));
+        let typical = self.choose_core(&whole);
+        let core = whole.restricted(self.in_core.iter().positions(|&is_in| is_in));
         let mut pdhg = Pdhg::new(&core, &self.point);
-        pdhg.advance(ROUNDS * self.siftings, enough, run)?;
+        pdhg.advance(ROUNDS * self.siftings, programme.enough(programme.upper_bound - self.spent), run)?;
         pdhg.store(&mut self.point);
-        let bound = Bound::new(self.whole, &self.point.prices);
+        let bound = Bound::new(&whole, self.spent, &self.point.prices);
         // A bound that falls far only shows that the core lacked something.
-        let gain = bound.roughly() - self.bound.roughly();
+        let (gain, granule) = (bound.roughly() - self.survey.bound.roughly(), programme.granule as f64);
         let has_stalled =
             (-typical.abs() - granule..(LEAST_GAIN * typical).max(granule / 20.0)).contains(&gain);
         self.stalls = if has_stalled { self.stalls + 1 } else { 0 };
         if gain >= 0.0 {
-            (self.bound, self.best) = (bound, self.point.clone());
+            self.survey = Arc::new(Survey::new(programme, whole, bound));
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Returns a typical reduced cost: that below which there are two options for each constraint.
-    fn choose_core(&mut self) -> f64 {
-        let (whole, reduced) = (self.whole, self.point.reduced_costs(self.whole));
-        let typical = reduced
-            .iter()
-            .copied()
-            .k_smallest_by(2 * whole.constraints.len(), f64::total_cmp)
-            .next_back()
-            .unwrap_or(0.0);
-        let mut cheapest = vec![Vec::<usize>::new(); whole.constraints.len()];
-        for (place, covers) in whole.covers.rows().enumerate() {
+    fn choose_core(&mut self, whole: &Relaxation) -> f64 {
+        let reduced = self.point.reduced_costs(whole);
+        let (is_cheap, typical) = whole.cheapest(&reduced, 2 * whole.constraints.len(), CORE_OPTIONS, -1e-9);
+        for (place, is_cheap) in is_cheap.into_iter().enumerate() {
             let stays = reduced[place] < 2.0 * typical.abs() || self.siftings > SIFTINGS_THAT_DROP;
             self.in_core[place] = (self.in_core[place] && stays)
-                || reduced[place] < typical
+                || is_cheap
                 || self.point.fractions[whole.options[place].index()] > 0.0
                 || !whole.amounts[place].is_empty();
-            for &at in covers {
-                let (kept, most) = (
-                    &mut cheapest[at as usize],
-                    CORE_OPTIONS + whole.constraints[at as usize].low.min(64) as usize,
-                );
-                if kept.get(most - 1).is_none_or(|&last| reduced[place] < reduced[last]) {
-                    kept.insert(kept.partition_point(|&other| reduced[other] <= reduced[place]), place);
-                    kept.truncate(most);
-                }
-            }
         }
-        cheapest.iter().flatten().for_each(|&place| self.in_core[place] = true);
         typical
     }
 }

@@ -65,6 +65,10 @@ impl<'a> Index<'a> {
         &self.primaries[option.index()]
     }
 
+    pub fn has_colours(&self) -> bool {
+        !self.colour_rows.is_empty()
+    }
+
     /// The primary items of an option, on average.
     pub fn mean_primaries(&self) -> f64 {
         self.primaries.values().len() as f64 / self.primaries.len().max(1) as f64

@@ -294,6 +294,12 @@ impl<'a> Trail<'a> {
         self.account_for_leaving();
     }
 
+    /// Rules out the options of a full-width set.
+    pub fn rule_out_all(&mut self, options: Vec<u64>) {
+        self.remove(options.into_iter().enumerate().map(|(at, bits)| Word { at, bits }));
+        self.account_for_leaving();
+    }
+
     /// Whether there is no conflict, and no unit to propagate.
     pub(super) fn is_quiet(&self) -> bool {
         self.totals.propagated == self.totals.units && self.totals.conflict.is_none()

@@ -1,186 +1,120 @@
-//! The primal heuristics that `auto` runs beside branch and bound, so that there is an incumbent. The portfolio finds any
-//! solution, or shows that there is none. Then a large neighbourhood search (LNS; Shaw, 1998) frees parts of the
-//! incumbent, and solves them anew.
+//! The primal heuristics that `auto` runs beside the proof, and the share of the work that each gets. A share falls while
+//! its heuristic gains nothing and while the proof closes in, and it rises again if the proof is getting nowhere.
 
-use std::ops::ControlFlow;
+use super::round::{Receipt, Turn};
+use crate::engine::costs::FinishLimit;
+use crate::engine::costs::primal::{Brief, Heuristic, Neighbourhood, NeighbourhoodSearch, Weighting};
+use crate::solver::{Engine, Settings, Tuning};
 
-use itertools::Itertools;
+/// A share halves after so many passes over the relaxation without a gain, and falls to this part once there is an incumbent.
+const PATIENCE: u64 = 96;
+const LEAST_PART: f64 = 0.03;
+/// A proof is late after this many times that patience, and so is a root after so many steps.
+const LATE: f64 = 24.0;
+const LATE_FOR_A_ROOT: f64 = (1 << 28) as f64;
+/// A smaller part of the proof's turn is saved up for later.
+const SHORTEST_TURN: f64 = 0.125;
 
-use crate::engine::costs::{BranchAndBound, Shortlist};
-use crate::engine::sparse::State;
-use crate::engine::{Budget, Flow, Refutation, Technique};
-use crate::jagged::Jagged;
-use crate::problem::OptionId;
-use crate::scramble::noise;
-use crate::solver::context::Context;
-use crate::solver::portfolio::Portfolio;
-use crate::solver::root::Root;
-use crate::solver::{Engine, Settings};
-
-/// The heuristics get a share of the work of branch and bound, which falls while they gain nothing.
-const FULL_SHARE: f64 = 0.5;
-const LEAST_SHARE: f64 = 0.05;
-const PASSES_FOR_A_NEIGHBOURHOOD: u64 = 64;
+/// How the proof is doing.
+pub struct Outlook {
+    /// Its steps so far, and in the coming round.
+    pub proof_steps: u64,
+    pub round_steps: u64,
+    /// The steps of a pass over the relaxation.
+    pub pass: u64,
+    pub is_at_root: bool,
+    /// The part of the way from the root's bound to the incumbent that it has come.
+    pub gap_closed: Option<f64>,
+}
 
 pub struct PrimalHeuristics<'a> {
-    root: &'a Root<'a>,
-    settings: &'a Settings<'a>,
-    portfolio: Option<Portfolio<'a>>,
-    state: Option<State<'a>>,
-    /// The steps that they may still take.
+    seats: Vec<Seat<'a>>,
+    /// Those that have a turn in this round.
+    working: Vec<usize>,
+}
+
+struct Seat<'a> {
+    heuristic: Box<dyn Heuristic<'a> + 'a>,
+    /// Its steps for each of the proof's: at first and after a gain, and once the proof seems out of reach.
+    fresh_share: f64,
+    late_share: f64,
+    /// The steps that it may still take.
     credit: f64,
-    /// The steps of branch and bound that have been turned into credit.
-    credited: u64,
-    share: f64,
-    /// How many options a neighbourhood frees. It grows while neighbourhoods are searched to their ends.
-    size: f64,
-    draws: usize,
+    spent: u64,
+    /// What it had spent when it last found the best solution.
+    spent_before_gain: u64,
 }
 
 impl<'a> PrimalHeuristics<'a> {
-    pub fn new(root: &'a Root<'a>, settings: &'a Settings<'a>) -> Self {
-        Self {
-            root,
-            settings,
-            portfolio: None,
-            state: None,
+    pub fn new(settings: &Settings) -> Self {
+        let search = |neighbourhood| -> Box<dyn Heuristic<'a>> {
+            Box::new(NeighbourhoodSearch::new(
+                neighbourhood,
+                FinishLimit::new(settings.tuning.priced_options),
+            ))
+        };
+        let roster: [(Box<dyn Heuristic<'a>>, f64, f64); 4] = [
+            (Box::new(Weighting::default()), 0.35, 1.2),
+            (search(Neighbourhood::Whole), 1.0, 0.3),
+            (search(Neighbourhood::Relaxation), 0.3, 0.3),
+            (search(Neighbourhood::Incumbent), 0.15, 1.2),
+        ];
+        let seats = roster.into_iter().filter(|_| settings.engine == Engine::Auto);
+        let seat = |(heuristic, fresh_share, late_share)| Seat {
+            heuristic,
+            fresh_share,
+            late_share,
             credit: 0.0,
-            credited: 0,
-            share: FULL_SHARE,
-            size: 8.0,
-            draws: 0,
-        }
-    }
-
-    /// Takes their share beside a search that has taken so many steps. Breaks if there is no solution.
-    pub fn catch_up(
-        &mut self,
-        context: &mut Context,
-        shortlist: &mut Shortlist,
-        search: &BranchAndBound,
-        steps: u64,
-    ) -> Flow<ControlFlow<Refutation>> {
-        if self.settings.engine != Engine::Auto || steps < self.settings.tuning.steps_before_heuristics {
-            return Ok(ControlFlow::Continue(()));
-        }
-        self.credit += self.share * (steps - std::mem::replace(&mut self.credited, steps)) as f64;
-        while self.credit > 0.0 {
-            let before = shortlist.best_cost();
-            let incumbent = shortlist.solutions().next().map(<[_]>::to_vec);
-            let spent = match incumbent {
-                Some(incumbent) => self.improve(context, &incumbent, shortlist, search)?,
-                None if shortlist.has_shown() => self.credit.ceil() as u64,
-                None => match self.hunt(context, shortlist, search)? {
-                    ControlFlow::Continue(spent) => spent,
-                    ControlFlow::Break(refutation) => return Ok(ControlFlow::Break(refutation)),
-                },
-            };
-            self.credit -= spent.max(1) as f64;
-            let fading = 1.0 - spent as f64 / (spent + steps / 4).max(1) as f64;
-            let has_gained = shortlist.best_cost() != before;
-            self.share =
-                if has_gained { FULL_SHARE } else { (self.share * fading * fading).max(LEAST_SHARE) };
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    /// Looks for any solution. Continues with the steps that it took.
-    fn hunt(
-        &mut self,
-        context: &mut Context,
-        shortlist: &mut Shortlist,
-        search: &BranchAndBound,
-    ) -> Flow<ControlFlow<Refutation, u64>> {
-        let portfolio =
-            self.portfolio.get_or_insert_with(|| Portfolio::new(self.root, Budget::Steps(0), self.settings));
-        let before = portfolio.spent();
-        let mut offer = |options: &[OptionId]| {
-            search.offer(options, shortlist);
-            Ok(())
+            spent: 0,
+            spent_before_gain: 0,
         };
-        if let Some((method, refutation)) =
-            portfolio.refute(context, before + self.credit as u64, &mut offer)?
+        Self { seats: seats.map(seat).collect(), working: Vec::new() }
+    }
+
+    pub fn turns<'t>(
+        &'t mut self,
+        brief: &'t Brief<'t, 'a>,
+        outlook: &Outlook,
+        tuning: &Tuning,
+    ) -> Vec<Turn<'t>> {
+        self.working.clear();
+        if outlook.proof_steps + outlook.round_steps < tuning.steps_before_heuristics {
+            return Vec::new();
+        }
+        let patience = (tuning.steps_before_heuristics + PATIENCE * outlook.pass).max(1) as f64;
+        let late = if outlook.is_at_root { LATE_FOR_A_ROOT.min(LATE * patience) } else { LATE * patience };
+        let lateness = outlook.proof_steps as f64 / (outlook.proof_steps as f64 + late);
+        let left = 1.0 - outlook.gap_closed.unwrap_or(0.0).clamp(0.0, 0.8);
+        let need = left * left;
+        let least_part = if brief.incumbent.is_some() { LEAST_PART } else { 0.5 };
+
+        let (steps, mut turns) = (outlook.round_steps as f64, Vec::new());
+        for (place, seat) in
+            self.seats.iter_mut().enumerate().filter(|(_, seat)| seat.heuristic.is_ready(brief))
         {
-            context.plan.method = method;
-            return Ok(ControlFlow::Break(refutation));
+            let fruitless =
+                (seat.spent - seat.spent_before_gain) as f64 / (patience + seat.spent_before_gain as f64);
+            let fresh = seat.fresh_share * (1.0 / (1.0 + fruitless * fruitless)).max(least_part);
+            seat.credit += steps * need * fresh.max(seat.late_share * lateness * need * need);
+            if seat.credit >= (SHORTEST_TURN * steps).max(1.0) {
+                self.working.push(place);
+                turns.push(Turn::new(seat.credit as u64, i64::MAX, |shortlist, until, run| {
+                    shortlist.checking(|shortlist| seat.heuristic.take_turn(brief, shortlist, until, run))
+                }));
+            }
         }
-        Ok(ControlFlow::Continue((portfolio.spent() - before).max(self.credit as u64)))
+        turns
     }
 
-    /// Keeps most of the incumbent, and looks for the cheapest ways to finish it. Returns the steps that it took.
-    fn improve(
-        &mut self,
-        context: &mut Context,
-        incumbent: &[OptionId],
-        shortlist: &mut Shortlist,
-        search: &BranchAndBound,
-    ) -> Flow<u64> {
-        let is_freed = self.neighbourhood(incumbent, &search.reduced_costs);
-        let root = &self.root.state;
-        let state = self.state.get_or_insert_with(|| root.clone());
-        state.undo(&root.trail.mark());
-        for (&option, is_freed) in incumbent.iter().zip(is_freed) {
-            if !is_freed && root.trail.is_live(option) {
-                state.trail.choose(option);
+    /// Takes the receipts of those turns, after which the best solution costs so much.
+    pub fn book(&mut self, receipts: &[Receipt], best_cost: Option<i64>) {
+        for (&place, receipt) in self.working.iter().zip(receipts) {
+            let seat = &mut self.seats[place];
+            seat.credit = (seat.credit - receipt.steps as f64).min(0.0);
+            seat.spent += receipt.steps;
+            if receipt.best_cost.is_some() && receipt.best_cost == best_cost {
+                seat.spent_before_gain = seat.spent;
             }
         }
-        let entries = self.root.problem().entry_count() as u64;
-        let steps = self.settings.tuning.steps_before_heuristics / 4 + PASSES_FOR_A_NEIGHBOURHOOD * entries;
-        let before = shortlist.cutoff();
-        let mut search = search.clone();
-        context.run(|_, run| {
-            let finished = shortlist.checking(|shortlist| {
-                let no_pause = &mut |_: &mut Shortlist, _: &BranchAndBound, _| Ok(ControlFlow::Continue(()));
-                run.within(Budget::Steps(steps), |run| {
-                    search.search(state, i64::MAX, shortlist, no_pause, run)
-                })
-            })?;
-            let growth = if finished.is_some() { 1.15 } else { 0.85 };
-            self.size = (self.size * growth).clamp(2.0, 2.0 + incumbent.len() as f64);
-            if shortlist.cutoff() < before {
-                run.work.note(Technique::Neighbourhood);
-            }
-            Ok(run.steps() + entries)
-        })
-    }
-
-    /// By place in a solution, whether to free the option. From a freed option it goes to a cheap alternative on one of
-    /// its items, and frees what is in the way of that. Now and then it starts again at a random place.
-    fn neighbourhood(&mut self, solution: &[OptionId], reduced_costs: &[f64]) -> Vec<bool> {
-        let trail = &self.root.state.trail;
-        let problem = self.root.problem();
-        let covers = solution
-            .iter()
-            .enumerate()
-            .flat_map(|(place, &option)| problem.items_of(option).map(move |item| (item.index(), place)));
-        let holders = Jagged::grouped(problem.items().len(), covers);
-        let mut is_freed = vec![false; solution.len()];
-        let mut freed = Vec::new();
-        let wanted = (self.size as usize).min(solution.len());
-        let mut draw = |choices: usize| {
-            self.draws += 1;
-            (noise(0, self.draws) % choices as u64) as usize
-        };
-        for attempt in 1..=16 * wanted {
-            let reached = if freed.is_empty() || attempt % (2 * wanted) == 0 || attempt > 8 * wanted {
-                vec![draw(solution.len())]
-            } else {
-                let items = trail.index.primaries(solution[freed[draw(freed.len())]]);
-                let alternatives = trail.options(items[draw(items.len())]).collect_vec();
-                let drawn =
-                    (0..alternatives.len().div_ceil(4)).map(|_| alternatives[draw(alternatives.len())]);
-                let cheapest = drawn
-                    .min_by(|one, other| reduced_costs[one.index()].total_cmp(&reduced_costs[other.index()]));
-                let items = cheapest.into_iter().flat_map(|option| problem.items_of(option));
-                let in_the_way =
-                    items.map(|item| &holders[item.index()]).filter(|holders| !holders.is_empty());
-                in_the_way.map(|holders| holders[draw(holders.len())]).collect()
-            };
-            freed.extend(reached.into_iter().filter(|&place| !std::mem::replace(&mut is_freed[place], true)));
-            if freed.len() >= wanted {
-                break;
-            }
-        }
-        is_freed
     }
 }

@@ -13,19 +13,15 @@ pub enum Exit {
     EffortSpent,
 }
 
+#[derive(Default)]
 pub struct Lookout {
-    /// The steps at which to look for a certain shortcut and for a separator, until that has been done.
-    certain: Option<u64>,
+    has_looked_for_certain: bool,
+    /// The steps at which to look for a separator, until that has been done.
     separator: Option<u64>,
     pub exit: Option<Exit>,
 }
 
 impl Lookout {
-    pub fn new(root: &Root, settings: &Settings) -> Self {
-        let certain = Some(settings.tuning.quick_steps_for(root.problem()));
-        Self { certain, separator: None, exit: None }
-    }
-
     /// Is told that the root's relaxation has taken so many steps. A problem that needs little more than that is easy
     /// however long it takes, and cases would only multiply the work.
     pub fn note_root(&mut self, steps: u64, root: &Root, settings: &Settings) {
@@ -35,7 +31,7 @@ impl Lookout {
 
     /// Halts the search, which has taken so many steps, once it has an exit.
     pub fn look(&mut self, context: &mut Context, root: &Root, steps: u64) -> Flow {
-        if self.certain.take_if(|due| steps >= *due).is_some() {
+        if !std::mem::replace(&mut self.has_looked_for_certain, true) {
             self.exit = Shortcut::certain(context, root, true).map(Exit::Shortcut);
         }
         if self.exit.is_none()

@@ -1,39 +1,34 @@
 //! Visits the solutions in the order of their costs.
 //!
-//! Branch and bound goes in passes under a rising ceiling, as iterative deepening does. A low ceiling rules out most
-//! options from the start, and a pass that finds nothing proves its ceiling to be a bound. Meanwhile the
-//! [`PrimalHeuristics`] look for an incumbent, and then for better ones.
+//! `auto` and `bits` do that by a [`Search`], and the other engines by a plain cut-off.
 
+mod ceiling;
 mod heuristics;
 mod lookout;
+mod proof;
+mod round;
+mod search;
 
-use std::ops::ControlFlow;
-
-use heuristics::PrimalHeuristics;
 use itertools::Itertools;
-use lookout::{Exit, Lookout};
+use lookout::Exit;
+use search::Search;
 
 use super::Settings;
 use super::context::Context;
-use super::plan::{Extent, Method};
+use super::plan::Method;
 use super::report::Findings;
 use super::root::{self, Purpose, Root};
 use super::shortcuts::Shortcut;
 use super::watch::{Reporter, Watcher};
-use crate::engine::costs::{BranchAndBound, Cutoff, Shortlist};
+use crate::engine::costs::{Cutoff, Shortlist};
 use crate::engine::sparse::Status;
-use crate::engine::{Budget, Budgeted, Flow, Halt, Run, Signals, Visitor};
+use crate::engine::{Budget, Flow, Halt, Run, Signals, Visitor};
 use crate::presolve::Presolved;
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 use crate::sorting::InOrder;
 
-/// Each pass should take about this many times the work of the last.
-const GROWTH: f64 = 4.0;
 /// Few enough to be printed in the moment that is left after a stop.
 const MOST_INCUMBENTS: usize = 1000;
-/// A plain search is used if it should take no more than so many quick tries, and one more for so many solutions wanted.
-const QUICK_TRIES: f64 = 64.0;
-const SOLUTIONS_PER_QUICK_TRY: f64 = 32.0;
 
 /// How far a visit has come.
 struct Standing<'a> {
@@ -70,12 +65,11 @@ fn by_cutoff(
     watcher: Watcher,
     visitor: Visitor,
 ) -> Flow<Findings> {
-    let Settings { engine, wanted, memory, .. } = *context.settings;
+    let engine = context.settings.engine;
     let problem = presolved.problem();
     let mut reporter = Reporter::new(presolved, context.settings, watcher);
     let cutoff = Cutoff::new(problem);
-    let mut standing =
-        Standing { shortlist: Shortlist::new(problem, wanted, memory), bound: cutoff.bound(&[]) };
+    let mut standing = Standing::new(problem, context.settings, cutoff.bound(&[]));
     let mut passes = || {
         while standing.bound < i64::MAX {
             cutoff.cost.set(i64::MAX);
@@ -100,17 +94,13 @@ fn by_bounds(
     watcher: Watcher,
     visitor: Visitor,
 ) -> Flow<Findings> {
-    let Settings { tuning, wanted, memory, .. } = *context.settings;
     context.plan.method = Method::BranchAndBound;
-    let (costs, base) = root.presolved.costs();
-    let search = BranchAndBound::new(&root.state, &costs, base, tuning.priced_options);
-    let mut standing =
-        Standing { shortlist: Shortlist::new(root.problem(), wanted, memory), bound: search.lower_bound };
-    let mut lookout = Lookout::new(root, context.settings);
     let mut reporter = Reporter::new(root.presolved, context.settings, watcher);
-    let flow = context.run(|context, run| {
-        standing.run_passes(context, root, search, &mut lookout, &mut reporter, visitor, run)
-    });
+    let mut search = Search::new(context, root);
+    let begun =
+        if start.is_empty() { Ok(()) } else { search.start_from(context, &root.presolved.lowered(start)) };
+    let flow = begun.and_then(|()| search.visit(context, &mut reporter, visitor));
+    let (standing, lookout) = search.into_results();
     match (flow, lookout.exit) {
         (_, Some(Exit::Shortcut(shortcut))) => {
             let own = standing.incumbents(Halt::TimeLimit, root.presolved);
@@ -153,84 +143,12 @@ fn by_shortcut(
     Ok(findings)
 }
 
-impl Standing<'_> {
-    #[expect(clippy::too_many_arguments)]
-    fn run_passes(
-        &mut self,
-        context: &mut Context,
-        root: &Root,
-        mut search: BranchAndBound,
-        lookout: &mut Lookout,
-        reporter: &mut Reporter,
-        visitor: Visitor,
-        run: &mut Run,
-    ) -> Budgeted<Findings> {
-        let settings = context.settings;
-        let mut state = root.state.clone();
-        let top = state.trail.mark();
-        let mut heuristics = PrimalHeuristics::new(root, settings);
-        let mut plain_steps = Extent::of(&mut state, run)?.steps;
-        let mut ceiling: Option<Ceiling> = None;
-        while self.bound <= search.upper_bound {
-            let first_step = run.steps();
-            let tries = QUICK_TRIES + self.shortlist.room as f64 / SOLUTIONS_PER_QUICK_TRY;
-            let allowed = tries * settings.tuning.quick_steps as f64;
-            // Bounds are wasted on a small tree, and if most of its solutions are wanted.
-            if plain_steps < allowed + first_step as f64 && allowed > 0.0 {
-                let steps = 4.0 * plain_steps.max(allowed);
-                if self.offer_all(context, root, &search, steps as u64)? {
-                    self.show_proved(i64::MAX, context.signals, visitor)?;
-                    continue;
-                }
-                plain_steps = 4.0 * steps;
-            }
-            let height = ceiling
-                .as_ref()
-                .map(|ceiling| search.attainable(ceiling.above(self.bound, self.shortlist.cutoff())));
-            let mut pause = |shortlist: &mut Shortlist, search: &BranchAndBound, steps| {
-                self.bound = self.bound.max(search.lower_bound);
-                reporter.tell(shortlist, self.bound)?;
-                if !shortlist.has_shown() {
-                    lookout.look(context, root, steps)?;
-                }
-                heuristics.catch_up(context, shortlist, search, steps)
-            };
-            let end = match height {
-                None => search.solve_root(&state, &mut self.shortlist, &mut pause, run)?,
-                Some(height) => search.search(&mut state, height, &mut self.shortlist, &mut pause, run)?,
-            };
-            if let ControlFlow::Break(refutation) = end {
-                return Ok(refutation.into());
-            }
-            if let Some((ceiling, height)) = ceiling.as_mut().zip(height) {
-                state.undo(&top);
-                self.show_proved(height, context.signals, visitor)?;
-                ceiling.passed(run.steps() - first_step);
-            } else {
-                lookout.note_root(run.steps(), root, settings);
-                ceiling = Some(Ceiling::new(&search, state.trail.live_options(), state.trail.open_count()));
-            }
-        }
-        Ok(Findings::default())
+impl<'a> Standing<'a> {
+    fn new(problem: &'a Problem, settings: &Settings, bound: i64) -> Self {
+        Self { shortlist: Shortlist::new(problem, settings.wanted, settings.memory), bound }
     }
 
-    /// Offers every solution to the shortlist. False if so many steps are not enough.
-    fn offer_all(
-        &mut self,
-        context: &mut Context,
-        root: &Root,
-        search: &BranchAndBound,
-        steps: u64,
-    ) -> Flow<bool> {
-        let mut offer = |solution: &[OptionId]| {
-            search.offer(solution, &mut self.shortlist);
-            Ok(())
-        };
-        root::quick_try(context, &mut root.state.clone(), &mut root.dense.clone(), steps, Some(&mut offer))
-            .is_exhausted
-    }
-
-    /// Shows what a finished pass below `ceiling` has proved, and raises the bound.
+    /// Shows what is proved once every solution below `ceiling` has been offered, and raises the bound.
     fn show_proved(&mut self, ceiling: i64, signals: &Signals, visitor: Visitor) -> Flow {
         let cutoff = self.shortlist.cutoff();
         while let Some(solution) = self.shortlist.take_proved(ceiling.min(cutoff)) {
@@ -256,38 +174,5 @@ impl Standing<'_> {
             incumbents: cheapest.map(|solution| presolved.lifted(solution)).collect(),
             ..halt.into()
         }
-    }
-}
-
-/// How far each pass goes beyond the last.
-struct Ceiling {
-    rise: f64,
-    granule: f64,
-    last_steps: f64,
-    /// The passes in a row whose work has hardly grown.
-    idle_passes: i32,
-}
-
-impl Ceiling {
-    /// The first pass keeps hardly more options than there are items.
-    fn new(search: &BranchAndBound, options: impl Iterator<Item = OptionId>, items: usize) -> Self {
-        let costs = options.map(|option| search.reduced_costs[option.index()]);
-        let rise = costs.k_smallest_by(items + items / 2, f64::total_cmp).next_back().unwrap_or(0.0);
-        let granule = search.granule as f64;
-        Self { rise: (rise / 4.0).max(granule), granule, last_steps: 0.0, idle_passes: 0 }
-    }
-
-    /// It goes straight to the cost of a known solution that is not much further.
-    fn above(&self, bound: i64, cutoff: i64) -> i64 {
-        let is_near = bound.saturating_add((1.5 * self.rise) as i64) >= cutoff;
-        if is_near { cutoff } else { bound.saturating_add(self.rise as i64) }
-    }
-
-    fn passed(&mut self, steps: u64) {
-        let growth =
-            (steps as f64 / std::mem::replace(&mut self.last_steps, steps as f64).max(1.0)).max(1.01);
-        self.idle_passes = if growth < 1.2 { self.idle_passes + 1 } else { 0 };
-        let factor = (libm::log(GROWTH) / libm::log(growth)).clamp(0.7, 1.5 + f64::from(self.idle_passes));
-        self.rise = (self.rise * factor).max(self.granule);
     }
 }

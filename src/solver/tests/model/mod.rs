@@ -34,11 +34,15 @@ const TECHNIQUES: &[Technique] = &[
     Fields, Dense, PinnedFrame, Probing, Reduction, Restart, ModularProof, LinearProof, Learning, Forgetting, Exhaustion,
     Backbone, FileOrder, Tabulation, SettledSums, Knapsacks, RunningTotals, SummedComponents, Frontier, CacheHit,
     Components, Cubes, Resplit, WideFork, Grouping, Symmetry, WholeOrbit, SymmetricSweep, Quotient, Stabiliser,
-    CostBound, CostFixing, PricedWalk, Neighbourhood, Recompilation, Overflow, RandomSymmetry,
+    CostBound, CostFixing, PricedWalk, Weighting, Recompilation, Overflow, RandomSymmetry,
     Parts, Separator, Relisting, Copies, CommonWeight, Twin, Helpers, Overtaking,
 ];
 /// Small problems seldom leave work for these. The tests beside their code reach them.
-const TESTED_ELSEWHERE: &[Technique] = &[Batch, Sieve, Memo, LocalSearch, SymmetricRefutation, Resampling];
+#[rustfmt::skip]
+const TESTED_ELSEWHERE: &[Technique] = &[
+    Batch, Sieve, Memo, LocalSearch, SymmetricRefutation, Resampling, Sifting, StrongBranching, CliqueCut, RoundingCut,
+    RefutationByBounds, SharedTree, Dive, Neighbourhood,
+];
 
 #[derive(Default)]
 struct Tally {
