@@ -1,9 +1,12 @@
 //! The members that are an engine, or a step of presolve, given a budget.
 
+use std::sync::Arc;
+
 use super::Position;
 use super::turn::{Brief, Ending, Member};
 use crate::count::Count;
 use crate::engine::cdcl::{Cdcl, Formula, Literal};
+use crate::engine::costs::{FinishLimit, Manner, Programme, Pseudocosts, RootSolver, Shortlist, Tree};
 use crate::engine::local_search::LocalSearch;
 use crate::engine::sparse::State;
 use crate::engine::{Budget, Budgeted, Run, Technique, backtrack};
@@ -101,6 +104,54 @@ fn literals(cube: &Cube, root: &State) -> Vec<Literal> {
         }
     });
     literals.collect()
+}
+
+/// Branch and cut without costs. Counting arguments that need a rounding or a few cases are beyond a proof by weights,
+/// and tight rotas rest on those.
+#[derive(Default)]
+pub struct Relaxing<'a> {
+    root: Option<RootSolver>,
+    tree: Option<Tree<'a>>,
+}
+
+impl<'a> Member<'a> for Relaxing<'a> {
+    fn take_turn(
+        &mut self,
+        Position { root: state, .. }: &Position<'a>,
+        brief: &Brief,
+        run: &mut Run,
+    ) -> Budgeted<Ending> {
+        let (problem, until) = (state.trail.index.problem, run.steps() + brief.steps);
+        // Where each item is covered once, the other members do better.
+        if !problem.has_bounds() {
+            return Ok(Ending::Retired);
+        }
+        let free_of_charge = || Arc::new(Programme::new(state, vec![0; problem.options().len()], 0));
+        let root = self.root.get_or_insert_with(|| RootSolver::new(free_of_charge()));
+        while !root.is_done && run.steps() < until {
+            root.advance(state, until, run)?;
+        }
+        if root.bound <= 0 {
+            let Some(survey) = root.survey.as_ref().filter(|_| root.is_done) else {
+                return Ok(Ending::Unfinished);
+            };
+            let tree = self.tree.get_or_insert_with(|| {
+                let mut tree = Tree::new(state.clone(), Manner::DIVING, FinishLimit::new(0));
+                tree.begin(0, survey.basis.clone());
+                tree
+            });
+            let mut shortlist = Shortlist::new(problem, 1, 0);
+            tree.search(&survey.programme, &Pseudocosts::default(), &mut shortlist, until, run)?;
+            if let Some(solution) = shortlist.solutions().next() {
+                return Ok(Ending::Solution(solution.to_vec()));
+            }
+            if !tree.is_idle() {
+                return Ok(Ending::Unfinished);
+            }
+        }
+        run.work.note(Technique::RefutationByBounds);
+        Ok(Ending::Exhausted)
+    }
 }
 
 /// Cuts by symmetry, so that others need refute only one cube of each class.

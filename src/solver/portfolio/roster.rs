@@ -2,7 +2,7 @@
 
 use super::Position;
 use super::declared::Declared;
-use super::members::{FileOrder, Learning, Symmetry};
+use super::members::{FileOrder, Learning, Relaxing, Symmetry};
 use super::restarts::{Restarts, Style};
 use super::shares::{Share, Shares};
 use super::turn::{Brief, Member};
@@ -33,8 +33,17 @@ pub(super) struct Terms {
 }
 
 /// The first has the first turn, and members that are equally due go in this order.
-pub(super) const ROSTER: [Terms; 8] =
-    [DECLARED, FILE_ORDER, WEIGHTS, LOCAL_SEARCH, WEIGHTED_RESTARTS, URGENT_RESTARTS, CDCL, SYMMETRY];
+pub(super) const ROSTER: [Terms; 9] = [
+    DECLARED,
+    FILE_ORDER,
+    WEIGHTS,
+    LOCAL_SEARCH,
+    WEIGHTED_RESTARTS,
+    URGENT_RESTARTS,
+    CDCL,
+    SYMMETRY,
+    BRANCH_AND_CUT,
+];
 
 pub(super) const DECLARED: Terms = Terms {
     start: |position, brief| Box::new(Declared::new(position, &brief.cubes)),
@@ -110,4 +119,12 @@ pub(super) const SYMMETRY: Terms = Terms {
     share: |shares| shares.symmetry,
     passes: 256,
     ..FILE_ORDER
+};
+
+pub(super) const BRANCH_AND_CUT: Terms = Terms {
+    start: |_, _| Box::new(Relaxing::default()),
+    method: Method::BranchAndBound,
+    share: |shares| shares.branch_and_cut,
+    passes: 128,
+    ..RESUMING
 };

@@ -60,6 +60,7 @@ pub struct Shares {
     pub urgent_restarts: Share,
     pub cdcl: Share,
     pub symmetry: Share,
+    pub branch_and_cut: Share,
 }
 
 impl Shares {
@@ -72,5 +73,6 @@ impl Shares {
         urgent_restarts: Share { by_kind: [8.0, 1.5, 1.5, 0.0], patience: 256.0, least_part: 0.5 },
         cdcl: Share { by_kind: [1.0, 12.0, 36.0, 1.5], patience: 1.0, least_part: 1.0 },
         symmetry: Share { by_kind: [4.0, 3.0, 3.0, 0.5], patience: 32.0, least_part: 0.02 },
+        branch_and_cut: Share { by_kind: [0.5, 2.0, 0.0, 8.0], patience: 1024.0, least_part: 0.1 },
     };
 }

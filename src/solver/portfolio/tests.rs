@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use proptest::sample::select;
 
-use super::roster::{CDCL, DECLARED, SYMMETRY};
+use super::roster::{BRANCH_AND_CUT, CDCL, DECLARED, SYMMETRY};
 use super::*;
 use crate::engine::sparse::{Index, Status};
 use crate::engine::{Budgeted, Run, Work};
 use crate::problem::{Assumptions, ItemId, Problem, Proof};
 use crate::solver::report::Findings;
 use crate::solver::{Tuning, root};
-use crate::testing::{for_all, oracle, symmetric_problems};
+use crate::testing::{for_all, oracle, plans, symmetric_problems};
 
 struct Hunt {
     /// Sorted.
@@ -96,4 +96,17 @@ fn a_verdict_counts_only_if_it_passes_its_checker() {
     assert_eq!(outcome(&[prover, guesser], pairs), (0, Some(true)));
     assert_eq!(outcome(&[prover, guesser], with_a_triple), (0, None));
     assert_eq!(outcome(&[prover, guesser, DECLARED], with_a_triple), (1, Some(false)));
+}
+
+#[test]
+fn branch_and_cut_finds_a_solution_just_if_there_is_one() {
+    for_all(1000, plans(), &[Technique::RefutationByBounds, Technique::RoundingCut], |drawn, work| {
+        let Some(wanted) = oracle(&drawn.0) else { return };
+        let roster = [Terms { share: |shares| shares.cdcl, ..BRANCH_AND_CUT }];
+        let Some(Hunt { shown, refutation }) = hunt(&roster, &drawn.0, &SHORT_FIRST_TURN, u64::MAX, work)
+        else {
+            return;
+        };
+        assert_eq!((refutation.is_some(), shown.len()), (wanted.is_empty(), usize::from(!wanted.is_empty())));
+    });
 }

@@ -12,7 +12,7 @@ use crate::split::Cube;
 /// A method that works a turn at a time, with a state of its own.
 pub trait Member<'a>: Send {
     /// Works for about so many steps. A search of the tree shows `run` its solutions as it meets them.
-    fn take_turn(&mut self, position: &Position, brief: &Brief, run: &mut Run) -> Budgeted<Ending>;
+    fn take_turn(&mut self, position: &Position<'a>, brief: &Brief, run: &mut Run) -> Budgeted<Ending>;
 
     /// A copy that goes on from here in another manner, if it has one to offer. No two copies have the same number.
     fn twin(&self, _number: usize) -> Option<Box<dyn Member<'a> + 'a>> {

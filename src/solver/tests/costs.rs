@@ -1,7 +1,9 @@
 //! The cheapest solutions, when memory or time runs short, and up to symmetry.
 
+use proptest::sample::select;
+
 use super::*;
-use crate::testing::priced;
+use crate::testing::{for_all, oracle, plans, priced, tunings};
 
 #[test]
 fn a_short_memory_only_takes_more_passes() {
@@ -46,4 +48,72 @@ fn classes_keep_the_costs_only_in_a_visit() {
         .map(|solution| problem.cost_of(solution))
         .collect_vec();
     assert_eq!((costs, solver.count().total()), (vec![2, 3, 4], Some(&Count::ONE)));
+}
+
+#[test]
+fn the_cheapest_are_those_of_brute_force_and_the_same_on_any_threads() {
+    let techniques = [
+        CostBound,
+        CostFixing,
+        PricedWalk,
+        StrongBranching,
+        CliqueCut,
+        RoundingCut,
+        SharedTree,
+        Sifting,
+        Weighting,
+        Dive,
+        Neighbourhood,
+        Helpers,
+    ];
+    let cases = (plans(), tunings(), select(vec![1, 1, 3, 40]), select(vec![1 << 30, 1 << 30, 1 << 14]));
+    for_all(1500, cases, &techniques, |(drawn, tuning, wanted, memory), work| {
+        let problem = &drawn.0;
+        let Some(solutions) = oracle(problem) else { return };
+        let tuning = Tuning { quick_steps: 0, takes_shortcuts: false, ..tuning };
+        let [alone, together] = [1, 3].map(|threads| {
+            let settings = Settings { tuning: &tuning, wanted, memory, ..Settings::on_threads(threads) };
+            let mut shown = Vec::new();
+            let report = settings.solver(problem).for_each(|solution| {
+                shown.push(solution.to_vec());
+                if shown.len() < 2 * wanted as usize {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            work.absorb(report.work());
+            shown
+        });
+        assert!(alone == together && alone.iter().all_unique());
+        assert!(alone.iter().all(|solution| problem.check(solution).is_ok()));
+        let cheapest =
+            solutions.iter().map(|solution| problem.cost_of(solution)).sorted().take(2 * wanted as usize);
+        assert_eq!(
+            alone.iter().map(|solution| problem.cost_of(solution)).collect_vec(),
+            cheapest.collect_vec()
+        );
+    });
+}
+
+/// Each works 20 hours or more, in shifts of 8 or 10, and at most one of those is long. So each needs three shifts,
+/// although fractions would make do with two and a quarter.
+#[test]
+fn a_rota_that_is_short_only_by_rounding_is_refuted_without_costs() {
+    let (staff, days) = (20, 7);
+    let mut builder = Problem::builder();
+    let shifts = (0..days).map(|_| [6, 2].map(|need| builder.unnamed_primary_between(need..=need).unwrap()));
+    let shifts = shifts.collect_vec();
+    for _ in 0..staff {
+        let (hours, long) =
+            (builder.unnamed_sum(20..=40).unwrap(), builder.unnamed_primary_between(0..=1).unwrap());
+        for [early, night] in &shifts {
+            let day = builder.unnamed_primary_between(0..=1).unwrap();
+            builder.option([day.into(), (*early).into(), hours.adding(8)]).unwrap();
+            builder.option([day.into(), (*night).into(), long.into(), hours.adding(10)]).unwrap();
+        }
+    }
+    let problem = builder.build();
+    let report = Solver::new(&problem).for_each(|_| ControlFlow::Break(()));
+    assert!(report.total() == Some(&Count::ZERO) && report.work().reached(RefutationByBounds));
 }
