@@ -21,6 +21,7 @@ from timing import HERE, built
 KINDS = ("crowded", "sparse", "coloured", "sums")
 MEMBERS = (
     "declared", "file_order", "weights", "local_search", "weighted_restarts", "urgent_restarts", "cdcl", "symmetry",
+    "branch_and_cut",
 )  # fmt: skip
 THRESHOLDS = {
     "first_turn": KINDS, "shortest_turn": KINDS, "steps_before_twins": ("sparse", "coloured"),

@@ -6,7 +6,7 @@ use gavotte::{Answer, Count, Error, Finding, OptionId, Puzzle, Question, Request
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
-type Weights = Vec<(usize, i64)>;
+type Weights = Vec<(usize, i128)>;
 /// The number, its interval and the seconds, and the exact number if it is known.
 type Figures = (Option<f64>, f64, f64, Option<f64>, Option<BigUint>);
 
@@ -76,7 +76,7 @@ pub fn ask(
                 .and_then(|report| report.best_so_far().next())
                 .filter(|_| best_so_far.is_empty());
             best_so_far.extend(best.map(indices));
-            Outcome { text, best_so_far, ..outcome(&answer) }
+            Outcome { text, best_so_far, ..outcome(puzzle, &answer) }
         }
         Err(error) => {
             let stop = (error.stop() == Some(Stop::TimeLimit), error.to_string());
@@ -93,15 +93,18 @@ fn integer(count: &Count) -> BigUint {
     count.to_u128().map_or_else(|| count.to_string().parse().expect("a count is digits"), BigUint::from)
 }
 
-fn outcome(answer: &Answer) -> Outcome {
+fn outcome(puzzle: &Puzzle, answer: &Answer) -> Outcome {
     let Some(report) = answer.report() else { return Outcome::default() };
     let estimate = answer.estimate().map(|estimate| {
         let ((low, high), exact) = (estimate.interval().into_inner(), estimate.exact().map(integer));
         (estimate.solutions(), low, high, estimate.seconds(), exact)
     });
     let proof = report.proof().map(|proof| {
-        let items = proof.item_weights().map(|(item, weight)| (item.index(), weight));
-        let sums = proof.sum_weights().map(|(sum, weight)| (sum.index(), weight));
+        let items = proof.item_weights().map(|(item, weight)| (item.index(), weight.into()));
+        // The library weighs the last decimal place of a sum, and Python its amounts as they were given.
+        let encoded = puzzle.encode();
+        let unit = |sum| 10_i128.pow(encoded.problem().sum_places(sum));
+        let sums = proof.sum_weights().map(|(sum, weight)| (sum.index(), i128::from(weight) * unit(sum)));
         (proof.modulus(), items.collect(), sums.collect())
     });
     let conflict = report.conflict().map(|conflict| {

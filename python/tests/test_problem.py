@@ -174,3 +174,16 @@ def test_decimals_are_exact():
 def test_an_unknown_setting_is_refused():
     with pytest.raises(TypeError, match="timeout"):
         Problem().count(timeout=1)
+
+
+def test_a_proof_weighs_amounts_as_they_were_given():
+    problem, hours = Problem(), [0.25, 0.5]
+    problem.sum("hours", total=(3.5, 9))
+    for day in range(6):
+        for amount in hours:
+            problem.add([day], amounts={"hours": amount})
+    proof = problem.prove()
+    on_hours = proof.sums["hours"]
+    least = sum(min(0, proof.items.get(day, 0) + on_hours * amount) for day in range(6) for amount in hours)
+    assert proof.modulus == 0
+    assert least > sum(proof.items.values()) + max(on_hours * 3.5, on_hours * 9)
