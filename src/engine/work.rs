@@ -93,6 +93,8 @@ pub enum Technique {
     CliqueCut,
     /// It was tightened by rounding a combination of constraints.
     RoundingCut,
+    /// It was tightened by the convex hull of a sum.
+    HullCut,
     /// Branch and cut showed the portfolio that there is no solution.
     RefutationByBounds,
     /// Several searchers shared the tree of branch and bound.

@@ -1,8 +1,10 @@
 //! Cutting planes: inequalities that every solution below the root keeps, and the relaxation's fractions do not.
 
 mod cliques;
+mod hulls;
 mod rounding;
 
+use hulls::Hull;
 use itertools::Itertools;
 use rounding::{Combination, Rounder};
 
@@ -33,6 +35,7 @@ pub struct Point<'p> {
 pub struct Separator {
     /// Those that the sums suggest. They do not depend on the fractions.
     of_sums: Option<Vec<Combination>>,
+    hulls: Vec<Hull>,
 }
 
 /// The cuts of one round.
@@ -58,7 +61,12 @@ impl Separator {
         run.pace(8 * relaxation.size())?;
         if self.of_sums.is_none() {
             let sums = relaxation.constraints.iter().positions(|own| own.unit > 1 && !own.is_redundant);
-            self.of_sums = Some(sums.map(|at| rounder.of_sum(at, run)).flatten_ok().try_collect()?);
+            let mut combinations = Vec::new();
+            for at in sums {
+                combinations.extend(rounder.of_sum(at, run)?);
+                self.hulls.extend(Hull::new(relaxation, at, &rounder.terms[at], run)?);
+            }
+            self.of_sums = Some(combinations);
         }
         let fractional = point.support.iter().filter(|taken| is_fractional(taken.1));
         let mut of_tableau = Vec::new();
@@ -67,10 +75,14 @@ impl Separator {
             of_tableau.extend(rounder.of_tableau(&lp.tableau_row(option, run)?));
         }
         let size = relaxation.size() as usize;
-        let lasting = best_cuts(&rounder, self.of_sums.iter().flatten(), size, size / 2, run)?;
+        let mut lasting = best_cuts(&rounder, self.of_sums.iter().flatten(), size, size / 2, run)?;
         let mut passing = best_cuts(&rounder, of_tableau.iter(), LONGEST_FROM_TABLEAU, size / 8, run)?;
         if !lasting.is_empty() || !passing.is_empty() {
             run.work.note(Technique::RoundingCut);
+        }
+        for hull in &self.hulls {
+            let cut = hull.cut(relaxation, &rounder.fractions, run)?;
+            lasting.extend(cut.inspect(|_| run.work.note(Technique::HullCut)));
         }
         if !cliques.is_empty() {
             run.work.note(Technique::CliqueCut);

@@ -34,9 +34,10 @@ pub struct Combination {
 
 pub struct Rounder<'r> {
     relaxation: &'r Relaxation,
-    terms: Jagged<(u32, i64)>,
+    /// By place of a constraint.
+    pub terms: Jagged<(u32, i64)>,
     /// By place of an option, and of a constraint.
-    fractions: Vec<f64>,
+    pub fractions: Vec<f64>,
     totals: Vec<f64>,
 }
 

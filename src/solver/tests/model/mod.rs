@@ -41,7 +41,7 @@ const TECHNIQUES: &[Technique] = &[
 #[rustfmt::skip]
 const TESTED_ELSEWHERE: &[Technique] = &[
     Batch, Sieve, Memo, LocalSearch, SymmetricRefutation, Resampling, Sifting, StrongBranching, CliqueCut, RoundingCut,
-    RefutationByBounds, SharedTree, Dive, Neighbourhood,
+    HullCut, RefutationByBounds, SharedTree, Dive, Neighbourhood,
 ];
 
 #[derive(Default)]
