@@ -71,8 +71,11 @@ fn distance(is_taken: bool, fraction: f64) -> f64 {
 }
 
 pub enum Choice {
-    /// The branch to follow first, and the objectives that are expected of it and of the other.
-    Fork(Decision, [f64; 2]),
+    /// The branch to follow first, and the objective that is expected of the other.
+    Fork {
+        first: Decision,
+        other_objective: f64,
+    },
     /// The other branch has nothing within the allowance.
     Forced(Decision),
     Paused,
@@ -132,9 +135,9 @@ impl Brancher<'_, '_> {
             }
             if score(gains) > best_score {
                 let is_taken = fraction > 0.5 || gains[1] <= BIAS_TO_TAKE * gains[0];
-                let expected = [is_taken, !is_taken].map(|way| objective + gains[usize::from(way)]);
-                (best, best_score, since_best) =
-                    (Some(Choice::Fork((option, is_taken), expected)), score(gains), 0);
+                let other_objective = objective + gains[usize::from(!is_taken)];
+                best = Some(Choice::Fork { first: (option, is_taken), other_objective });
+                (best_score, since_best) = (score(gains), 0);
             }
         }
         Ok(best)

@@ -21,6 +21,7 @@ mod sifting;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod visit;
 
 pub use branching::Pseudocosts;
 pub use cutoff::Cutoff;

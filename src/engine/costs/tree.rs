@@ -9,9 +9,10 @@ use itertools::Itertools;
 use super::bound::{Bound, exact};
 use super::branching::{Brancher, Choice, Decision, Pseudocosts, decide};
 use super::finish::{Finish, FinishLimit};
-use super::lp::{Basis, Lp, is_fractional};
+use super::lp::{Basis, is_fractional};
 use super::node::{Node, OpenNodes, Parent};
 use super::relaxation::Relaxation;
+use super::visit::Visit;
 use super::{Programme, Shortlist};
 use crate::engine::simplex::Outcome;
 use crate::engine::sparse::{Mark, State, Status};
@@ -51,15 +52,13 @@ pub struct Tree<'a> {
     pub backtracks_left: u64,
 }
 
-struct Visit {
-    /// No solution below costs less.
-    bound: i64,
-    basis: Arc<Basis>,
-    lp: Option<Lp>,
-    parent: Option<Parent>,
-    /// Whether the simplex has claimed a bound here that did not hold exactly.
-    is_doubted: bool,
-    has_tried_finish: bool,
+/// A node whose relaxation is solved.
+#[derive(Clone, Copy)]
+struct Fractions<'f> {
+    support: &'f [(OptionId, f64)],
+    programme: &'f Programme,
+    pseudocosts: &'f Pseudocosts,
+    allowance: i64,
 }
 
 /// What a look at a node comes to.
@@ -153,31 +152,26 @@ impl<'a> Tree<'a> {
             }
             _ => return Ok(Verdict::Settled),
         }
-        if let Some(lp) = visit.lp.take_if(|lp| lp.is_bloated(&self.state.trail)) {
-            visit.basis = Arc::new(lp.basis());
-        }
-        if visit.lp.is_none() {
-            visit.lp = Lp::new(programme, &self.state.trail, &visit.basis, run)?;
-        }
-        let Some(lp) = &mut visit.lp else { return Ok(Verdict::Settled) };
-        lp.follow(&self.state.trail, run)?;
         let enough = programme
             .enough(programme.allowance(shortlist) + i64::from(visit.is_doubted) * programme.granule);
+        let parent = visit.parent;
+        let Some(lp) = visit.lp_below(&self.state.trail, programme, run)? else {
+            return Ok(Verdict::Settled);
+        };
         let outcome = lp.solve(enough, lp.most_pivots().saturating_sub(lp.pivots()), until, run)?;
         if outcome == Outcome::Paused && lp.pivots() < lp.most_pivots() {
             return Ok(Verdict::LookAgain);
         }
-        if let Some(Parent { decision, fraction, objective }) = visit.parent.take() {
+        if let Some(Parent { decision, fraction, objective }) = parent {
             self.pseudocosts.note(decision, fraction, lp.objective().min(enough) - objective);
         }
-        let support = if outcome == Outcome::Optimal { lp.support() } else { Vec::new() };
-        if outcome == Outcome::Optimal {
-            self.round_off(&support, programme, shortlist, run)?;
+        let (prices, support) = (lp.prices(programme), (outcome == Outcome::Optimal).then(|| lp.support()));
+        visit.parent = None;
+        if let Some(support) = &support {
+            self.round_off(support, programme, shortlist, run)?;
         }
 
-        let Some((relaxation, bound)) =
-            Bound::below(programme, &self.state.trail, &lp.prices(programme), run)?
-        else {
+        let Some((relaxation, bound)) = Bound::below(programme, &self.state.trail, &prices, run)? else {
             return Ok(Verdict::Settled);
         };
         visit.bound = visit.bound.max(programme.attainable(bound.rounded_up()));
@@ -186,59 +180,74 @@ impl<'a> Tree<'a> {
             run.work.note(Technique::CostBound);
             return Ok(Verdict::Settled);
         }
-        if outcome != Outcome::Optimal {
-            visit.basis = Arc::new(lp.basis());
-            visit.lp = None;
+        let Some(support) = support else {
+            // The simplex has failed. It gets one fresh start, and then the node is forked without it.
+            visit.drop_lp();
             if std::mem::replace(&mut visit.is_doubted, true) {
                 self.fork(visit, cheapest(&relaxation, &bound), None, run);
             }
             return Ok(Verdict::LookAgain);
-        }
-        if !std::mem::replace(&mut visit.has_tried_finish, true)
-            && self.finish(&relaxation, &bound, programme, shortlist, run)?
+        };
+        let is_first_look = !std::mem::replace(&mut visit.has_tried_finish, true);
+        if (is_first_look && self.finish(&relaxation, &bound, programme, shortlist, run)?)
+            || !bound.fix(&mut self.state, &relaxation, allowance, run)
         {
             return Ok(Verdict::Settled);
         }
-        if !bound.fix(&mut self.state, &relaxation, allowance, run) {
-            return Ok(Verdict::Settled);
+        match self.stands_after_fixing(&support, run)? {
+            None => Ok(Verdict::Settled),
+            Some(false) => Ok(Verdict::LookAgain),
+            Some(true) => {
+                let node = Fractions { support: &support, programme, pseudocosts, allowance };
+                self.branch(visit, &node, until, run).map(|()| Verdict::LookAgain)
+            }
         }
-        // The fractions still stand unless the fixing, or what follows from it, has touched them.
+    }
+
+    /// Whether what follows from fixing has left the fractions as they are. `None` at a conflict.
+    fn stands_after_fixing(&mut self, support: &[(OptionId, f64)], run: &mut Run) -> Budgeted<Option<bool>> {
         let depth = self.state.trail.chosen.len();
         let status = self.state.propagate_without_blame(run)?;
         let trail = &self.state.trail;
         let is_touched =
             |&(option, fraction): &(OptionId, f64)| is_fractional(fraction) && !trail.is_live(option);
-        if status != Status::Open || trail.chosen.len() > depth || support.iter().any(is_touched) {
-            return Ok(Verdict::LookAgain);
-        }
-        if self.manner == Manner::Proving && lp.is_bloated(trail) {
-            return Ok(Verdict::LookAgain);
-        }
-        lp.follow(trail, run)?;
+        let stands = status == Status::Open && trail.chosen.len() == depth && !support.iter().any(is_touched);
+        Ok((status != Status::Conflict).then_some(stands))
+    }
 
+    /// Forks, unless strong branching decides an option or runs out of time.
+    fn branch(&mut self, visit: &mut Visit, node: &Fractions, until: u64, run: &mut Run) -> Budgeted {
+        let Fractions { support, programme, pseudocosts, allowance } = *node;
+        let Some(lp) = &mut visit.lp else { return Ok(()) };
+        // Strong branching is worth a smaller programme, which the next look makes.
+        if self.manner == Manner::Proving && lp.is_bloated(&self.state.trail) {
+            return Ok(());
+        }
+        lp.follow(&self.state.trail, run)?;
+        let objective = lp.objective();
         let choice = match self.manner {
             Manner::Proving => {
                 let (state, own) = (&mut self.state, &mut self.pseudocosts);
                 Brancher { programme, state, lp, allowance, shared: pseudocosts, own }
-                    .choose(&support, until, run)?
+                    .choose(support, until, run)?
             }
-            Manner::Diving { seed, .. } => nearest_to_whole(&support, seed)
-                .map(|option| Choice::Fork((option, true), [lp.objective(); 2])),
+            Manner::Diving { seed, .. } => nearest_to_whole(support, seed)
+                .map(|option| Choice::Fork { first: (option, true), other_objective: objective }),
         };
-        let objective = lp.objective();
         match choice {
             Some(Choice::Paused) => {}
             Some(Choice::Forced(decision)) => decide(&mut self.state, decision),
-            Some(Choice::Fork(decision, expected)) => {
-                let fraction = support[support.partition_point(|taken| taken.0 < decision.0)].1;
+            Some(Choice::Fork { first, other_objective }) => {
+                let fraction = support[support.partition_point(|taken| taken.0 < first.0)].1;
                 self.fork(
                     visit,
-                    decision,
-                    Some((Parent { decision, fraction, objective }, expected[1])),
+                    first,
+                    Some((Parent { decision: first, fraction, objective }, other_objective)),
                     run,
                 );
-                self.hasten(&support);
+                self.hasten(support);
             }
+            // The fractions are whole, and yet more solutions are wanted, or colours clash.
             None => {
                 let trail = &self.state.trail;
                 let whole = support.iter().map(|taken| taken.0).find(|&option| trail.is_live(option));
@@ -246,7 +255,7 @@ impl<'a> Tree<'a> {
                 self.fork(visit, (option, true), None, run);
             }
         }
-        Ok(Verdict::LookAgain)
+        Ok(())
     }
 
     /// Goes down one branch, and keeps the other. `outlook` has the objective that is expected of that one.
@@ -333,12 +342,6 @@ impl<'a> Tree<'a> {
     }
 }
 
-impl Visit {
-    fn new(bound: i64, basis: Arc<Basis>, parent: Option<Parent>) -> Self {
-        Self { bound, basis, lp: None, parent, is_doubted: false, has_tried_finish: false }
-    }
-}
-
 /// Takes these options as far as they agree, and nothing else that is not forced. True if that is a solution.
 pub fn complete(state: &mut State, options: impl Iterator<Item = OptionId>, run: &mut Run) -> Budgeted<bool> {
     for option in options {
@@ -346,11 +349,12 @@ pub fn complete(state: &mut State, options: impl Iterator<Item = OptionId>, run:
             state.trail.choose(option);
         }
     }
-    if state.propagate_without_blame(run)? == Status::Open {
-        let unneeded =
-            state.open_items().into_iter().filter(|&item| state.trail.need(item) == 0).collect_vec();
-        state.trail.close(&unneeded);
+    let status = state.propagate_without_blame(run)?;
+    if status != Status::Open {
+        return Ok(status == Status::Solved);
     }
+    let unneeded = state.open_items().into_iter().filter(|&item| state.trail.need(item) == 0).collect_vec();
+    state.trail.close(&unneeded);
     Ok(state.propagate_without_blame(run)? == Status::Solved)
 }
 
