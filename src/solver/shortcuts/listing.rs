@@ -136,7 +136,8 @@ impl<'a> Odometer<'a> {
     fn show_all(&mut self, context: &mut Context, visitor: Visitor) -> Flow {
         visitor(&self.at_rest_from(0))?;
         for place in 0..self.wheels.len() {
-            let mut chosen = self.at_rest_from(place + 1);
+            // Very many wheels may have no second solution, and those must take no time.
+            let mut chosen = None;
             let (mut remembered, mut bytes, mut is_first) = (Some(Vec::new()), self.bytes, true);
             self.turn(context, place, &mut |context, solution| {
                 bytes = bytes.saturating_sub(BYTES_PER_SOLUTION + size_of_val(solution));
@@ -148,7 +149,8 @@ impl<'a> Odometer<'a> {
                 if std::mem::take(&mut is_first) {
                     return Ok(());
                 }
-                self.show_with(context, place, solution, &mut chosen, visitor)
+                let chosen = chosen.get_or_insert_with(|| self.at_rest_from(place + 1));
+                self.show_with(context, place, solution, chosen, visitor)
             })?;
             match remembered {
                 Some(solutions) => {
