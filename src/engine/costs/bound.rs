@@ -1,13 +1,14 @@
 //! The bound that some prices give, worked out exactly.
 
+use itertools::Itertools;
+
 use super::Programme;
 use super::relaxation::Relaxation;
 use crate::engine::sets::bitset;
 use crate::engine::sparse::{State, Trail};
 use crate::engine::{Budgeted, Run, Technique};
 
-/// Costs count in so many binary places here. With the limits on costs, terms and prices, no total passes 2¹²².
-const PLACES: u32 = 32;
+/// In the bound's binary places. With the limits on costs and terms, no total then passes 2¹²².
 const HIGHEST_PRICE: f64 = (1_u128 << 92) as f64;
 
 pub struct Bound {
@@ -16,14 +17,8 @@ pub struct Bound {
     /// By place in the relaxation. Taking an option adds at least this much, and leaving it out at least the negative.
     pub reduced_costs: Vec<i128>,
     pub prices: Vec<i128>,
-}
-
-pub fn exact(cost: i64) -> i128 {
-    i128::from(cost) << PLACES
-}
-
-pub fn roughly(exact: i128) -> f64 {
-    exact as f64 / (1_u64 << PLACES) as f64
+    /// All these count in so many binary places.
+    places: u32,
 }
 
 impl Bound {
@@ -42,9 +37,10 @@ impl Bound {
 
     /// For solutions that have `spent` so much already. The prices, by number of the constraints, may be any numbers at all.
     pub fn new(relaxation: &Relaxation, spent: i64, prices: &[f64]) -> Self {
-        let Relaxation { costs, constraints, covers, amounts, .. } = relaxation;
+        let &Relaxation { ref costs, ref constraints, ref covers, ref amounts, places, .. } = relaxation;
+        let exact = |cost: i64| i128::from(cost) << places;
         let prices = constraints.iter().map(|own| {
-            let price = (prices[own.number] * (1_u64 << PLACES) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
+            let price = (prices[own.number] * (1_u128 << places) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
             let price = if own.unit == 1 { price as i128 } else { price as i128 / i128::from(own.unit) };
             if own.is_count && own.low == 0 { price.min(0) } else { price }
         });
@@ -70,21 +66,23 @@ impl Bound {
             .zip(&prices)
             .map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
         let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum::<i128>();
-        Self { least: exact(spent) + least, reduced_costs, prices }
+        Self { least: exact(spent) + least, reduced_costs, prices, places }
     }
 
     /// Reduced-cost fixing: rules out an option if no solution within the allowance has it, and takes it if each has.
     /// False at a conflict.
     pub fn fix(&self, state: &mut State, relaxation: &Relaxation, allowance: i64, run: &mut Run) -> bool {
-        let (trail, gap) = (&mut state.trail, exact(allowance) - self.least);
+        let (trail, gap) = (&mut state.trail, self.gap(allowance));
         let priced = || relaxation.options.iter().copied().zip(&self.reduced_costs);
         let (live, dear) = (trail.live_count(), priced().filter(|&(_, &cost)| cost > gap).map(|dear| dear.0));
         if gap < 0 || trail.conflict().is_some() {
             return false;
         }
         trail.rule_out_all(bitset(dear, trail.index.problem.options().len()));
+        let chosen = trail.chosen.iter().copied().sorted_unstable().collect_vec();
+        let is_chosen = |option| chosen.binary_search(&option).is_ok();
         for (option, _) in priced().filter(|&(_, &cost)| -cost > gap) {
-            if trail.conflict().is_some() || !(trail.is_live(option) || trail.chosen.contains(&option)) {
+            if trail.conflict().is_some() || !(trail.is_live(option) || is_chosen(option)) {
                 return false;
             }
             if trail.is_live(option) {
@@ -97,12 +95,18 @@ impl Bound {
         true
     }
 
-    pub fn roughly(&self) -> f64 {
-        roughly(self.least)
+    /// How far an allowance is above it.
+    pub fn gap(&self, allowance: i64) -> i128 {
+        (i128::from(allowance) << self.places) - self.least
+    }
+
+    /// The bound, a price or a reduced cost, in units of cost.
+    pub fn roughly(&self, exact: i128) -> f64 {
+        exact as f64 / (1_u128 << self.places) as f64
     }
 
     /// The least whole cost, or near enough if it is beyond all costs.
     pub fn rounded_up(&self) -> i64 {
-        (-(-self.least >> PLACES)).clamp(-1 << 62, 1 << 62) as i64
+        (-(-self.least >> self.places)).clamp(-1 << 62, 1 << 62) as i64
     }
 }

@@ -13,7 +13,7 @@ use crate::engine::{Budgeted, Run, Technique};
 use crate::problem::OptionId;
 use crate::sorting::InOrder;
 
-/// A smaller part of the unit of cost counts as this much, so that the other branch still matters.
+/// A smaller part of the least difference in cost counts as this much, so that the other branch still matters.
 const LEAST_GAIN: f64 = 1e-3;
 /// Strong branching ends after so many options in a row that are no better than the best.
 const LOOKAHEAD: u32 = 3;
@@ -102,7 +102,7 @@ impl Brancher<'_, '_> {
         run: &mut Run,
     ) -> Budgeted<Option<Choice>> {
         let objective = self.lp.objective();
-        let least_gain = LEAST_GAIN * self.programme.unit;
+        let least_gain = LEAST_GAIN * self.programme.resolution();
         let gap = (self.programme.enough(self.allowance) - objective).max(least_gain);
         let score = |gains: [f64; 2]| {
             gains.map(|gain| gain.clamp(least_gain.max(gap / 1e4), gap)).iter().product::<f64>()
@@ -153,7 +153,7 @@ impl Brancher<'_, '_> {
             let overall = shared.overall[usize::from(is_taken)].with(own.overall[usize::from(is_taken)]);
             let mean = seen(shared).with(seen(own));
             is_reliable &= mean.count > 0.0;
-            let guess = Mean { total: self.programme.unit, count: 1.0 };
+            let guess = Mean { total: self.programme.resolution(), count: 1.0 };
             let mean = if mean.count > 0.0 { mean } else { overall.with(guess) };
             distance(is_taken, fraction) * mean.total / mean.count
         });

@@ -4,7 +4,7 @@ use itertools::Either::{Left, Right};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::bound::{Bound, exact};
+use super::bound::Bound;
 use super::relaxation::Relaxation;
 use crate::engine::dense::Priced;
 use crate::engine::sparse::State;
@@ -15,19 +15,19 @@ use crate::problem::{ItemId, OptionId};
 const MOST_OPTIONS: f64 = 1e5;
 const MOST_BITS: usize = 1 << 24;
 
-pub struct Finish {
+pub struct Finish<'b> {
     priced: Priced,
     /// By option of the dense search, that of the problem. `None` for a slack, which leaves an item uncovered.
     options: Vec<Option<OptionId>>,
     /// The binary places that were dropped from the reduced costs, which only lowers them.
     shift: u32,
-    least: i128,
+    bound: &'b Bound,
 }
 
-impl Finish {
+impl<'b> Finish<'b> {
     /// Takes the options whose reduced cost is within `gap`. `None` if there are sums, room for several covers, or
     /// too many items.
-    pub fn new(state: &State, relaxation: &Relaxation, bound: &Bound, gap: i128) -> Option<Self> {
+    pub fn new(state: &State, relaxation: &Relaxation, bound: &'b Bound, gap: i128) -> Option<Self> {
         let (problem, options) = (state.trail.index.problem, &relaxation.options);
         // What the other constraints add to the cost is never negative, and is left out.
         let items = relaxation.constraints.partition_point(|own| own.number < problem.items().len());
@@ -61,7 +61,7 @@ impl Finish {
         let shift = gap.max(1).ilog2().saturating_sub(60);
         let costs = sorted.iter().map(|(cost, _)| (cost >> shift) as i64).collect();
         let options = sorted.into_iter().map(|(_, option)| option.left()).collect();
-        Some(Self { priced: Priced { costs, entries, is_required }, options, shift, least: bound.least })
+        Some(Self { priced: Priced { costs, entries, is_required }, options, shift, bound })
     }
 
     /// Shows `offer` every way to finish a solution that costs no more than the allowance, and perhaps a few others.
@@ -72,7 +72,7 @@ impl Finish {
         offer: &mut dyn FnMut(&[OptionId]) -> i64,
         run: &mut Run,
     ) -> Budgeted {
-        let budget = |allowance| ((exact(allowance) - self.least) >> self.shift).max(-1) as i64;
+        let budget = |allowance| (self.bound.gap(allowance) >> self.shift).max(-1) as i64;
         let mut appraise = |places: &[usize]| {
             budget(offer(&places.iter().filter_map(|&place| self.options[place]).collect_vec()))
         };

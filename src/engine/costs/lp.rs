@@ -13,9 +13,10 @@ use crate::engine::{Budgeted, Run};
 use crate::problem::OptionId;
 use crate::scramble::noise;
 
-/// Each cost is raised by a different trifle, since ties would make the simplex stall. All the trifles in a basis
-/// together must stay well below the unit of cost.
+/// Each cost is perturbed, since ties would make the simplex stall. All the perturbations in a basis together should stay
+/// well below a difference that matters.
 const LARGEST_PERTURBATION: f64 = 4e-6;
+const LEAST_PERTURBATION: f64 = 1e-8;
 const ALL_PERTURBATIONS: f64 = 0.02;
 /// It is made anew once only this share of its options is still live.
 const SHARE_TO_COMPACT: f64 = 0.6;
@@ -111,10 +112,13 @@ impl Lp {
         let ranges = constraints
             .iter()
             .map(|own| (-own.high as f64 / own.unit as f64, -own.low as f64 / own.unit as f64));
-        let trifle = LARGEST_PERTURBATION.min(ALL_PERTURBATIONS / trail.index.problem.items().len() as f64);
+        let affordable = ALL_PERTURBATIONS * programme.resolution()
+            / programme.unit
+            / trail.index.problem.items().len() as f64;
+        let perturbation = affordable.clamp(LEAST_PERTURBATION, LARGEST_PERTURBATION);
         let costs = relaxation.options.iter().zip(&relaxation.costs).map(|(option, &cost)| {
             let share = 0.5 + f64::from(noise(0, option.index()) as u32) / 2.0 / f64::from(u32::MAX);
-            cost as f64 / programme.unit + share * trifle
+            cost as f64 / programme.unit + share * perturbation
         });
         let costs = costs.chain(constraints.iter().map(|_| 0.0)).collect();
         let simplex = Simplex::new(matrix, bounds.chain(ranges).collect(), costs, start.into_iter(), run)?;

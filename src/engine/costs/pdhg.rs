@@ -101,7 +101,7 @@ pub struct Pdhg<'a> {
 
 impl<'a> Pdhg<'a> {
     pub fn new(relaxation: &'a Relaxation, start: &Point) -> Self {
-        let Relaxation { options, costs, constraints, covers, amounts } = relaxation;
+        let Relaxation { options, costs, constraints, covers, amounts, .. } = relaxation;
         let in_units =
             |&(place, amount): &(u32, i64)| amount as f64 / constraints[place as usize].unit as f64;
         let mut bulks = vec![0.0; constraints.len()];

@@ -9,7 +9,7 @@ use crate::engine::sparse::State;
 use crate::problem::OptionId;
 
 /// The simplex sees a typical cost as no more than this.
-const LARGEST_TYPICAL_COST: f64 = 1000.0;
+const LARGEST_TYPICAL_COST: f64 = 1e5;
 
 pub struct Programme {
     pub whole: Relaxation,
@@ -38,13 +38,18 @@ impl Programme {
         let typical = live.get(live.len() / 2).map_or(0.0, |cost| cost.abs() as f64);
         let unit = (typical / LARGEST_TYPICAL_COST).max(granule as f64);
         Self {
-            whole: Relaxation::of(trail.index.problem, costs),
+            whole: Relaxation::of(trail.index.problem, costs, base),
             base,
             granule,
             lower_bound,
             upper_bound,
             unit,
         }
+    }
+
+    /// The least difference in cost that matters, and that floating point can still tell.
+    pub fn resolution(&self) -> f64 {
+        (self.granule as f64).max(1e-6 * self.unit)
     }
 
     pub fn with_cuts(&self, cuts: &[Cut]) -> Self {
@@ -72,6 +77,6 @@ impl Programme {
 
     /// A bound in floating point that is likely to pass an allowance when it is worked out exactly.
     pub fn enough(&self, allowance: i64) -> f64 {
-        allowance as f64 + (0.05 * self.unit).max(1e-14 * allowance.abs() as f64)
+        allowance as f64 + (0.05 * self.resolution()).max(1e-14 * allowance.abs() as f64)
     }
 }

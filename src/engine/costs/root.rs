@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::Programme;
-use super::bound::{Bound, roughly};
+use super::bound::Bound;
 use super::cuts::{Point, Round, Separator};
 use super::lp::{Basis, Lp};
 use super::relaxation::{Cut, Relaxation};
@@ -37,7 +37,7 @@ impl Survey {
     pub fn new(programme: Arc<Programme>, relaxation: Arc<Relaxation>, bound: Bound) -> Self {
         let mut reduced_costs = vec![0.0; programme.whole.options.len()];
         for (option, &cost) in relaxation.options.iter().zip(&bound.reduced_costs) {
-            reduced_costs[option.index()] = roughly(cost);
+            reduced_costs[option.index()] = bound.roughly(cost);
         }
         Self { programme, relaxation, bound, reduced_costs, support: Vec::new(), basis: Arc::default() }
     }
@@ -150,7 +150,8 @@ impl RootSolver {
 
     fn add_cuts(&mut self, survey: &Survey, root: &Trail, run: &mut Run) -> Budgeted {
         let mut lp = self.lp.take().expect("the survey was made of it");
-        let horizon = survey.reduced_cost_of_rank(OPTIONS_FOR_CLIQUES * root.open_count()) + self.given.unit;
+        let horizon =
+            survey.reduced_cost_of_rank(OPTIONS_FOR_CLIQUES * root.open_count()) + self.given.resolution();
         let point = Point { support: &survey.support, reduced_costs: &survey.reduced_costs, horizon };
         let Round { lasting, passing } =
             self.separator.separate(&survey.relaxation, &mut lp, &point, root, run)?;
@@ -188,7 +189,8 @@ impl RootSolver {
 
     fn note_round(&mut self, objective: f64, typical_reduced_cost: f64) {
         if let (Some(first), Some(last)) = (self.objectives.first(), self.objectives.last()) {
-            let scale = (objective - first).max(2.0 * typical_reduced_cost).max(0.2 * self.given.unit);
+            let scale =
+                (objective - first).max(2.0 * typical_reduced_cost).max(0.2 * self.given.resolution());
             let has_stalled = objective - last <= LEAST_GAIN * scale;
             self.stalls = if has_stalled { self.stalls + 1 } else { 0 };
         }

@@ -65,7 +65,8 @@ impl Sifting {
         pdhg.store(&mut self.point);
         let bound = Bound::new(&whole, self.spent, &self.point.prices);
         // A bound that falls far only shows that the core lacked something.
-        let (gain, granule) = (bound.roughly() - self.survey.bound.roughly(), programme.granule as f64);
+        let (gain, granule) =
+            (bound.roughly(bound.least - self.survey.bound.least), programme.granule as f64);
         let has_stalled =
             (-typical.abs() - granule..(LEAST_GAIN * typical).max(granule / 20.0)).contains(&gain);
         self.stalls = if has_stalled { self.stalls + 1 } else { 0 };

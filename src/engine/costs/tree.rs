@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::bound::{Bound, exact};
+use super::bound::Bound;
 use super::branching::{Brancher, Choice, Decision, Pseudocosts, decide};
 use super::finish::{Finish, FinishLimit};
 use super::lp::{Basis, is_fractional};
@@ -321,7 +321,7 @@ impl<'a> Tree<'a> {
         run: &mut Run,
     ) -> Budgeted<bool> {
         let allowance = programme.allowance(shortlist);
-        let gap = exact(allowance) - bound.least;
+        let gap = bound.gap(allowance);
         let left = bound.reduced_costs.iter().filter(|cost| cost.abs() <= gap).count() as f64;
         let finish = self.finish_limit.covers(left).then(|| Finish::new(&self.state, relaxation, bound, gap));
         let Some(finish) = finish.flatten() else { return Ok(false) };

@@ -103,7 +103,7 @@ fn by_bounds(
     let (standing, lookout) = search.into_results();
     match (flow, lookout.exit) {
         (_, Some(Exit::Shortcut(shortcut))) => {
-            let own = standing.incumbents(Halt::TimeLimit, root.presolved);
+            let own = standing.known(root.presolved);
             let best = standing.shortlist.solutions().next().map(<[_]>::to_vec);
             let start = best.unwrap_or_else(|| root.presolved.lowered(start));
             by_shortcut(context, root, &shortcut, own, &start, &mut reporter, visitor)
@@ -168,11 +168,16 @@ impl<'a> Standing<'a> {
     }
 
     fn incumbents(&self, halt: Halt, presolved: &Presolved) -> Findings {
+        Findings { stop: Some(halt.into()), ..self.known(presolved) }
+    }
+
+    /// Only the incumbents and the bound.
+    fn known(&self, presolved: &Presolved) -> Findings {
         let cheapest = self.shortlist.solutions().take(MOST_INCUMBENTS);
         Findings {
             bound: Some(self.shortlist.best_cost().map_or(self.bound, |best| best.min(self.bound))),
             incumbents: cheapest.map(|solution| presolved.lifted(solution)).collect(),
-            ..halt.into()
+            ..Findings::default()
         }
     }
 }

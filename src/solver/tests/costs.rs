@@ -117,3 +117,30 @@ fn a_rota_that_is_short_only_by_rounding_is_refuted_without_costs() {
     let report = Solver::new(&problem).for_each(|_| ControlFlow::Break(()));
     assert!(report.total() == Some(&Count::ZERO) && report.work().reached(RefutationByBounds));
 }
+
+/// The nodes that it takes to prove the cheapest.
+fn nodes_for(text: &str) -> u64 {
+    let problem: Problem = text.parse().unwrap();
+    let settings = Settings { effort: Effort::BRIEF, ..Settings::on_threads(1) };
+    let report = settings.solver(&problem).for_each(|_| ControlFlow::Break(()));
+    assert_eq!(report.found(), &Count::ONE, "it gave up");
+    report.nodes()
+}
+
+#[test]
+fn bounds_stay_sharp_with_many_decimal_places() {
+    let option = |number| {
+        let (weight, cost) = (10 + noise(1, number) % 90, 10 + noise(2, number) % 90);
+        format!("x{number} load:{weight}.{:012} |{cost}", noise(3, number) % 10_u64.pow(12))
+    };
+    let items = (0..60).map(|number| format!("0:1|x{number}")).join(" ");
+    assert!(nodes_for(&format!("{items} | | 2000:9000|load\n{}", (0..60).map(option).join("\n"))) < 100_000);
+}
+
+#[test]
+fn bounds_stay_sharp_when_huge_costs_differ_by_little() {
+    let cost = |number| 10_u64.pow(10) + noise(1, number) % 100;
+    let options = (0..1600).map(|number| format!("a{} b{} |{}", number / 40, number % 40, cost(number)));
+    let items = (0..40).map(|number| format!("a{number} b{number}")).join(" ");
+    assert!(nodes_for(&format!("{items}\n{}", options.format("\n"))) < 100_000);
+}

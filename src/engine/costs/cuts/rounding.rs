@@ -153,7 +153,8 @@ impl<'r> Rounder<'r> {
         });
         let offsets = of_options.chain(of_totals).collect_vec();
 
-        // The offsets must make up this remainder, by going over it or by staying under it.
+        // The offsets must make up the remainder `wanted`, by going up to it or down to it. So the sum of each offset times its
+        // `weight` is at least `wanted * (divisor - wanted)`, and that is the cut.
         let divisor = i128::from(*divisor);
         let wanted =
             (-offsets.iter().map(|offset| offset.amount * offset.bound).sum::<i128>()).rem_euclid(divisor);

@@ -140,7 +140,8 @@ impl<'a> NeighbourhoodSearch<'a> {
             |option: &OptionId| survey.support.binary_search_by_key(option, |taken| taken.0).is_ok();
         let blurred = |option: &OptionId| {
             let blur = 1.0 + f64::from(noise(self.attempts, option.index()) as u16) / 32768.0;
-            (blur * (survey.reduced_costs[option.index()].max(0.0) + 0.01 * survey.programme.unit)).to_bits()
+            (blur * (survey.reduced_costs[option.index()].max(0.0) + 0.01 * survey.programme.resolution()))
+                .to_bits()
         };
         let others = trail.live_options().filter(|option| !is_held(option) && !is_used(option));
         let mut others = others.map(|option| (blurred(&option), option)).collect_vec();

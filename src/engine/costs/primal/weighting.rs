@@ -35,6 +35,12 @@ pub struct Weighting {
     survey: Option<Arc<Survey>>,
 }
 
+/// The solutions that a turn has met, each as the places of its options.
+struct Best {
+    solutions: Vec<Vec<u32>>,
+    room: usize,
+}
+
 struct Walk {
     model: Folded,
     penalties: Penalties,
@@ -68,7 +74,7 @@ impl<'a> Heuristic<'a> for Weighting {
         let Some(walk) = &mut self.walk else { return Ok(()) };
         let (programme, above, first_step) = (brief.programme, &brief.root.trail.chosen, run.steps());
         let spent = programme.cost_of(above);
-        let mut best = None;
+        let mut best = Best { solutions: Vec::new(), room: shortlist.room };
         let allowance = (programme.allowance(shortlist) - spent) as f64;
         // If the greedy start has not led to a solution, costs are only in the way.
         let is_lost = brief.incumbent.is_none() && walk.moves > walk.penalties.totals.len() as u64;
@@ -79,10 +85,12 @@ impl<'a> Heuristic<'a> for Weighting {
         // A greedy start on a large problem is worth more than an even share.
         let until = if self.walks == 1 && walk.moves == FIRST_MOVE { first_step + 2 * until } else { until };
         let flow = walk.go_on(allowance, programme.granule as f64, &mut best, until, run);
-        if let Some(places) = best {
+        let cutoff = shortlist.cutoff();
+        for places in &best.solutions {
             run.work.note(Technique::Weighting);
-            programme.offer(&[&above[..], &walk.model.unfolded(&places)].concat(), shortlist);
-        } else {
+            programme.offer(&[&above[..], &walk.model.unfolded(places)].concat(), shortlist);
+        }
+        if shortlist.cutoff() == cutoff {
             walk.steps_left = walk.steps_left.saturating_sub(run.steps() - first_step);
         }
         flow
@@ -126,12 +134,12 @@ impl Walk {
         Ok(Some(walk))
     }
 
-    /// `best` gets the places of the cheapest solution that it meets within the allowance.
+    /// `best` gets solutions within the allowance. Once it is full, each must be cheaper than the last.
     fn go_on(
         &mut self,
         mut allowance: f64,
         granule: f64,
-        best: &mut Option<Vec<u32>>,
+        best: &mut Best,
         until: u64,
         run: &mut Run,
     ) -> Budgeted {
@@ -145,9 +153,18 @@ impl Walk {
                 let is_free =
                     saving.is_some_and(|place| self.penalties.gain(place) > -0.25) && run.steps() < until;
                 if self.penalties.broken.members.is_empty() && self.cost <= allowance && !is_free {
-                    *best = Some(self.penalties.chosen.members.clone());
-                    self.penalties.work += self.penalties.chosen.members.len();
-                    allowance = self.cost - granule;
+                    best.solutions.truncate(best.room - 1);
+                    best.solutions.push(self.penalties.chosen.members.clone());
+                    // Each but the last will also have to be checked.
+                    let checking = if best.solutions.len() < best.room {
+                        self.model.relaxation.size() as usize / 4
+                    } else {
+                        0
+                    };
+                    self.penalties.work += self.penalties.chosen.members.len() + checking;
+                    if best.solutions.len() == best.room {
+                        allowance = self.cost - granule;
+                    }
                 }
                 run.pace(std::mem::take(&mut self.penalties.work) as u64 + 40)?;
                 let Some(place) = saving.filter(|_| run.steps() < until) else { break };
@@ -248,5 +265,12 @@ impl Walk {
 /// By place, whether an option is among the cheapest by reduced cost: of all, or of those of a count that needs options.
 fn core(whole: &Relaxation, survey: &Survey, width: usize) -> Vec<bool> {
     let reduced_costs = whole.options.iter().map(|option| survey.reduced_costs[option.index()]).collect_vec();
-    whole.cheapest(&reduced_costs, width * whole.constraints.len(), width, 0.01 * survey.programme.unit).0
+    whole
+        .cheapest(
+            &reduced_costs,
+            width * whole.constraints.len(),
+            width,
+            0.01 * survey.programme.resolution(),
+        )
+        .0
 }
