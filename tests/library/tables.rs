@@ -77,7 +77,6 @@ fn rows_of_bounds_make_multiplicities_sums_and_a_budget() {
         .chain(["day rest hours:7.5 cost:1 |1", "day night hours:10 |0", "Cy hours:7.5 cost:2 |2"]);
     assert_eq!(problem(&table(), text).to_string().lines().collect_vec(), lines.collect_vec());
     assert!(notes(&table(), text).contains("empty cost is read as 0, first in option 2"));
-    assert!(notes(&table(), "Who,A,B\nMax,1,0\nAl,0,1\n").contains("read as bounds"));
 }
 
 #[test]
@@ -118,6 +117,8 @@ fn what_is_doubtful_is_refused_at_its_cell() {
         (CREWS.replace("12.5", "12,5"), (2, 15), "`5` is in a column that has no name"),
         (CREWS.replace("Tue", ""), (3, 8), "has no name"),
         (CREWS.replace("late", "\"late"), (3, 2), "not closed"),
+        ("Who,A,B\nMax,1,0\nAl,0,1\n".to_owned(), (2, 1), "may be bounds or an option"),
+        (format!("{CREWS}Required,1,1,1\n"), (5, 1), "looks like bounds"),
         (format!("{CREWS}min,2\nmax,1\n"), (6, 5), "above its max"),
         (format!("{CREWS}max,2\nMAX,1\n"), (6, 5), "has this bound already"),
         (CREWS.replace("12.5", "0.1234567890123456789"), (2, 12), "round it"),

@@ -9,6 +9,7 @@ mod branching;
 mod cutoff;
 mod cuts;
 mod finish;
+mod forks;
 mod lp;
 mod node;
 mod pdhg;

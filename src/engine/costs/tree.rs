@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::bound::Bound;
 use super::branching::{Brancher, Choice, Decision, Pseudocosts, decide};
 use super::finish::{Finish, FinishLimit};
+use super::forks::{cheapest, clashing_in_colour, nearest_to_whole};
 use super::lp::{Basis, is_fractional};
 use super::node::{Node, OpenNodes, Parent};
 use super::relaxation::Relaxation;
@@ -225,6 +226,10 @@ impl<'a> Tree<'a> {
         }
         lp.follow(&self.state.trail, run)?;
         let objective = lp.objective();
+        if let Some(option) = clashing_in_colour(support, &self.state.trail) {
+            self.fork(visit, (option, true), None, run);
+            return Ok(());
+        }
         let choice = match self.manner {
             Manner::Proving => {
                 let (state, own) = (&mut self.state, &mut self.pseudocosts);
@@ -247,7 +252,7 @@ impl<'a> Tree<'a> {
                 );
                 self.hasten(support);
             }
-            // The fractions are whole, and yet more solutions are wanted, or colours clash.
+            // The fractions are whole, and yet more solutions are wanted.
             None => {
                 let trail = &self.state.trail;
                 let whole = support.iter().map(|taken| taken.0).find(|&option| trail.is_live(option));
@@ -356,18 +361,4 @@ pub fn complete(state: &mut State, options: impl Iterator<Item = OptionId>, run:
     let unneeded = state.open_items().into_iter().filter(|&item| state.trail.need(item) == 0).collect_vec();
     state.trail.close(&unneeded);
     Ok(state.propagate_without_blame(run)? == Status::Solved)
-}
-
-/// For a node at which the simplex has failed.
-fn cheapest(relaxation: &Relaxation, bound: &Bound) -> Decision {
-    let place = bound.reduced_costs.iter().position_min().expect("an open state has an option");
-    (relaxation.options[place], true)
-}
-
-fn nearest_to_whole(support: &[(OptionId, f64)], seed: u64) -> Option<OptionId> {
-    let blur = |option: OptionId| {
-        if seed == 0 { 1.0 } else { 1.0 + f64::from(noise(seed, option.index()) as u8) / 512.0 }
-    };
-    let candidates = support.iter().filter(|taken| is_fractional(taken.1));
-    candidates.max_by_key(|&&(option, fraction)| (fraction * blur(option)).to_bits()).map(|taken| taken.0)
 }

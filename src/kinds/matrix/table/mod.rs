@@ -49,6 +49,9 @@ fn read(input: &mut Input, reader: &Reader, sink: Sink) -> Result<()> {
             table.notation.observe(cell);
         }
     }
+    if let [only] = bounds[..] {
+        table.refuse_if_a_name(only)?;
+    }
     bounds.into_iter().try_for_each(|record| table.add_bounds(record))?;
     options.iter().try_for_each(|record| table.add_option(record))?;
     table.note_missing_costs(&options);
@@ -134,14 +137,27 @@ impl<'a> Table<'a> {
         others
     }
 
-    fn add_bounds(&mut self, record: &'a Record) -> Result<()> {
-        let (bound, label) = (self.bound_in(record), self.label(record));
+    /// A row of ones and zeros for somebody called Max or Min would read just as well as bounds.
+    fn refuse_if_a_name(&self, record: &'a Record) -> Result<()> {
+        let label = self.label(record);
         let mut cells = record.filled().filter(|&(column, _)| Some(column) != self.cost_column).skip(1);
         if matches!(label, "Min" | "Max") && cells.all(|(_, cell)| tick(cell).is_some()) {
-            self.notes.push(format!(
-                "the row `{label}` is read as bounds; write it in small letters if so, and tick it with `x` if it is an option"
+            let remedy = "write it in small letters for bounds, or tick it with `x` if it is an option";
+            return Err(self.about_label(
+                record,
+                format!("the row `{label}` may be bounds or an option"),
+                remedy,
             ));
         }
+        Ok(())
+    }
+
+    fn about_label(&self, record: &Record, message: String, remedy: &str) -> Error {
+        record.locate(self.sheet.text, self.label_column.unwrap_or(0), Error::invalid(message, remedy))
+    }
+
+    fn add_bounds(&mut self, record: &'a Record) -> Result<()> {
+        let (bound, label) = (self.bound_in(record), self.label(record));
         for (column, cell) in record.filled().filter(|&(_, cell)| cell != "-") {
             let Some(Some(row)) = self.rows.get_mut(column) else { continue };
             let locate = |error| record.locate(self.sheet.text, column, error);
@@ -163,6 +179,10 @@ impl<'a> Table<'a> {
     fn add_option(&mut self, record: &'a Record) -> Result<()> {
         let (index, name) = (self.variables.len(), self.label(record));
         check_decoded(name).map_err(|error| record.locate(self.sheet.text, 0, error))?;
+        if words::is_vague_bound(name) {
+            let remedy = "label it `min`, `max` or `exactly`; if it is an option, give it another label";
+            return Err(self.about_label(record, format!("the row `{name}` looks like bounds"), remedy));
+        }
         let cost = self.cost_column.map(|_| Decimal::ZERO);
         let mut variable = Variable { name: name.to_owned(), cost, is_ignored: true, at: record.at };
         for (column, cell) in record.filled() {

@@ -51,7 +51,9 @@ pub fn is_table(input: &mut Input) -> Result<bool> {
 /// Whether the first row under a header has bounds, or ticks after a label.
 fn fits(header: &Record, first: &Record) -> bool {
     let label = first.filled().next().map_or("", |(_, cell)| cell);
+    let cells = || first.filled().skip(1).map(|(_, cell)| cell);
+    let is_mark = |cell: &str| tick(cell) == Some(true) && !cell.starts_with('1');
     let has_ticks =
-        first.filled().skip(1).all(|(_, cell)| tick(cell).is_some()) && header.filled().count() > 2;
+        (cells().all(|cell| tick(cell).is_some()) || cells().any(is_mark)) && header.filled().count() > 2;
     Bound::of(label).is_some() || (!is_value(label) && has_ticks)
 }

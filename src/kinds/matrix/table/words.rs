@@ -22,6 +22,23 @@ pub fn is_total(label: &str) -> bool {
     is_among(label.trim_end_matches(':'), &["total", "totals"])
 }
 
+/// Such a row is no option, but does not say which bound it gives.
+pub fn is_vague_bound(label: &str) -> bool {
+    let words = [
+        "required",
+        "requirement",
+        "requirements",
+        "need",
+        "needs",
+        "needed",
+        "demand",
+        "capacity",
+        "limit",
+        "target",
+    ];
+    is_among(label.trim_end_matches(':'), &words)
+}
+
 /// What a row gives that is no option.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bound {
