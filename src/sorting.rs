@@ -43,6 +43,11 @@ pub fn sort_by<T, K: Ord>(values: &mut [T], key: impl FnMut(&T) -> K) {
     });
 }
 
+/// A key that puts numbers which are not negative in descending order. Their bits are in the same order as they are.
+pub fn largest_first(value: f64) -> u64 {
+    !value.to_bits()
+}
+
 pub trait InOrder: Iterator + Sized {
     fn in_order(self) -> vec::IntoIter<Self::Item>
     where

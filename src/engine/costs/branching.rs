@@ -11,7 +11,7 @@ use crate::engine::simplex::Outcome;
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Budgeted, Run, Technique};
 use crate::problem::OptionId;
-use crate::sorting::InOrder;
+use crate::sorting::{InOrder, largest_first};
 
 /// A smaller part of the least difference in cost counts as this much, so that the other branch still matters.
 const LEAST_GAIN: f64 = 1e-3;
@@ -111,7 +111,7 @@ impl Brancher<'_, '_> {
         let candidates =
             candidates.map(|(option, fraction)| (option, fraction, self.expect(option, fraction)));
         let candidates = candidates
-            .in_order_by(|(_, fraction, (gains, _))| (!score(*gains).to_bits(), !fraction.to_bits()))
+            .in_order_by(|(_, fraction, (gains, _))| (largest_first(score(*gains)), largest_first(*fraction)))
             .collect_vec();
         run.pace(100 * candidates.len() as u64)?;
 

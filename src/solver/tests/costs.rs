@@ -144,3 +144,42 @@ fn bounds_stay_sharp_when_huge_costs_differ_by_little() {
     let items = (0..40).map(|number| format!("a{number} b{number}")).join(" ");
     assert!(nodes_for(&format!("{items}\n{}", options.format("\n"))) < 100_000);
 }
+
+/// Options that each cover two of 30 items, any number of times.
+fn covering(more: impl Fn(usize) -> String) -> String {
+    let option = |number| {
+        let first = noise(1, number) % 30;
+        format!("p{first} p{} {}", (first + 1 + noise(2, number) % 29) % 30, more(number))
+    };
+    let items = (0..30).map(|number| format!("1:250|p{number}")).join(" ");
+    format!("{items} | s0 s1\n{}", (0..250).map(option).join("\n"))
+}
+
+#[test]
+fn colours_that_the_relaxation_ignores_are_forked_on() {
+    let text = covering(|number| {
+        let colour = if number % 3 == 0 {
+            format!("s{}:c{}", number % 2, noise(3, number) % 2)
+        } else {
+            String::new()
+        };
+        format!("{colour} |{}", (noise(4, number) % 100) as i64 - 50)
+    });
+    assert!(nodes_for(&text) < 20_000);
+}
+
+#[test]
+fn one_turn_of_the_local_search_puts_many_incumbents_on_a_long_list() {
+    let problem: Problem = covering(|number| format!("|{}", 50 + noise(3, number) % 9)).parse().unwrap();
+    // A first round that is long enough for the heuristics, and after which the effort is spent.
+    let tuning = Tuning {
+        steps_before_heuristics: 0,
+        shortest_turn: 1 << 22,
+        takes_shortcuts: false,
+        ..Tuning::DEFAULT
+    };
+    let settings =
+        Settings { effort: Effort::Bounded(1), wanted: 50, tuning: &tuning, ..Settings::on_threads(1) };
+    let report = settings.solver(&problem).for_each(|_| ControlFlow::Break(()));
+    assert!(report.found().is_zero() && report.best_so_far().len() > 20);
+}

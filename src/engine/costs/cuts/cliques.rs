@@ -9,7 +9,7 @@ use crate::engine::sets::{Word, bitset, lowest};
 use crate::engine::sparse::Trail;
 use crate::engine::{Budgeted, Run};
 use crate::problem::OptionId;
-use crate::sorting::InOrder;
+use crate::sorting::{InOrder, largest_first};
 
 /// Cliques are looked for among so many options with the largest fractions.
 const MOST_OPTIONS: usize = 2048;
@@ -20,7 +20,7 @@ pub fn separate(point: &Point, trail: &Trail, most: usize, run: &mut Run) -> Bud
     // The relaxation knows nothing of colours, so with those even whole options may clash.
     let fractional =
         point.support.iter().copied().filter(|taken| is_fractional(taken.1) || trail.index.has_colours());
-    let fractional = fractional.in_order_by(|taken| !taken.1.to_bits()).take(MOST_OPTIONS).collect_vec();
+    let fractional = fractional.in_order_by(|taken| largest_first(taken.1)).take(MOST_OPTIONS).collect_vec();
     let words = fractional.len().div_ceil(64);
     let mut places = vec![usize::MAX; trail.index.problem.options().len()];
     let mut among = vec![0; trail.live().len()];
@@ -52,7 +52,7 @@ pub fn separate(point: &Point, trail: &Trail, most: usize, run: &mut Run) -> Bud
         members.sort_unstable();
         let total: f64 = members.iter().map(|&place| fractional[place].1).sum();
         if total > 1.0 + LEAST_VIOLATION {
-            cliques.push((!total.to_bits(), members));
+            cliques.push((largest_first(total), members));
         }
     }
     let cliques = cliques.into_iter().in_order().dedup().take(most);

@@ -13,7 +13,7 @@ use super::relaxation::{Cut, Relaxation};
 use crate::engine::sparse::Trail;
 use crate::engine::{Budgeted, Run, Technique};
 use crate::problem::OptionId;
-use crate::sorting::InOrder;
+use crate::sorting::{InOrder, largest_first};
 
 /// A round adds up to so many cliques, and looks at so many rows of the tableau.
 const MOST_CLIQUES: usize = 200;
@@ -104,6 +104,7 @@ fn best_cuts<'c>(
     for combination in combinations.unique() {
         cuts.extend(rounder.cut(combination, run)?.filter(|(_, cut)| cut.amounts.len() <= longest));
     }
-    let cuts = cuts.into_iter().in_order_by(|(distance, _)| !distance.to_bits()).map(|(_, cut)| cut).unique();
+    let cuts =
+        cuts.into_iter().in_order_by(|(distance, _)| largest_first(*distance)).map(|(_, cut)| cut).unique();
     Ok(cuts.filter(|cut| room.checked_sub(cut.amounts.len()).map(|left| room = left).is_some()).collect())
 }
