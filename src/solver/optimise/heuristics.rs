@@ -31,6 +31,8 @@ pub struct PrimalHeuristics<'a> {
     seats: Vec<Seat<'a>>,
     /// Those that have a turn in this round.
     working: Vec<usize>,
+    /// The steps of the proof for which they have had their shares.
+    credited: u64,
 }
 
 struct Seat<'a> {
@@ -68,7 +70,7 @@ impl<'a> PrimalHeuristics<'a> {
             spent: 0,
             spent_before_gain: 0,
         };
-        Self { seats: seats.map(seat).collect(), working: Vec::new() }
+        Self { seats: seats.map(seat).collect(), working: Vec::new(), credited: 0 }
     }
 
     pub fn turns<'t>(
@@ -78,7 +80,11 @@ impl<'a> PrimalHeuristics<'a> {
         tuning: &Tuning,
     ) -> Vec<Turn<'t>> {
         self.working.clear();
-        if outlook.proof_steps + outlook.round_steps < tuning.steps_before_heuristics {
+        // A pass may end long before its round would, and what it has not used earns nothing.
+        let expected = outlook.proof_steps + outlook.round_steps;
+        let earned = expected.saturating_sub(self.credited).min(outlook.round_steps) as f64;
+        self.credited = self.credited.max(expected);
+        if expected < tuning.steps_before_heuristics {
             return Vec::new();
         }
         let patience = (tuning.steps_before_heuristics + PATIENCE * outlook.pass).max(1) as f64;
@@ -95,7 +101,7 @@ impl<'a> PrimalHeuristics<'a> {
             let fruitless =
                 (seat.spent - seat.spent_before_gain) as f64 / (patience + seat.spent_before_gain as f64);
             let fresh = seat.fresh_share * (1.0 / (1.0 + fruitless * fruitless)).max(least_part);
-            seat.credit += steps * need * fresh.max(seat.late_share * lateness * need * need);
+            seat.credit += earned * need * fresh.max(seat.late_share * lateness * need * need);
             if seat.credit >= (SHORTEST_TURN * steps).max(1.0) {
                 self.working.push(place);
                 turns.push(Turn::new(seat.credit as u64, i64::MAX, |shortlist, until, run| {
