@@ -29,10 +29,7 @@ pub fn text(conflict: &Conflict, words: &dyn Vocabulary, is_assumed: bool) -> St
             format!("These constraints clash{under}. The search was stopped, so fewer of them may clash too:")
         }
     };
-    let mut is_coloured = vec![false; problem.items().len()];
-    for (item, _) in problem.options().flat_map(|option| problem.colours_of(option)) {
-        is_coloured[item.index()] = true;
-    }
+    let is_coloured = problem.coloured_by(problem.options());
     let items = conflict.items().iter().map(|&item| match is_coloured[item.index()] {
         true => ("covered in one colour, or at most once".to_owned(), words.item(item)),
         false => (covered(problem, item), words.item(item)),

@@ -48,6 +48,12 @@ pub fn bitset(options: impl Iterator<Item = OptionId>, total: usize) -> Vec<u64>
     set
 }
 
+/// The options of a full-width set, ascending.
+#[inline]
+pub fn options_in(set: &[u64]) -> impl Iterator<Item = OptionId> + Clone {
+    set.iter().enumerate().flat_map(|(at, &bits)| Word { at, bits }.options())
+}
+
 /// The positions of the set bits, ascending.
 #[inline(always)]
 pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {

@@ -295,6 +295,15 @@ impl Problem {
         self.entries.values().iter().any(|entry| entry.colour_code != 0)
     }
 
+    /// By item, whether any of these options gives it a colour.
+    pub(crate) fn coloured_by(&self, options: impl Iterator<Item = OptionId>) -> Vec<bool> {
+        let mut is_coloured = vec![false; self.items.len()];
+        for (item, _) in options.flat_map(|option| self.colours_of(option)) {
+            is_coloured[item.index()] = true;
+        }
+        is_coloured
+    }
+
     /// A primary item that cannot be covered as often as it must be.
     pub(crate) fn item_short_of_options(&self) -> Option<ItemId> {
         let mut options = vec![0; self.items.len()];

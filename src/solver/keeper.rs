@@ -68,7 +68,7 @@ impl<'a> Keeper<'a> {
         if self.settings.is_distinct && self.shown.get() > 0 {
             return Ok(());
         }
-        let standing = self.merge(news, if self.settings.is_distinct { 1 } else { self.settings.watched });
+        let standing = self.merge(news, self.room());
         self.puzzle.tell(&standing)?;
         self.is_gap_met.set(self.is_within_gap(&standing));
         if self.is_gap_met.get() { Err(Halt::Enough) } else { Ok(()) }
@@ -99,8 +99,7 @@ impl<'a> Keeper<'a> {
             return findings;
         }
         let last = Standing { incumbents: findings.incumbents, bound: findings.bound.unwrap_or(i64::MIN) };
-        let most =
-            last.incumbents.len().max(if self.settings.is_distinct { 1 } else { self.settings.watched });
+        let most = last.incumbents.len().max(self.room());
         let mut standing = self.merge(&last, most);
         let mut flow = self.puzzle.tell(&standing);
         // The bound may have reached an incumbent that the search itself never met.
@@ -119,6 +118,11 @@ impl<'a> Keeper<'a> {
             }
         }
         Findings { incumbents: standing.incumbents, bound: Some(standing.bound), ..findings }
+    }
+
+    /// How many incumbents it keeps of those that it hears of.
+    fn room(&self) -> usize {
+        if self.settings.is_distinct { 1 } else { self.settings.watched }
     }
 
     fn cost(&self, solution: &[OptionId]) -> i64 {

@@ -99,11 +99,7 @@ pub fn run_sharing_time(
     console: &Console,
     job: Job,
 ) -> Result<Status, Failure> {
-    let mut puzzles = Vec::new();
-    let reading = source.for_each(console, |puzzle| {
-        puzzles.push(puzzle);
-        ControlFlow::Continue(())
-    });
+    let (puzzles, reading) = source.all(console);
     let mut batch = Batch { console, request, job, status: Status::Done };
     let outcome = puzzles.iter().zip((1..=puzzles.len()).rev()).try_for_each(|(puzzle, left)| {
         batch.run_within(

@@ -157,6 +157,16 @@ impl SourceArgs {
         outcome.and(reading)
     }
 
+    /// Every puzzle up to the first error, and that error.
+    pub fn all(&self, console: &Console) -> (Vec<Numbered>, Result<(), Failure>) {
+        let mut puzzles = Vec::new();
+        let reading = self.for_each(console, |puzzle| {
+            puzzles.push(puzzle);
+            ControlFlow::Continue(())
+        });
+        (puzzles, reading)
+    }
+
     /// The one puzzle that `purpose` takes.
     pub fn only(&self, console: &Console, purpose: &str) -> Result<Numbered, Failure> {
         let (mut only, refusal) = (None, || {

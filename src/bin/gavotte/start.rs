@@ -23,11 +23,8 @@ pub fn run(
     console: &Console,
     job: Job,
 ) -> Result<Status, Failure> {
-    let mut puzzles = Vec::new();
-    source.try_for_each(console, |numbered| {
-        puzzles.push(numbered);
-        Ok(())
-    })?;
+    let (puzzles, reading) = source.all(console);
+    reading?;
     let numbered = |number| {
         let mut request = request;
         request.number = number;

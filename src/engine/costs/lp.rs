@@ -162,18 +162,17 @@ impl Lp {
             .solve(Allowance { cutoff, pivots: self.simplex.pivots.saturating_add(pivots), steps }, run)
     }
 
+    /// The same without a limit on pivots. `None` if the steps run out first. It returns [`Outcome::Paused`] only if the
+    /// simplex is going round in circles.
+    pub fn solve_fully(&mut self, enough: f64, steps: u64, run: &mut Run) -> Budgeted<Option<Outcome>> {
+        let most_pivots = 1000 + 50 * (self.layout.constraints.len() + self.layout.live) as u64;
+        let outcome = self.solve(enough, most_pivots.saturating_sub(self.simplex.pivots), steps, run)?;
+        Ok((outcome != Outcome::Paused || self.simplex.pivots >= most_pivots).then_some(outcome))
+    }
+
     /// Roughly the least that a solution below the trail costs.
     pub fn objective(&self) -> f64 {
         self.layout.spent as f64 + self.unit * self.simplex.objective
-    }
-
-    pub fn pivots(&self) -> u64 {
-        self.simplex.pivots
-    }
-
-    /// More pivots than these mean that the simplex is going round in circles.
-    pub fn most_pivots(&self) -> u64 {
-        1000 + 50 * (self.layout.constraints.len() + self.layout.live) as u64
     }
 
     /// About the steps that a copy takes.

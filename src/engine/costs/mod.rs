@@ -27,6 +27,7 @@ mod visit;
 pub use branching::Pseudocosts;
 pub use cutoff::Cutoff;
 pub use finish::FinishLimit;
+pub use node::OpenNodes;
 pub use programme::Programme;
 pub use root::{RootSolver, Survey};
 pub use shortlist::Shortlist;

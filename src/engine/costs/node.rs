@@ -59,7 +59,7 @@ impl Node {
             + self.basis.bytes()
     }
 
-    /// The order in which to prove: by the exact bound, and then by what is expected.
+    /// The order in which to prove: by the expected objective, or the bound if that is higher, and the latest of equals.
     fn rank(&self, number: u64) -> Rank {
         let beyond = (self.expected - self.bound as f64).max(0.0);
         (self.bound.saturating_add(beyond as i64), u64::MAX - number)
@@ -82,7 +82,7 @@ pub struct OpenNodes {
 
 impl OpenNodes {
     /// With no nodes, and no limit on their memory.
-    pub fn emptied(&self) -> Self {
+    pub fn unlimited() -> Self {
         Self { most_bytes: usize::MAX, ..Self::default() }
     }
 

@@ -68,10 +68,7 @@ impl Relaxation {
             constraints: constraints.collect(),
             ..Self::default()
         };
-        let mut is_coloured = vec![false; problem.items().len()];
-        for (item, _) in problem.usable_options().flat_map(|option| problem.colours_of(option)) {
-            is_coloured[item.index()] = true;
-        }
+        let is_coloured = problem.coloured_by(problem.usable_options());
         for option in problem.options() {
             let items = problem.items_of(option).filter(|item| !is_coloured[item.index()]);
             whole.covers.push(items.map(|item| item.index() as u32));

@@ -125,15 +125,13 @@ impl RootSolver {
             return Ok(());
         };
         let enough = programme.enough(programme.upper_bound + programme.granule);
-        let outcome = lp.solve(enough, lp.most_pivots().saturating_sub(lp.pivots()), until, run)?;
+        let outcome = lp.solve_fully(enough, until, run)?;
         let Some((relaxation, bound)) = Bound::below(programme, trail, &lp.prices(programme), run)? else {
             self.refute();
             return Ok(());
         };
         self.bound = self.bound.max(programme.attainable(bound.rounded_up()));
-        if outcome == Outcome::Paused && lp.pivots() < lp.most_pivots() {
-            return Ok(());
-        }
+        let Some(outcome) = outcome else { return Ok(()) };
         let support = if outcome == Outcome::Optimal { lp.support() } else { Vec::new() };
         let survey = Survey {
             support,

@@ -159,10 +159,7 @@ impl<'a> Tree<'a> {
         let Some(lp) = visit.lp_below(&self.state.trail, programme, run)? else {
             return Ok(Verdict::Settled);
         };
-        let outcome = lp.solve(enough, lp.most_pivots().saturating_sub(lp.pivots()), until, run)?;
-        if outcome == Outcome::Paused && lp.pivots() < lp.most_pivots() {
-            return Ok(Verdict::LookAgain);
-        }
+        let Some(outcome) = lp.solve_fully(enough, until, run)? else { return Ok(Verdict::LookAgain) };
         if let Some(Parent { decision, fraction, objective }) = parent {
             self.pseudocosts.note(decision, fraction, lp.objective().min(enough) - objective);
         }

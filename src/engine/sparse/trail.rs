@@ -6,7 +6,7 @@
 use super::index::Index;
 use super::stale::Stale;
 use crate::engine::Run;
-use crate::engine::sets::{Word, bitset};
+use crate::engine::sets::{Word, bitset, options_in};
 use crate::problem::{ItemId, OptionId};
 
 /// Added to the branches of an open item that needs no more covering.
@@ -128,7 +128,7 @@ impl<'a> Trail<'a> {
 
     /// Ascending.
     pub fn live_options(&self) -> impl Iterator<Item = OptionId> + Clone {
-        self.live.iter().enumerate().flat_map(|(at, &bits)| Word { at, bits }.options())
+        options_in(&self.live)
     }
 
     pub fn is_live(&self, option: OptionId) -> bool {

@@ -79,10 +79,7 @@ pub struct Decomposer<'a> {
 impl<'a> Decomposer<'a> {
     pub fn new(problem: &'a Problem, columns: &'a Jagged<OptionId>) -> Self {
         let items = problem.items().len();
-        let mut coloured = vec![false; items];
-        for entry in problem.usable_options().flat_map(|option| problem.entries(option)) {
-            coloured[entry.item.index()] |= entry.colour_code != 0;
-        }
+        let coloured = problem.coloured_by(problem.usable_options());
         let (tallies, places) = (vec![Tally::default(); items], vec![None; items]);
         Self { problem, columns, coloured, tallies, amounts: vec![0; problem.options().len()], places }
     }

@@ -14,10 +14,7 @@ pub struct System {
 impl System {
     pub fn new(problem: &Problem) -> Self {
         let items = problem.items().len();
-        let mut is_coloured = vec![false; items];
-        for (item, _) in problem.options().flat_map(|option| problem.colours_of(option)) {
-            is_coloured[item.index()] = true;
-        }
+        let is_coloured = problem.coloured_by(problem.options());
         let mut options = Jagged::with_capacity(problem.options().len(), problem.entry_count());
         for option in
             problem.options().filter(|&option| problem.items_of(option).any(|i| problem.is_primary(i)))

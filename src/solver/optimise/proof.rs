@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::ceiling::Ceiling;
 use super::round::Turn;
 use crate::engine::costs::{
-    FinishLimit, Manner, Programme, Pseudocosts, RootSolver, Shortlist, Sifting, Survey, Tree,
+    FinishLimit, Manner, OpenNodes, Programme, Pseudocosts, RootSolver, Shortlist, Sifting, Survey, Tree,
 };
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Budgeted, Run, Technique};
@@ -215,7 +215,7 @@ impl Pass<'_> {
             return;
         }
         run.work.note(Technique::SharedTree);
-        let mut best = self.searchers[0].open.emptied();
+        let mut best = OpenNodes::unlimited();
         for searcher in &mut self.searchers {
             std::iter::from_fn(|| searcher.open.pop(true)).take(NODES_DEALT).for_each(|node| best.push(node));
         }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Point;
 use crate::engine::costs::lp::is_fractional;
 use crate::engine::costs::relaxation::Cut;
-use crate::engine::sets::{Word, bitset, lowest};
+use crate::engine::sets::{Word, bitset, lowest, options_in};
 use crate::engine::sparse::Trail;
 use crate::engine::{Budgeted, Run};
 use crate::problem::OptionId;
@@ -87,7 +87,7 @@ fn extend(
     for option in members {
         add(option, &mut candidates)?;
     }
-    let others = candidates.iter().enumerate().flat_map(|(at, &bits)| Word { at, bits }.options());
+    let others = options_in(&candidates);
     for option in others.in_order_by(|option| point.reduced_costs[option.index()].max(0.0).to_bits()) {
         if Word::of(option).within(&candidates).bits != 0 {
             add(option, &mut candidates)?;
