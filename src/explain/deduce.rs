@@ -119,6 +119,22 @@ impl<'a> Deducer<'a> {
         self.state.trail.mark()
     }
 
+    /// Those that the item has left, ascending.
+    pub fn options(&self, item: ItemId) -> Vec<OptionId> {
+        self.state.trail.options(item).collect()
+    }
+
+    /// Of the items that need what the option covers, the one with the fewest options.
+    pub fn narrowest_item(&self, option: OptionId) -> Option<ItemId> {
+        let trail = &self.state.trail;
+        let items = trail.index.problem.entries(option).iter().map(|entry| entry.item);
+        items.filter(|&item| trail.need(item) > 0).min_by_key(|&item| trail.options(item).count())
+    }
+
+    pub fn has_chosen(&self, option: OptionId) -> bool {
+        self.state.trail.chosen.contains(&option)
+    }
+
     /// After this, steps can only be [taken again](Self::take_again).
     pub fn undo(&mut self, mark: &Mark) {
         self.state.undo(mark);

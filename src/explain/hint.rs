@@ -6,9 +6,9 @@ use super::Step;
 use super::deduce::Deducer;
 use super::narrator::Narrator;
 use crate::engine::sets::bitset;
-use crate::engine::sparse::Index;
+use crate::engine::sparse::{Index, Mark};
 use crate::engine::{Budgeted, Flow, Halt, Run};
-use crate::problem::{Assumptions, OptionId, Problem};
+use crate::problem::{Assumptions, ItemId, OptionId, Problem};
 use crate::solver::Settings;
 use crate::text::vocabulary::Vocabulary;
 use crate::text::words::capitalised;
@@ -66,57 +66,107 @@ pub fn hint(
     deducer.assume(&position, |_| Ok(()))?;
     let chosen = bitset(solution.into_iter(), problem.options().len());
     let narrator = Narrator::new(words, false);
-    let mut steps =
+    let start = deducer.mark();
+    let (mut steps, end) =
         Run::new(&signals, None).unlimited(|run| steps_to_move(&mut deducer, &chosen, is_move, run))?;
     steps.retain(|step| narrator.unsaid(step).is_none());
-    let option = match steps.last() {
-        Some(&Step::Forced { option, .. }) if is_move(option) && steps.len() <= MOST_TOLD => {
-            let reasons = steps.iter().map(|step| capitalised(&narrator.sentence(step))).collect();
-            return Ok(Hint::Move { option, is_forced: true, reasons });
+    let is_short = steps.len() <= MOST_TOLD;
+    let told = || steps.iter().map(|step| capitalised(&narrator.sentence(step))).collect_vec();
+    let option = match end {
+        End::Forced(option) if is_short => {
+            return Ok(Hint::Move { option, is_forced: true, reasons: told() });
         }
-        Some(&(Step::Forced { option, .. } | Step::Guess { option: Some(option), .. }))
-            if is_move(option) =>
-        {
-            option
+        End::Forced(option) | End::Choice { option, .. } => option,
+        End::Lost => any_move,
+    };
+    let Some(other) = first(problem, &position.without(option), false)? else {
+        let reasons = vec!["No short reason shows it: only a search does.".to_owned()];
+        return Ok(Hint::Move { option, is_forced: true, reasons });
+    };
+
+    // Steps are told only if they narrow the choice beyond what a glance at the position does.
+    deducer.undo(&start);
+    let (mut reasons, choice) = match end {
+        End::Choice { item, left, .. } if is_short && left.len() < deducer.options(item).len() => {
+            (told(), Some((item, left)))
         }
-        _ => any_move,
+        _ => (Vec::new(), deducer.narrowest_item(option).map(|item| (item, deducer.options(item)))),
     };
-    let is_forced = first(problem, &position.without(option), false)?.is_none();
-    let reason = match is_forced {
-        true => "No short reason shows it: only a search does.",
-        false => "There are several answers from here, and this is in one of them.",
-    };
-    Ok(Hint::Move { option, is_forced, reasons: vec![reason.to_owned()] })
+    reasons.extend(choice.as_ref().map(|(item, left)| capitalised(&narrator.choice(*item, left))));
+    let rival = choice.and_then(|(_, left)| left.into_iter().find(|way| other.contains(way)));
+    reasons.push(match rival.map(|rival| [rival, option].map(|way| words.option(way))) {
+        Some([rival, own]) => format!("There are several answers: one has {rival}, and another {own}."),
+        None => "There are several answers from here, and this is in one of them.".to_owned(),
+    });
+    Ok(Hint::Move { option, is_forced: false, reasons })
 }
 
-/// They end with a forced move, unless the reasons run out first.
+/// What the steps of a hint lead to.
+enum End {
+    /// The last step forces this move.
+    Forced(OptionId),
+    /// The steps leave the item these options, of which `option` is in the solution.
+    Choice { option: OptionId, item: ItemId, left: Vec<OptionId> },
+    /// The reasons ran out, or took too long, before any move.
+    Lost,
+}
+
 fn steps_to_move(
     deducer: &mut Deducer,
     solution: &[u64],
     is_move: &dyn Fn(OptionId) -> bool,
     run: &mut Run,
-) -> Budgeted<Vec<Step>> {
+) -> Budgeted<(Vec<Step>, End)> {
     // What comes after the mark can be taken again, and so be tested for whether it is needed.
-    let (mut steps, mut mark, mut settled) = (Vec::new(), deducer.mark(), 0);
-    while steps.len() < MOST_TAKEN {
+    let (mut settled, mut mark, mut recent) = (Vec::new(), deducer.mark(), Vec::new());
+    while settled.len() + recent.len() < MOST_TAKEN {
+        let before = deducer.mark();
         let next = deducer.next(solution, true, run)?;
-        steps.extend_from_slice(&next);
         match next[..] {
             [Step::Forced { option, .. }] if is_move(option) => {
-                let mut needed = steps.split_off(settled);
-                for place in (0..needed.len() - 1).rev() {
-                    run.pace(1024 * needed.len() as u64)?;
-                    deducer.undo(&mark);
-                    let rest = needed.iter().enumerate().filter(|&(at, _)| at != place);
-                    let again = rest.map(|(_, step)| deducer.take_again(step)).collect::<Option<Vec<_>>>();
-                    needed = again.unwrap_or(needed);
-                }
-                return Ok(steps.into_iter().chain(needed).collect_vec());
+                recent.extend(next);
+                settled.extend(needed(deducer, &mark, recent, &|deducer| deducer.has_chosen(option), run)?);
+                return Ok((settled, End::Forced(option)));
             }
-            [Step::Forced { .. } | Step::Shared { .. } | Step::Blocked { .. } | Step::Paired { .. }] => {}
+            [Step::Guess { item, option: Some(option), .. }] if is_move(option) => {
+                deducer.undo(&before);
+                let left = deducer.options(item);
+                settled.extend(needed(
+                    deducer,
+                    &mark,
+                    recent,
+                    &|deducer| deducer.options(item) == left,
+                    run,
+                )?);
+                return Ok((settled, End::Choice { option, item, left }));
+            }
+            [Step::Forced { .. } | Step::Shared { .. } | Step::Blocked { .. } | Step::Paired { .. }] => {
+                recent.extend(next);
+            }
             [] | [Step::Guess { .. } | Step::Solved] => break,
-            _ => (mark, settled) = (deducer.mark(), steps.len()),
+            _ => {
+                settled.extend(recent.drain(..).chain(next));
+                mark = deducer.mark();
+            }
         }
+    }
+    Ok((Vec::new(), End::Lost))
+}
+
+/// Drops each of the steps since the mark, from the last to the first, if the others reach the goal without it.
+fn needed(
+    deducer: &mut Deducer,
+    mark: &Mark,
+    mut steps: Vec<Step>,
+    is_reached: &dyn Fn(&Deducer) -> bool,
+    run: &mut Run,
+) -> Budgeted<Vec<Step>> {
+    for place in (0..steps.len()).rev() {
+        run.pace(1024 * steps.len() as u64)?;
+        deducer.undo(mark);
+        let rest = steps.iter().enumerate().filter(|&(at, _)| at != place);
+        let again = rest.map(|(_, step)| deducer.take_again(step)).collect::<Option<Vec<_>>>();
+        steps = again.filter(|_| is_reached(deducer)).unwrap_or(steps);
     }
     Ok(steps)
 }

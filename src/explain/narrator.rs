@@ -5,11 +5,10 @@ use std::fmt::Write;
 use itertools::Itertools;
 
 use crate::explain::{Depth, Step};
-use crate::problem::OptionId;
+use crate::problem::{ItemId, OptionId};
 use crate::sorting::InOrder;
 use crate::text::vocabulary::Vocabulary;
-use crate::text::words::counted;
-use crate::text::words::spelled;
+use crate::text::words::{counted, counted_as, spelled};
 
 /// Options ruled out by one step are spelled out, or else numbered, up to this many.
 const NAMED: usize = 3;
@@ -147,6 +146,12 @@ impl<'a> Narrator<'a> {
                 format!("Solved in {}, with {guesses}.{options}", counted(self.steps - 1, "step"))
             }
         }
+    }
+
+    /// Says what an item can choose from.
+    pub fn choice(&self, item: ItemId, options: &[OptionId]) -> String {
+        let ways = counted_as(options.len(), "possibility", "possibilities");
+        format!("{} has {ways} left: {}.", self.words.item(item), self.options(options))
     }
 
     fn options(&self, options: &[OptionId]) -> String {

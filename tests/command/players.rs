@@ -30,6 +30,25 @@ fn a_hint_gives_one_bone_and_its_reasons() {
 }
 
 #[test]
+fn a_hint_among_several_answers_says_what_narrows_the_choice() {
+    let said = hint(
+        "version = 1\nbones = '1-5 2-6 3-3'\nboard = \"A A B\\n? ? B\"\n[rules]\nA = 11\nB = 'any'",
+        &[],
+    );
+    let narrowing = "- A needs 11 from two cells, so both are 5 or 6. - Only two ways are left for r1c1";
+    let ways = ": 1-5 on r2c1 r1c1 or 2-6 on r2c1 r1c1.";
+    assert!(said.contains(narrowing) && said.contains(ways) && said.contains("you may choose"), "{said}");
+    let said = hint("1...\n....\n....\n...2", &[]);
+    assert!(
+        said.contains("r1c4 has 2 possibilities left: 3 or 4 in r1c4. - There are several answers"),
+        "{said}"
+    );
+    let said = hint("C B A | x\nA x\nA B x\nC x\nC\nC B\nB", &[]);
+    let narrowing = "- Every option for A covers x, so not option 3 (C x). - C has 2 possibilities left";
+    assert!(said.contains(narrowing), "{said}");
+}
+
+#[test]
 fn a_placed_bone_that_breaks_a_rule_is_named_with_it() {
     let file = |rest: &str| format!("version = 1\nbones = '1-2 2-2 2-5'\nboard = \"A A B\\nA ? B\"\n{rest}");
     let ruled = |rule: &str| file(&format!("[rules]\nA = {rule}\nB = 'any'"));

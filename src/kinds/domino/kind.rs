@@ -122,14 +122,14 @@ impl Kind for Board {
         let told = |bone| solver.puzzle.tell(bone);
         let hint = Hint::of(solver, placed)?;
         let (counsel, reasons): (_, &[_]) = match &hint {
-            Hint::Move { bone, is_forced, reasons } => {
+            Hint::Move { bone, is_forced, reasons, .. } => {
                 (Counsel::Move { part: told(bone), is_forced: *is_forced }, reasons)
             }
             Hint::Stuck { take_back, reasons, .. } => {
                 (Counsel::Stuck(take_back.iter().map(told).collect()), reasons)
             }
             Hint::Solved => (Counsel::Solved, &[]),
-            Hint::Unsolvable { reasons } => (Counsel::Unsolvable, reasons),
+            Hint::Unsolvable { reasons, .. } => (Counsel::Unsolvable, reasons),
         };
         Ok(Advice::new(number, Self::TERMS, counsel, reasons))
     }

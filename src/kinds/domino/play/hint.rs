@@ -1,11 +1,13 @@
 //! The public way to ask for one bone.
 
-use super::sentences::{tell_all, tell_forbidden, tell_leap, tell_wrong_premise};
+use super::cells;
+use super::steps::{
+    Sentence, Step, tell_all, tell_choice, tell_forbidden, tell_leap, tell_wrong_premise, text_of,
+};
 use crate::domino::reasoning::{Answers, Grade, Leap, Next, Reasoner};
-use crate::domino::{Board, Placement};
+use crate::domino::{Board, Cell, Placement};
 use crate::engine::{Budgeted, Run};
 use crate::solver::{Solver, Stop};
-use crate::text::words::capitalised;
 
 /// A longer way to a contradiction helps nobody, and may give much away.
 const LONGEST_REFUTATION: usize = 8;
@@ -36,8 +38,10 @@ pub enum Hint {
         bone: Placement,
         /// Whether every solution has it. If any bone is forced, this one is.
         is_forced: bool,
-        /// The steps that lead to it.
+        /// The steps that lead to it. If it is not forced, they narrow one cell or bone down to the ways that are left.
         reasons: Vec<String>,
+        /// For each line of the reasons in turn, the cells that it is about.
+        cells: Vec<Vec<Cell>>,
     },
     /// The board cannot be finished with all the placed bones.
     #[non_exhaustive]
@@ -49,6 +53,8 @@ pub enum Hint {
         /// What goes wrong, if that is short to tell: that rule, or steps that may name bones of the answer. Before
         /// any steps comes a line that says which wrong bones they rest on.
         reasons: Vec<String>,
+        /// For each line of the reasons in turn, the cells that it is about.
+        cells: Vec<Vec<Cell>>,
     },
     /// The placed bones are a solution.
     Solved,
@@ -57,6 +63,8 @@ pub enum Hint {
     Unsolvable {
         /// Why, if that is short to tell.
         reasons: Vec<String>,
+        /// For each line of the reasons in turn, the cells that it is about.
+        cells: Vec<Vec<Cell>>,
     },
 }
 
@@ -80,33 +88,43 @@ impl Hint {
             };
         }
         let take_back = answers.take_back()?;
-        let (broken_rule, mut reasons) = match answers.reasoner() {
-            Err(reason) => (Some(capitalised(&reason) + "."), Vec::new()),
+        let (broken_rule, steps) = match answers.reasoner() {
+            Err(reason) => {
+                let blamed = cells::of_bones(take_back.as_deref().unwrap_or_default());
+                (Some(Sentence::new(&reason, blamed)), Vec::new())
+            }
             Ok(mut reasoner) => {
                 let looks =
                     reasoner.refutation(Grade::Hard, run)?.filter(|looks| looks.len() <= LONGEST_REFUTATION);
                 (None, tell_all(&mut reasoner.notes, &looks.unwrap_or_default()))
             }
         };
-        let premise = take_back.as_deref().filter(|_| !reasons.is_empty()).map(tell_wrong_premise);
-        reasons.splice(..0, premise.into_iter().chain(tell_forbidden(answers)).chain(broken_rule.clone()));
+        let premise = take_back.as_deref().filter(|_| !steps.is_empty()).map(tell_wrong_premise);
+        let opening = premise.into_iter().chain(tell_forbidden(answers)).chain(broken_rule.clone());
+        let (reasons, cells) =
+            reasons_and_cells(opening.map(|sentence| vec![sentence]).chain(steps).collect());
+        let broken_rule = broken_rule.map(|sentence| sentence.text);
         Ok(match take_back {
-            Some(take_back) => Self::Stuck { take_back, broken_rule, reasons },
-            None => Self::Unsolvable { reasons },
+            Some(take_back) => Self::Stuck { take_back, broken_rule, reasons, cells },
+            None => Self::Unsolvable { reasons, cells },
         })
     }
 }
 
 fn next_move(reasoner: &mut Reasoner, answers: &mut Answers, run: &mut Run) -> Budgeted<Hint> {
-    Ok(match reasoner.next_bone(answers, run)? {
+    let (next, notes) = (reasoner.next_bone(answers, run)?, &mut reasoner.notes);
+    let (steps, bone, is_forced) = match next {
         Next::Looks(looks) => {
-            let reasons = tell_all(&mut reasoner.notes, &looks);
-            let bone = *reasoner.notes.laid().last().expect("the looks lay a bone");
-            Hint::Move { bone, is_forced: true, reasons }
+            (tell_all(notes, &looks), *notes.laid().last().expect("the looks lay a bone"), true)
         }
-        Next::Leap(leap) => {
-            let is_forced = matches!(leap, Leap::Searched(_));
-            Hint::Move { bone: leap.bone(), is_forced, reasons: vec![tell_leap(leap)] }
-        }
-    })
+        Next::Leap(leap) => (vec![vec![tell_leap(leap)]], leap.bone(), matches!(leap, Leap::Searched(_))),
+        Next::Choice(choice) => (tell_choice(notes, &choice), choice.bone(), false),
+    };
+    let (reasons, cells) = reasons_and_cells(steps);
+    Ok(Hint::Move { bone, is_forced, reasons, cells })
+}
+
+fn reasons_and_cells(steps: Vec<Step>) -> (Vec<String>, Vec<Vec<Cell>>) {
+    let reasons = steps.iter().map(|step| text_of(step)).collect();
+    (reasons, steps.into_iter().flatten().map(|sentence| sentence.cells).collect())
 }

@@ -3,86 +3,13 @@
 use itertools::Itertools;
 
 use super::phrases::{Words, halves, on};
-use crate::domino::reasoning::{Answers, Finding, Leap, Look, Need, Notes, Pair, PipSet, pair_of};
+use crate::domino::reasoning::{Finding, Look, MOST_LISTED, Need, Pair, PipSet, pair_of};
 use crate::domino::{Bone, Cell, Placement};
 use crate::sorting::InOrder;
-use crate::text::words::{capitalised, listed, spelled};
-
-/// Says what a look has found, before that is noted. Only a what-if takes more than one sentence.
-fn tell(notes: &mut Notes, look: &Look, findings: &[Finding]) -> Vec<String> {
-    match look {
-        _ if findings.is_empty() => Vec::new(),
-        Look::WhatIf(what_if) => {
-            let (mark, supposed) = (notes.mark(), Words(notes).fact(what_if.supposed));
-            let mut sentences = vec![format!("Suppose {supposed}.")];
-            notes.note(&[what_if.supposed]);
-            sentences.extend(tell_all(notes, &what_if.looks));
-            notes.undo(mark);
-            let denial = match (what_if.supposed, findings[0]) {
-                (Finding::Pips(cell, pips), Finding::Pips(_, left)) if left.len() > 2 => {
-                    format!("{cell} is not {}", Words(notes).pips(pips))
-                }
-                (_, finding) => Words(notes).fact(finding),
-            };
-            sentences.push(format!("That fails, so {denial}."));
-            sentences
-        }
-        _ => vec![capitalised(&Words(notes).sentence(look, findings)) + "."],
-    }
-}
-
-/// Takes the looks and notes what they show, up to the first contradiction. Each that shows anything makes a step,
-/// with a line for each sentence.
-pub fn tell_all(notes: &mut Notes, looks: &[Look]) -> Vec<String> {
-    let (mut steps, mut last_what_if) = (Vec::new(), Vec::new());
-    for look in looks {
-        let findings = notes.examine(look);
-        let mut sentences = tell(notes, look, &findings);
-        notes.note(&findings);
-        if let [_, consequences @ .., _] = &sentences[..] {
-            let earlier = std::mem::replace(&mut last_what_if, consequences.to_vec());
-            let repeated =
-                earlier.iter().rev().zip(consequences.iter().rev()).take_while(|(a, b)| a == b).count();
-            if let (2.., end) = (repeated, sentences.len() - 1) {
-                sentences.splice(
-                    end - repeated..end,
-                    [format!("The last {} lines of the what-if before follow again.", spelled(repeated))],
-                );
-            }
-        }
-        steps.extend((!sentences.is_empty()).then(|| sentences.join("\n")));
-        if findings == [Finding::Contradiction] {
-            break;
-        }
-    }
-    steps
-}
-
-pub fn tell_forbidden(answers: &Answers) -> Option<String> {
-    let forbidden = Some(answers.forbidden()).filter(|bones| !bones.is_empty())?;
-    Some(format!("Given: not {}.", listed(forbidden, "or")))
-}
-
-/// Steps that rest on a wrong bone read like any others, and a player would lay the bones that they name.
-pub fn tell_wrong_premise(wrong: &[Placement]) -> String {
-    let (bones, them) = (listed(wrong, "and"), if wrong.len() == 1 { "it" } else { "them" });
-    format!("These steps rest on the wrong {bones}, and only show what keeping {them} leads to.")
-}
-
-pub fn tell_leap(leap: Leap) -> String {
-    match leap {
-        Leap::Searched(bone) => {
-            format!("No short reason is in sight, but a search shows that every answer has {bone}.")
-        }
-        Leap::Choice { bone, rival } => format!(
-            "There are several answers, and no bone still to lay is in all of them. One has {rival}, and another {bone}: take that."
-        ),
-        Leap::Guess(bone) => format!("No short reason is in sight, so guess: {bone}."),
-    }
-}
+use crate::text::words::{listed, spelled};
 
 impl Words<'_> {
-    fn sentence(self, look: &Look, findings: &[Finding]) -> String {
+    pub fn sentence(self, look: &Look, findings: &[Finding]) -> String {
         let (notes, first) = (self.0, findings[0]);
         let laid = if let Finding::Laid(way) = first { Some(way) } else { None };
         match *look {
@@ -182,6 +109,18 @@ impl Words<'_> {
             (None, copies) => {
                 format!("the tray has {bone} {} times, and it fits in fewer ways", spelled(copies))
             }
+        }
+    }
+
+    pub fn ways_left(self, need: Need, ways: &[Placement]) -> String {
+        let number = spelled(ways.len());
+        let subject = match need {
+            Need::Cell(cell) => self.surroundings(cell),
+            Need::Bone(bone) => bone.to_string(),
+        };
+        match ways.len() {
+            ..=MOST_LISTED => format!("only {number} ways are left for {subject}: {}", listed(ways, "or")),
+            _ => format!("there are {number} ways left for {subject}, and no cell has fewer"),
         }
     }
 

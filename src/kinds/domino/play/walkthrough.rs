@@ -1,9 +1,9 @@
 //! A board solved step by step, with drawings on the way.
 
-use super::sentences::{tell_all, tell_forbidden, tell_leap, tell_wrong_premise};
+use super::steps::{Step, tell_all, tell_choice, tell_forbidden, tell_leap, tell_wrong_premise, text_of};
 use crate::domino::draw::legend::Scene;
 use crate::domino::draw::terminal;
-use crate::domino::reasoning::{Answers, Finding, Grade, Leap, Look, Next, Notes, Reasoner};
+use crate::domino::reasoning::{Answers, Finding, Grade, Look, Next, Notes, Reasoner};
 use crate::domino::{Board, Placement};
 use crate::engine::{Budgeted, Flow, Run};
 use crate::problem::Proof;
@@ -24,7 +24,8 @@ struct Walkthrough<'a> {
     /// What the conclusion rests on, besides the puzzle.
     proviso: &'static str,
     steps: usize,
-    leaps: Vec<Leap>,
+    guesses: usize,
+    choices: usize,
     /// The bones in the last drawing.
     drawn: usize,
 }
@@ -44,12 +45,12 @@ pub fn walk_through(
     let givens = placed
         .map(|bones| format!("Given: {}.", listed(bones, "and")))
         .into_iter()
-        .chain(tell_forbidden(&answers));
+        .chain(tell_forbidden(&answers).map(|sentence| sentence.text));
     givens.into_iter().try_for_each(|given| show(&wrapped(&given, "", "  ")))?;
     let proviso =
         if placed.is_none() && settings.assumptions.is_empty() { "" } else { " with what is given" };
     let mut walk =
-        Walkthrough { show, has_colour, proviso, steps: 0, leaps: Vec::new(), drawn: scene.bones.len() };
+        Walkthrough { show, has_colour, proviso, steps: 0, guesses: 0, choices: 0, drawn: scene.bones.len() };
     let mut reasoner = match answers.reasoner() {
         Ok(reasoner) => reasoner,
         Err(reason) => {
@@ -73,11 +74,16 @@ impl Walkthrough<'_> {
                 self.draw(notes)?;
             }
             match next {
-                Next::Looks(looks) => self.tell(notes, &looks)?,
+                Next::Looks(looks) => self.tell(&tell_all(notes, &looks))?,
                 Next::Leap(leap) => {
-                    self.step(&tell_leap(leap))?;
+                    self.tell(&[vec![tell_leap(leap)]])?;
                     notes.note(&[Finding::Laid(leap.bone())]);
-                    self.leaps.push(leap);
+                    self.guesses += 1;
+                }
+                Next::Choice(choice) => {
+                    self.tell(&tell_choice(notes, &choice))?;
+                    notes.note(&[Finding::Laid(choice.bone())]);
+                    self.choices += 1;
                 }
             }
         }
@@ -101,9 +107,9 @@ impl Walkthrough<'_> {
         let start = match (looks, proof) {
             (Some(looks), _) => {
                 if let Some(wrong) = answers.take_back()? {
-                    self.say(&tell_wrong_premise(&wrong))?;
+                    self.say(&tell_wrong_premise(&wrong).text)?;
                 }
-                self.tell(&mut reasoner.notes, &looks)?;
+                self.tell(&tell_all(&mut reasoner.notes, &looks))?;
                 "Contradiction. It rests on no guess, so"
             }
             (None, Some(proof)) => {
@@ -120,13 +126,11 @@ impl Walkthrough<'_> {
         (self.show)(&wrapped(text, "", ""))
     }
 
-    fn tell(&mut self, notes: &mut Notes, looks: &[Look]) -> Flow {
-        tell_all(notes, looks).iter().try_for_each(|step| self.step(step))
-    }
-
-    fn step(&mut self, step: &str) -> Flow {
-        self.steps += 1;
-        (self.show)(&indented(step, &format!("{:4}. ", self.steps)))
+    fn tell(&mut self, steps: &[Step]) -> Flow {
+        steps.iter().try_for_each(|step| {
+            self.steps += 1;
+            (self.show)(&indented(&text_of(step), &format!("{:4}. ", self.steps)))
+        })
     }
 
     fn draw(&mut self, notes: &Notes) -> Flow {
@@ -138,8 +142,7 @@ impl Walkthrough<'_> {
         let several = |number, one: &str, several: &str| {
             format!("{} {}", spelled(number), if number == 1 { one } else { several })
         };
-        let choices = self.leaps.iter().filter(|leap| matches!(leap, Leap::Choice { .. })).count();
-        let (steps, guesses) = (counted(self.steps, "step"), self.leaps.len() - choices);
+        let (steps, guesses, choices) = (counted(self.steps, "step"), self.guesses, self.choices);
         let (guessed, chosen) = (several(guesses, "guess", "guesses"), several(choices, "choice", "choices"));
         let how = match (guesses, choices) {
             (0, 0) => format!("{steps}, with no guess, so this is the only solution{}", self.proviso),

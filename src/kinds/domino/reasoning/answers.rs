@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::what_if::{bone_on, holds_in};
 use super::{Finding, Need, Notes, Reasoner};
 use crate::domino::{Board, Encoding, Placement};
 use crate::engine::{Flow, Signals};
@@ -19,15 +18,13 @@ use crate::sorting::InOrder;
 pub enum Leap {
     /// Every solution has it.
     Searched(Placement),
-    /// No bone is in every solution. Another solution has the `rival` on the bone's first cell.
-    Choice { bone: Placement, rival: Placement },
     /// A short search could not tell which.
     Guess(Placement),
 }
 
 impl Leap {
     pub fn bone(self) -> Placement {
-        let (Self::Searched(bone) | Self::Choice { bone, .. } | Self::Guess(bone)) = self;
+        let (Self::Searched(bone) | Self::Guess(bone)) = self;
         bone
     }
 }
@@ -112,18 +109,17 @@ impl<'a> Answers<'a> {
         &self.known
     }
 
-    /// A bone that is in every solution if there is one, where the fewest bones fit. The bones in the notes must
-    /// be forced, or come from earlier leaps.
-    pub(super) fn leap(&mut self, notes: &Notes) -> Flow<Leap> {
-        self.known
-            .retain(|solution| notes.laid().iter().all(|&bone| holds_in(solution, Finding::Laid(bone))));
+    /// A bone that is in every solution, where the fewest bones fit. If there is none, the known solutions show it:
+    /// no bone is in them all. The bones in the notes must be forced, or come from earlier leaps and choices.
+    pub(super) fn leap(&mut self, notes: &Notes) -> Flow<Option<Leap>> {
+        self.known.retain(|solution| notes.laid().iter().all(|&bone| has(solution, bone)));
         let ways = |bone: &Placement| bone.cells().map(|cell| notes.ways(Need::Cell(cell)).count());
         let open = self.known[0].iter().copied().filter(|bone| notes.cover(bone.cells()[0]).is_none());
         let open = open.in_order_by(|bone| ways(bone).into_iter().min()).collect_vec();
         let assumptions = self.assuming(notes.laid()).expect("the bones of a solution are options");
-        while let Some(&bone) = open.iter().find(|&&bone| self.rival(bone).is_none()) {
+        while let Some(&bone) = open.iter().find(|&&bone| self.known.iter().all(|known| has(known, bone))) {
             let option = self.encoding.option_of(bone).filter(|_| !self.certain.contains(&bone));
-            let Some(option) = option else { return Ok(Leap::Searched(bone)) };
+            let Some(option) = option else { return Ok(Some(Leap::Searched(bone))) };
             // If there is no second solution, that settles every bone at once. After it, the same search would find
             // nearly the same solution each time, and settle one bone.
             let (doubted, assumptions, seed) = match self.known.len() {
@@ -133,18 +129,30 @@ impl<'a> Answers<'a> {
             let settings = Settings { assumptions: &assumptions, seed, ..self.settings };
             match self.first(self.encoding.problem(), settings)? {
                 (Some(solution), _) => self.known.push(solution),
-                (None, report) if report.total().is_none() => return Ok(Leap::Guess(bone)),
+                (None, report) if report.total().is_none() => return Ok(Some(Leap::Guess(bone))),
                 (None, _) => self.certain.extend(doubted),
             }
         }
-        Ok(Leap::Choice { bone: open[0], rival: self.rival(open[0]).expect("each bone has met one") })
+        Ok(None)
     }
 
-    fn rival(&self, bone: Placement) -> Option<Placement> {
-        self.known
-            .iter()
-            .filter_map(|solution| bone_on(solution, bone.cells()[0]))
-            .find(|&other| other != bone)
+    /// Whether a known solution has the bone.
+    pub(super) fn has_met(&self, bone: Placement) -> bool {
+        self.known.iter().any(|solution| has(solution, bone))
+    }
+
+    /// Whether a short search shows that no solution has the bone beside those that are laid. If it finds one, that
+    /// becomes known.
+    pub(super) fn refutes(&mut self, laid: &[Placement], bone: Placement) -> Flow<bool> {
+        if self.has_met(bone) {
+            return Ok(false);
+        }
+        let Some(assumptions) = self.assuming(&[laid, &[bone]].concat()) else { return Ok(true) };
+        let settings = Settings { assumptions: &assumptions, effort: Effort::BRIEF, ..self.settings };
+        let (solution, report) = self.first(self.encoding.problem(), settings)?;
+        let is_refuted = solution.is_none() && report.total().is_some();
+        self.known.extend(solution);
+        Ok(is_refuted)
     }
 
     /// `None` if one of the bones breaks a rule by itself.
@@ -166,4 +174,9 @@ impl<'a> Answers<'a> {
         }
         self.signals.check().map(|()| (solution, report))
     }
+}
+
+/// The solution is sorted.
+fn has(solution: &[Placement], bone: Placement) -> bool {
+    solution.binary_search(&bone).is_ok()
 }

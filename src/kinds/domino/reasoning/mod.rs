@@ -5,6 +5,7 @@
 
 mod agenda;
 mod answers;
+mod choice;
 mod difficulty;
 mod look;
 mod notes;
@@ -18,6 +19,7 @@ mod tray;
 mod what_if;
 
 pub use answers::{Answers, Leap};
+pub use choice::{Choice, MOST_LISTED};
 pub use look::{Finding, Look, Need, Pair};
 pub use notes::Notes;
 pub use pip_set::PipSet;

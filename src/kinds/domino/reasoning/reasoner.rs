@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::agenda::Agenda;
-use super::{Answers, Finding, Grade, Leap, Look, Notes};
+use super::{Answers, Choice, Finding, Grade, Leap, Look, Notes};
 use crate::domino::Board;
 use crate::engine::{Budgeted, Run};
 
-/// Of the bones that one sweep forces, so many are compared.
-const CANDIDATES: usize = 24;
+/// Of the bones that one sweep forces, or the choices that it leaves, so many are compared.
+pub(super) const CANDIDATES: usize = 24;
 
 pub struct Reasoner<'a> {
     pub notes: Notes<'a>,
@@ -22,6 +22,8 @@ pub enum Next {
     /// The last of them lays a bone. They have not been noted.
     Looks(Vec<Look>),
     Leap(Leap),
+    /// No bone is in every solution.
+    Choice(Choice),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,8 +71,7 @@ impl<'a> Reasoner<'a> {
         let ends = self.aside(|this| {
             if this.sweep(&mut sweep, run)? == End::Stalled {
                 let leap = answers.leap(&this.notes)?;
-                let is_hopeless = matches!(leap, Leap::Choice { .. });
-                if is_hopeless || this.suppose(&mut sweep, answers.known(), run)? == End::Stalled {
+                if leap.is_none() || this.suppose(&mut sweep, answers.known(), run)? == End::Stalled {
                     return Ok(Err(leap));
                 }
             }
@@ -80,9 +81,10 @@ impl<'a> Reasoner<'a> {
         let chains: Vec<_> = match ends {
             Ok(ends) => ends
                 .into_iter()
-                .map(|end| self.trim(&sweep.looks, end, lays, run))
+                .map(|end| self.leading_to(&sweep.looks, end, lays, run))
                 .collect::<Budgeted<_>>()?,
-            Err(leap) => return Ok(Next::Leap(leap)),
+            Err(Some(leap)) => return Ok(Next::Leap(leap)),
+            Err(None) => return self.choice(&sweep.looks, answers, run).map(Next::Choice),
         };
         let easiest = chains.into_iter().min_by_key(|looks| looks.iter().map(effort).sum::<usize>());
         Ok(Next::Looks(easiest.expect("sound looks do not contradict a solution")))
@@ -96,8 +98,10 @@ impl<'a> Reasoner<'a> {
             end => Ok(end),
         })?;
         let last = sweep.looks.pop().filter(|_| end == End::Contradiction);
-        last.map(|last| self.trim(&sweep.looks, last, |&finding| finding == Finding::Contradiction, run))
-            .transpose()
+        last.map(|last| {
+            self.leading_to(&sweep.looks, last, |&finding| finding == Finding::Contradiction, run)
+        })
+        .transpose()
     }
 
     /// Does some reasoning, and rubs out what it noted.
@@ -165,26 +169,37 @@ impl<'a> Reasoner<'a> {
         found.take(most).map(|found| found.map(|(look, _)| look)).collect()
     }
 
-    /// Those of the looks without which `last` would not show what is sought, and then `last`. The later a look,
-    /// the harder it tends to be, so the sooner it is tried without.
-    fn trim(
+    /// Those of the looks without which `last` would not show what is sought, and then `last`.
+    fn leading_to(
         &mut self,
         looks: &[Look],
         last: Look,
         is_sought: fn(&Finding) -> bool,
         run: &mut Run,
     ) -> Budgeted<Vec<Look>> {
+        self.trim(looks, vec![last], &|notes, kept| notes.replay(kept, is_sought), run)
+    }
+
+    /// Puts before `kept` those of the looks that it cannot do without. `suffices` takes some looks, and says whether
+    /// they reach the goal. The later a look, the harder it tends to be, so the sooner it is tried without.
+    pub(super) fn trim(
+        &mut self,
+        looks: &[Look],
+        mut kept: Vec<Look>,
+        suffices: &dyn Fn(&mut Notes, &[Look]) -> bool,
+        run: &mut Run,
+    ) -> Budgeted<Vec<Look>> {
         let notes = &mut self.notes;
-        let mark_and_take = |look| (notes.mark(), notes.replay([look], is_sought)).0;
-        let (marks, mut kept) = (Vec::from_iter(looks.iter().map(mark_and_take)), vec![last]);
+        let mark_and_take = |look| (notes.mark(), notes.replay([look], |_| false)).0;
+        let marks = Vec::from_iter(looks.iter().map(mark_and_take));
         for (look, mark) in looks.iter().zip(marks).rev() {
             notes.undo(mark);
-            let is_needed = !notes.replay(kept.iter().rev(), is_sought);
+            if !suffices(notes, &kept) {
+                kept.insert(0, look.clone());
+            }
             notes.undo(mark);
-            kept.extend(is_needed.then(|| look.clone()));
             run.pace(kept.len() as u64 * notes.cost_of_look())?;
         }
-        kept.reverse();
         Ok(kept)
     }
 }

@@ -127,11 +127,18 @@ fn a_bone_is_reached_by_sound_looks_of_which_none_is_spare() {
         assert_eq!(answers.finish(false).unwrap().is_ok(), !solutions.is_empty());
         while !solutions.is_empty() && !reasoner.notes.is_finished() {
             let (next, notes) = (reasoner.next_bone(&mut answers, run).unwrap(), &mut reasoner.notes);
+            let mut take = |bone| {
+                notes.note(&[Finding::Laid(bone)]);
+                solutions.retain(|solution| solution.contains(&bone));
+            };
             let looks = match next {
                 Next::Looks(looks) => looks,
                 Next::Leap(leap) => {
-                    notes.note(&[Finding::Laid(leap.bone())]);
-                    solutions.retain(|solution| solution.contains(&leap.bone()));
+                    take(leap.bone());
+                    continue;
+                }
+                Next::Choice(choice) => {
+                    take(choice.bone());
                     continue;
                 }
             };
@@ -172,17 +179,61 @@ fn a_leap_is_called_certain_only_if_every_solution_has_its_bone() {
         while is_solvable && !notes.is_finished() {
             let leap = answers.leap(&notes).unwrap();
             let is_certain = |bone: &Placement| solutions.iter().all(|solution| solution.contains(bone));
-            let mut open = solutions[0].iter().filter(|bone| !notes.laid().contains(bone));
+            let mut open = answers.known()[0].iter().filter(|bone| !notes.laid().contains(bone));
+            let bone = leap.map_or_else(|| *open.clone().next().unwrap(), Leap::bone);
             assert_eq!(
-                [is_certain(&leap.bone()), open.any(is_certain)],
-                [matches!(leap, Leap::Searched(_)); 2]
+                [is_certain(&bone), open.any(is_certain)],
+                [matches!(leap, Some(Leap::Searched(_))); 2]
             );
-            searched += usize::from(is_certain(&leap.bone()) && solutions.len() > 1);
-            notes.note(&[Finding::Laid(leap.bone())]);
-            solutions.retain(|solution| solution.contains(&leap.bone()));
+            searched += usize::from(is_certain(&bone) && solutions.len() > 1);
+            notes.note(&[Finding::Laid(bone)]);
+            solutions.retain(|solution| solution.contains(&bone));
         }
     }
     assert!(searched >= 50, "{searched}");
+}
+
+#[test]
+fn a_choice_lists_every_way_that_a_solution_has_and_tells_them_from_dead_ends() {
+    let (signals, mut narrowed, mut refuted) = (Signals::default(), 0, 0);
+    for board in (0..600).map(|seed| small_board(&mut random(seed, 6))) {
+        let mut solutions = all_solutions(&board);
+        let mut answers = Answers::new(&board, &[], Settings::on_threads(1), &signals);
+        let (mut reasoner, run) = (Reasoner::new(&board), &mut Run::new(&signals, None));
+        while solutions.len() > 1 && (!answers.known().is_empty() || answers.finish(false).unwrap().is_ok()) {
+            let (looks, bone) = match reasoner.next_bone(&mut answers, run).unwrap() {
+                Next::Looks(looks) => (looks, None),
+                Next::Leap(leap) => (Vec::new(), Some(leap.bone())),
+                Next::Choice(choice) => {
+                    let Choice { looks, ways, good, dead_ends, .. } = &choice;
+                    let is_used = |way: &Placement| solutions.iter().any(|solution| solution.contains(way));
+                    let has_one =
+                        |all: &Vec<Placement>| ways.iter().filter(|way| all.contains(way)).count() == 1;
+                    assert!(solutions.iter().all(has_one), "{board:?}");
+                    assert!(good.len() >= 2 && good.iter().all(is_used) && !dead_ends.iter().any(is_used));
+                    assert!(ways.len() > MOST_LISTED || ways.len() == good.len() + dead_ends.len());
+                    narrowed += usize::from(!looks.is_empty());
+                    refuted += dead_ends.len();
+                    (looks.clone(), Some(choice.bone()))
+                }
+            };
+            reasoner.notes.replay(&looks, |_| false);
+            reasoner.notes.note(bone.map(Finding::Laid).as_slice());
+            solutions.retain(|solution| reasoner.notes.laid().iter().all(|bone| solution.contains(bone)));
+        }
+    }
+    assert!(narrowed >= 30 && refuted >= 3, "{narrowed}, {refuted}");
+}
+
+fn assert_named_cells_are_lit(board: &Board, hint: &Hint) {
+    let (Hint::Move { reasons, cells, .. } | Hint::Stuck { reasons, cells, broken_rule: None, .. }) = hint
+    else {
+        return;
+    };
+    for (line, cells) in reasons.iter().flat_map(|reason| reason.lines()).zip_eq(cells) {
+        let mut named = board.cells().filter(|cell| line.contains(&cell.to_string()));
+        assert!(named.all(|cell| cells.contains(&cell)), "{line} {cells:?}");
+    }
 }
 
 #[test]
@@ -206,7 +257,7 @@ fn hints_match_the_solutions() {
         let is_new = |bone: &Placement| !placed.contains(bone) && !board.placed.contains(bone);
         let is_certain = |bone: &Placement| agreeing.iter().all(|solution| solution.contains(bone));
         let is_right = match &hint {
-            Hint::Move { bone, is_forced, reasons } => {
+            Hint::Move { bone, is_forced, reasons, .. } => {
                 let some_is_forced = agreeing[0].iter().any(|bone| is_new(bone) && is_certain(bone));
                 kinds.insert(is_forced.to_string());
                 agreeing.iter().any(|solution| solution.contains(bone))
@@ -214,7 +265,7 @@ fn hints_match_the_solutions() {
                     && [is_certain(bone), some_is_forced] == [*is_forced; 2]
                     && reasons.last().unwrap().contains(&bone.to_string())
             }
-            Hint::Stuck { take_back, broken_rule, reasons } => {
+            Hint::Stuck { take_back, broken_rule, reasons, .. } => {
                 let names_wrong =
                     |line: &String| take_back.iter().any(|bone| line.contains(&bone.to_string()));
                 let is_premise = |line: &String| line.starts_with("These steps rest on the wrong");
@@ -235,6 +286,7 @@ fn hints_match_the_solutions() {
         };
         assert!(is_right, "seed {seed}: {hint:?} after {placed:?}");
         kinds.insert(name(&hint));
+        assert_named_cells_are_lit(&board, &hint);
     }
     assert_eq!(kinds.iter().join(" "), "Move Solved Stuck Unsolvable false true");
 }

@@ -104,7 +104,7 @@ fn suppositions(notes: &Notes) -> Vec<Finding> {
     choices.into_iter().in_order_by(Vec::len).flatten().unique().collect()
 }
 
-pub(super) fn bone_on(solution: &[Placement], cell: Cell) -> Option<Placement> {
+fn bone_on(solution: &[Placement], cell: Cell) -> Option<Placement> {
     let [above, left, ..] = cell.neighbours();
     let starting_at = |first| solution.binary_search_by_key(&first, |bone| bone.cells()[0]).ok();
     let near = [cell, left, above].into_iter().filter_map(starting_at).map(|place| solution[place]);
