@@ -60,10 +60,20 @@ pub struct Position {
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Advice {
-    Move { bone: Laid, is_forced: bool, reasons: Vec<String> },
-    Stuck { take_back: Vec<Laid>, broken_rule: Option<String>, reasons: Vec<String> },
+    Move { bone: Laid, is_forced: bool, steps: Vec<Reason> },
+    Stuck { take_back: Vec<Laid>, broken_rule: Option<String>, steps: Vec<Reason> },
     Solved,
-    Unsolvable { reasons: Vec<String> },
+    Unsolvable { steps: Vec<Reason> },
+}
+
+/// One sentence of a hint.
+#[derive(Serialize, Tsify)]
+pub struct Reason {
+    text: String,
+    /// Those that it is about.
+    cells: Vec<Cell>,
+    /// For a consequence in a what-if, the sentence that supposes.
+    premise: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
@@ -97,26 +107,47 @@ pub fn advise(position: Ts<Position>) -> Result<Ts<Advice>, Fault> {
     let Position { game, laid } = position.to_rust()?;
     let (board, placed) = (game.builder().build()?, laid.into_iter().map_into().collect_vec());
     let advice = match Hint::of(&solver(&board), &placed)? {
-        Hint::Move { bone, is_forced, reasons, .. } => Advice::Move { bone: bone.into(), is_forced, reasons },
-        Hint::Stuck { take_back, broken_rule, reasons, .. } => {
-            Advice::Stuck { take_back: take_back.into_iter().map_into().collect(), broken_rule, reasons }
+        Hint::Move { bone, is_forced, reasons, cells, .. } => {
+            Advice::Move { bone: bone.into(), is_forced, steps: sentences(&reasons, cells) }
+        }
+        Hint::Stuck { take_back, broken_rule, reasons, cells, .. } => {
+            let take_back = take_back.into_iter().map_into().collect();
+            Advice::Stuck { take_back, broken_rule, steps: sentences(&reasons, cells) }
         }
         Hint::Solved => Advice::Solved,
-        Hint::Unsolvable { reasons, .. } => Advice::Unsolvable { reasons },
+        Hint::Unsolvable { reasons, cells, .. } => Advice::Unsolvable { steps: sentences(&reasons, cells) },
         _ => unreachable!("the page is built with the library that it knows"),
     };
     Ok(advice.into_ts()?)
 }
 
-/// A solution, which keeps the player's bones if one does.
+fn sentences(reasons: &[String], cells: Vec<Vec<domino::Cell>>) -> Vec<Reason> {
+    let (mut sentences, mut cells) = (Vec::new(), cells.into_iter());
+    for lines in reasons.iter().map(|reason| reason.split('\n').collect_vec()) {
+        for (place, &line) in lines.iter().enumerate() {
+            sentences.push(Reason {
+                text: line.to_owned(),
+                cells: cells.next().into_iter().flatten().map_into().collect(),
+                premise: (1..lines.len() - 1).contains(&place).then(|| lines[0].to_owned()),
+            });
+        }
+    }
+    sentences
+}
+
+/// A solution that keeps all the player's bones but those that `advise` says to take back.
 #[wasm_bindgen]
 pub fn finish(position: Ts<Position>) -> Result<Option<Ts<Position>>, Fault> {
     let Position { game, laid } = position.to_rust()?;
-    let kept = laid.into_iter().map_into().fold(game.builder(), BoardBuilder::placed).build();
-    let boards = kept.into_iter().chain([game.builder().build()?]);
-    let solution: Result<_, Stop> =
-        boards.filter_map(|board| solver(&board).first().transpose()).next().transpose();
-    let finished = solution?.map(|bones| Position { game, laid: bones.into_iter().map_into().collect() });
+    let mut kept: Vec<Placement> = laid.into_iter().map_into().collect();
+    let mut solution = game.solution_with(&kept)?;
+    if solution.is_none()
+        && let Hint::Stuck { take_back, .. } = Hint::of(&solver(&game.builder().build()?), &kept)?
+    {
+        kept.retain(|bone| !take_back.contains(bone));
+        solution = game.solution_with(&kept)?;
+    }
+    let finished = solution.map(|bones| Position { game, laid: bones.into_iter().map_into().collect() });
     Ok(finished.map(|position| position.into_ts()).transpose()?)
 }
 
@@ -134,6 +165,11 @@ impl Game {
             regions: board.regions().iter().filter_map(region).collect(),
             bones: board.bones().map(|bone| bone.pips().into()).collect(),
         }
+    }
+
+    fn solution_with(&self, bones: &[Placement]) -> Result<Option<Vec<Placement>>, Stop> {
+        let board = bones.iter().copied().fold(self.builder(), BoardBuilder::placed).build();
+        board.map_or(Ok(None), |board| solver(&board).first())
     }
 
     fn builder(&self) -> BoardBuilder {

@@ -20,7 +20,7 @@ const VIEWS: [string, string, string[], string][] = [
     ["Hint", "Lay it", "Hint", "Lay it", "Hint"],
     "Lay it",
   ],
-  ["enter", HARD, ["Edit this board"], "The bones match"],
+  ["enter", HARD, ["Edit this board"], "The dominoes match"],
   ["watch", "watch", ["Step", "Step", "Step", "Step"], "Take 11"],
   ["solve", "solve", ["Solve"], "it is unique"],
 ];

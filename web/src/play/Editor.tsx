@@ -1,7 +1,7 @@
 // Enters a Pips board: its regions on a grid, and its bones in a tray.
 
 import type { Game } from "../../generated/core";
-import { Action, Choice, range } from "../controls";
+import { Action, Choice, classes, range } from "../controls";
 import { load } from "../stored";
 import { End, Ends } from "./Bone";
 import { rectangle } from "./cells";
@@ -13,7 +13,9 @@ import {
   erased,
   extent,
   gameOfDraft,
-  lack,
+  lackOfBones,
+  lackOfRegions,
+  MOST_PIPS,
   painted,
   pressed,
   ruled,
@@ -23,6 +25,7 @@ import { Grid } from "./Grid";
 import { gameOf, linkOf, LONGEST_SIDE } from "./link";
 import { carried } from "./moves";
 import { spoken } from "./rules";
+import { Screenful } from "./Screenful";
 import { laidOn } from "./Table";
 import { change as changeWork, useUndoable, type Work } from "./undo";
 
@@ -51,6 +54,13 @@ function carryBones(draft: Draft, game: Game): void {
   if (laid.length > 0) changeWork(laidOn(game), laid);
 }
 
+/** Says back the rule that was just typed, so that a slip shows. */
+function progress({ patches, isRuled }: Draft): string {
+  const label = patches.at(-1)?.label;
+  const last = isRuled && label ? `That region: ${spoken(label)}. ` : "";
+  return `${last}Go on with the next region, or with the dominoes below.`;
+}
+
 export function Editor({ edited, onPlay }: Props) {
   const work = draftFor(edited);
   const [draft, change, undo] = useUndoable(work);
@@ -61,7 +71,9 @@ export function Editor({ edited, onPlay }: Props) {
     onPlay(game);
   };
   const { rows, columns, patches, selection, bones, half } = draft;
-  const [[leastRows, leastColumns], missing] = [extent(draft), lack(draft)];
+  const [leastRows, leastColumns] = extent(draft);
+  const regionLack = lackOfRegions(draft);
+  const missing = lackOfBones(draft) ?? regionLack;
   const hasSelection = selection.length > 0;
   const sides = (least: number) => range(least, LONGEST_SIDE).map((side) => [side, String(side)] as const);
 
@@ -91,8 +103,36 @@ export function Editor({ edited, onPlay }: Props) {
   );
 
   return (
-    <div class="play">
+    <div class="editor">
       <section class="stack" aria-label="Regions" onKeyDown={onRuleKey}>
+        <Screenful
+          rows={rows}
+          columns={columns}
+          board={
+            <Grid
+              rows={rows}
+              columns={columns}
+              cells={rectangle(rows, columns)}
+              patches={patches}
+              selection={selection}
+              lit={regionLack?.cells}
+              onPress={(cell) => change(pressed(draft, cell))}
+              onDrag={(way) => change(painted(draft, way))}
+            />
+          }
+        >
+          <p class={classes({ notice: true, bad: regionLack?.cells })} role="status">
+            {regionLack?.text ?? progress(draft)}
+          </p>
+          <div class="keypad" role="group" aria-label="Rule">
+            {["1", "2", "3", "4", "5", "=", "≠", "6", "7", "8", "9", "0", "<", ">"].map(key)}
+          </div>
+          <div class="row even">
+            <Action onPress={hasSelection && (() => change(ruled(draft, "")))}>No rule</Action>
+            <Action onPress={hasSelection && (() => change(erased(draft)))}>Erase</Action>
+            <Action onPress={undo}>Undo</Action>
+          </div>
+        </Screenful>
         <div class="row">
           <Choice
             label="Rows"
@@ -108,30 +148,12 @@ export function Editor({ edited, onPlay }: Props) {
           />
           <Action onPress={() => change(BLANK)}>Start again</Action>
         </div>
-        <h2>1. Paint a region, press its rule</h2>
-        <Grid
-          rows={rows}
-          columns={columns}
-          cells={rectangle(rows, columns)}
-          patches={patches}
-          selection={selection}
-          onPress={(cell) => change(pressed(draft, cell))}
-          onDrag={(way) => change(painted(draft, way))}
-        />
-        <div class="keypad" role="group" aria-label="Rule">
-          {["1", "2", "3", "4", "5", "=", "≠", "6", "7", "8", "9", "0", "<", ">"].map(key)}
-        </div>
-        <div class="row even">
-          <Action onPress={hasSelection && (() => change(ruled(draft, "")))}>No rule</Action>
-          <Action onPress={hasSelection && (() => change(erased(draft)))}>Erase</Action>
-          <Action onPress={undo}>Undo</Action>
-        </div>
       </section>
       <div class="stack">
-        <section class="stack" aria-label="Bones" onKeyDown={onTrayKey}>
-          <h2>2. Tap both ends of each bone</h2>
+        <section class="stack" aria-label="Dominoes" onKeyDown={onTrayKey}>
+          <h2>Then tap both ends of each domino</h2>
           <div class="keypad" role="group" aria-label="Pips">
-            {range(0, 6).map((pips) => (
+            {range(0, MOST_PIPS).map((pips) => (
               <button
                 key={pips}
                 type="button"
@@ -168,7 +190,7 @@ export function Editor({ edited, onPlay }: Props) {
           </div>
         </section>
         <p class={missing ? "notice" : "notice good"} role="status">
-          {missing ?? "The bones match the cells."}
+          {missing?.text ?? "The dominoes match the cells."}
         </p>
         <div class="row even">
           <Action isPrimary onPress={!missing && play}>
@@ -176,10 +198,10 @@ export function Editor({ edited, onPlay }: Props) {
           </Action>
         </div>
         <p class="quiet">
-          Tap a region to change its rule, or a bone to remove it.{" "}
+          Tap a region to change its rule, or a domino to remove it.{" "}
           <span class="for-keyboards">
-            With a keyboard: arrows and Space select cells; type the rule, with ! for ≠ and . for none. In
-            step 2, type the pips.
+            With a keyboard: arrows and Space select cells; type the rule, with ! for ≠ and . for none. For
+            the dominoes, type their numbers.
           </span>
         </p>
       </div>

@@ -10,7 +10,7 @@ const KINDS = [
   ["dominosa", "Dominosa"],
 ] as const;
 const GRADES = (["easy", "medium", "hard", "expert"] as const).map((grade) => [grade, grade] as const);
-const TRAYS = range(4, 20).map((bones) => [bones, `${bones} bones`] as const);
+const TRAYS = range(4, 20).map((bones) => [bones, `${bones} dominoes`] as const);
 /** A link has one digit for each cell. */
 const SETS = range(3, 9).map((top) => [top, `double-${top}`] as const);
 
@@ -29,7 +29,9 @@ export function Maker({ onMade }: { onMade: (game: Game) => void }) {
     start(async (core) => onMade(await core.call("generate", wish, Math.floor(Math.random() * 2 ** 32))));
   return (
     <section class="card stack" aria-label="New puzzle">
-      <h2>A new puzzle, with one solution</h2>
+      <h2 id="maker" tabIndex={-1}>
+        A new puzzle, with one solution
+      </h2>
       <div class="row">
         <Choice
           label="Game"

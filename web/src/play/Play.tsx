@@ -6,6 +6,7 @@ import type { Game } from "../../generated/core";
 import { Action, FaultNotice } from "../controls";
 import { Refusal } from "../core/client";
 import { loadPlace, storePlace } from "../stored";
+import { dominoes } from "./advice";
 import { Editor } from "./Editor";
 import { gameOf, linkOf } from "./link";
 import { Maker } from "./Maker";
@@ -50,7 +51,7 @@ export function Play({ address }: { address: string }) {
 
   const isFirst = !isEntering && link === FIRST_PUZZLE;
   return (
-    <div class="stack">
+    <div class="stack play">
       <div class="row heading">
         <h2 tabIndex={-1}>
           {isEntering
@@ -71,8 +72,11 @@ export function Play({ address }: { address: string }) {
           <Maker onMade={goToGame} />
         </>
       ) : (
-        <Table key={link} game={game}>
-          <Sharing onEdit={game.pips.length === 0 && (() => go(`edit?${linkOf(game)}`))} />
+        <Table
+          key={link}
+          game={game}
+          tools={<Sharing onEdit={game.pips.length === 0 && (() => go(`edit?${linkOf(game)}`))} />}
+        >
           <Maker onMade={goToGame} />
         </Table>
       )}
@@ -81,7 +85,8 @@ export function Play({ address }: { address: string }) {
 }
 
 function titleOf({ pips, bones }: Game, isFirst: boolean): string {
-  return isFirst ? "Pips, to warm up" : `${pips.length > 0 ? "Dominosa" : "Pips"}, ${bones.length} bones`;
+  if (pips.length > 0) return `Dominosa, 0 to ${Math.max(...bones.flat())}`;
+  return isFirst ? "Pips, to warm up" : `Pips, ${dominoes(bones.length)}`;
 }
 
 function Sharing({ onEdit }: { onEdit: (() => void) | false }) {
@@ -96,12 +101,12 @@ function Sharing({ onEdit }: { onEdit: (() => void) | false }) {
     }
   };
   return (
-    <div class="row">
+    <>
       <Action onPress={() => void copy()}>Copy link</Action>
       {onEdit && <Action onPress={onEdit}>Edit this board</Action>}
       <span class="quiet tick" role="status">
         {note}
       </span>
-    </div>
+    </>
   );
 }

@@ -13,6 +13,13 @@ export function touch(one: Cell, other: Cell): boolean {
   return Math.abs(one[0] - other[0]) + Math.abs(one[1] - other[1]) === 1;
 }
 
+/** Whether each of the cells can be reached from any other, side by side. */
+export function isConnected(cells: Cell[]): boolean {
+  const reached = cells.slice(0, 1);
+  for (const cell of reached) reached.push(...cells.filter((own) => touch(own, cell) && !has(reached, own)));
+  return reached.length === cells.length;
+}
+
 export function inReadingOrder(one: Cell, other: Cell): number {
   return one[0] - other[0] || one[1] - other[1];
 }

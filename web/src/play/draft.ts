@@ -2,7 +2,8 @@
 
 import type { Cell, Game } from "../../generated/core";
 import { counted } from "../words";
-import { has, inReadingOrder, isSame } from "./cells";
+import { dominoes } from "./advice";
+import { has, inReadingOrder, isConnected, isSame } from "./cells";
 import { MOST_REGIONS } from "./link";
 import { labelOf, ruleOf } from "./rules";
 
@@ -25,6 +26,9 @@ export interface Draft {
   /** The game that it mends, whose bones stay laid, and the cell of the draft that is that game's r1c1. */
   mends?: { link: string; corner: Cell };
 }
+
+/** On one end of a domino that is entered. */
+export const MOST_PIPS = 6;
 
 export const BLANK: Draft = {
   rows: 8,
@@ -65,12 +69,18 @@ export function erased(draft: Draft): Draft {
   return selected({ ...draft, patches: left.filter(({ cells }) => cells.length > 0) }, []);
 }
 
-/** The key is a digit, one of `= ≠ < >`, or empty for no rule. */
+/** A digit goes on with a number only if the region could hold that many pips. Otherwise it corrects the number. */
+function withDigit(label: string, digit: string, { selection, bones }: Draft): string {
+  const [, sign = "", digits = ""] = /^([<>]?)([1-9]\d?$)?/.exec(label) ?? [];
+  const most = selection.length * Math.max(MOST_PIPS, ...bones.flat());
+  return sign + (Number(digits + digit) <= most ? digits + digit : digit);
+}
+
+/** The key is a digit, one of `= ≠ < >`, or empty for no rule. Cells in several pieces take no rule. */
 export function ruled(draft: Draft, key: string): Draft {
-  const { selection } = draft;
-  if (selection.length === 0) return draft;
-  const longer = (draft.isRuled ? (draft.patches.at(-1)?.label ?? "") : "") + key;
-  const label = key !== "" && /^[<>]?(0|[1-9]\d?)$/.test(longer) ? longer : key;
+  const { selection, patches, isRuled } = draft;
+  if (selection.length === 0 || (key !== "" && !isConnected(selection))) return draft;
+  const label = /\d/.test(key) ? withDigit(isRuled ? (patches.at(-1)?.label ?? "") : "", key, draft) : key;
   return { ...draft, patches: [...erased(draft).patches, { cells: selection, label }], isRuled: true };
 }
 
@@ -87,16 +97,44 @@ export function extent({ patches, selection }: Draft): [number, number] {
   return [end(0), end(1)];
 }
 
-/** What is still to do before it can be played. */
-export function lack({ patches, bones, selection, isRuled }: Draft): string | undefined {
+/** What must be done before a draft can be played. */
+export interface Lack {
+  text: string;
+  /** Those to light, if something is wrong with them. */
+  cells?: Cell[];
+}
+
+export function lackOfRegions({ patches, selection, isRuled }: Draft): Lack | undefined {
+  const regions = patches.filter(({ label }) => label !== "");
+  if (selection.length > 0 && !isRuled) {
+    return isConnected(selection)
+      ? { text: "Give the selected cells a rule, or press No rule." }
+      : { text: "A region is in one piece. Join the selected cells up, or press No rule.", cells: [] };
+  }
+  if (patches.length === 0)
+    return { text: "Tap the cells of a region, or hold one and drag. Then press its rule." };
+  const open = regions.find(({ label }) => !ruleOf(label));
+  if (open) return { text: `The ${open.label} still needs its number.` };
+  const split = regions.find(({ cells }) => !isConnected(cells));
+  if (split)
+    return {
+      text: "The lit region is in pieces. Join them up, or give each its own rule.",
+      cells: split.cells,
+    };
+  return regions.length > MOST_REGIONS
+    ? { text: `A board can have ${MOST_REGIONS} regions at most.` }
+    : undefined;
+}
+
+export function lackOfBones({ patches, bones, half }: Draft): Lack | undefined {
   const cells = patches.flatMap((patch) => patch.cells).length;
-  const ruledPatches = patches.filter(({ label }) => label !== "");
-  if (selection.length > 0 && !isRuled) return "Give the selected cells a rule, or press No rule.";
-  if (cells === 0) return "Tap or drag over the cells of a region, then press its rule.";
-  if (ruledPatches.some(({ label }) => !ruleOf(label))) return "A < or > still needs its number.";
-  if (ruledPatches.length > MOST_REGIONS) return `A board can have ${MOST_REGIONS} regions at most.`;
+  if (half !== null)
+    return {
+      text: `Half a domino is left over: tap its other end, or tap the ${half} in the tray to remove it.`,
+    };
+  if (cells === 0) return { text: "The board has no cells yet." };
   if (cells === 2 * bones.length) return undefined;
-  return `${counted(cells, "cell")} and ${counted(bones.length, "bone")}: each bone needs two cells.`;
+  return { text: `${counted(cells, "cell")} and ${dominoes(bones.length)}: each domino needs two cells.` };
 }
 
 /** The first row and the first column that it uses. */

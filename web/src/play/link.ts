@@ -1,4 +1,4 @@
-// A puzzle as the part of a link after `#play?`. People keep links, so version 1 must always open: see docs/page.md.
+// A puzzle as the part of a link after `#play?`. People keep links, so version 1 must always open: see docs/playing.md.
 
 import type { Cell, Game, Region } from "../../generated/core";
 import { range } from "../controls";

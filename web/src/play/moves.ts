@@ -1,9 +1,17 @@
 // Laying and lifting bones.
 
 import type { Cell, Game, Laid } from "../../generated/core";
-import { has, isSame } from "./cells";
+import { has, inReadingOrder, isSame } from "./cells";
 
-type Pips = [number, number];
+export type Pips = [number, number];
+
+export function isUpright([one, other]: [Cell, Cell]): boolean {
+  return one[1] === other[1];
+}
+
+export function turned([one, other]: Pips): Pips {
+  return [other, one];
+}
 
 export function isSameBone(one: Pips, other: Pips): boolean {
   return Math.min(...one) === Math.min(...other) && Math.max(...one) === Math.max(...other);
@@ -33,7 +41,7 @@ export function without(laid: Laid[], cells: Cell[]): Laid[] {
   return laid.filter((bone) => !bone.cells.some((cell) => has(cells, cell)));
 }
 
-function holds(laid: Laid[], { cells, pips }: Laid): boolean {
+export function holds(laid: Laid[], { cells, pips }: Laid): boolean {
   const pipsOn = (bone: Laid, cell: Cell) => bone.pips[bone.cells.findIndex((own) => isSame(own, cell))];
   return laid.some((bone) => cells.every((cell, end) => pipsOn(bone, cell) === pips[end]));
 }
@@ -54,7 +62,16 @@ export function carried(game: Game, laid: Laid[], [down, across]: Cell): Laid[] 
     .reduce<Laid[]>((kept, bone) => withLaid(game, kept, bone), []);
 }
 
+function fromOtherEnd({ cells, pips }: Laid): Laid {
+  return { cells: [cells[1], cells[0]], pips: turned(pips) };
+}
+
 /** As hints name it: the smaller end first. */
-export function byPips({ cells, pips }: Laid): Laid {
-  return pips[0] <= pips[1] ? { cells, pips } : { cells: [cells[1], cells[0]], pips: [pips[1], pips[0]] };
+export function byPips(bone: Laid): Laid {
+  return bone.pips[0] <= bone.pips[1] ? bone : fromOtherEnd(bone);
+}
+
+/** As it is drawn: the left or upper end first. */
+export function byCells(bone: Laid): Laid {
+  return inReadingOrder(...bone.cells) < 0 ? bone : fromOtherEnd(bone);
 }

@@ -21,6 +21,15 @@ export function spoken(label: string): string {
   return words.replace("=", "all equal").replace("≠", "all different");
 }
 
+/** What a region of so many cells asks, as a sentence. */
+export function meaning(rule: Rule, cells: number): string {
+  const where = cells === 1 ? "this cell" : `these ${cells} cells`;
+  if (rule.kind === "equal") return `The same number of dots must lie on each of ${where}.`;
+  if (rule.kind === "different") return `A different number of dots must lie on each of ${where}.`;
+  const amount = { sum: "exactly", less: "less than", greater: "more than" }[rule.kind];
+  return `The dots on ${where} must add up to ${amount} ${rule.target}.`;
+}
+
 /** A to Z, then AA, as hints name regions. */
 export function lettersOf(place: number): string {
   return (place < 26 ? "" : lettersOf(Math.floor(place / 26) - 1)) + String.fromCharCode(65 + (place % 26));
