@@ -62,6 +62,30 @@ for (const [name, link] of Object.entries({ "the largest board": LARGEST, Domino
   });
 }
 
+test("a board that is taller than the screen keeps its prompt in sight, unless that would hide it @phone", async ({
+  page,
+  isMobile,
+}) => {
+  test.skip(!isMobile, "on a desk they stand side by side");
+  const rows = (mark: string, between: string) => Array<string>(16).fill(mark).join(between);
+  await page.goto(`/#play?v=1&board=${rows("11", "-")}&rules=&bones=${rows("12", ".")}`);
+  await expect(advice(page)).toBeInViewport({ ratio: 1 });
+  await expect(button(page, "Hint")).toBeInViewport({ ratio: 1 });
+  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
+  await expect(advice(page)).not.toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(SMALL_PHONE.width);
+});
+
+test("the board stands still while the prompt changes @phone", async ({ page, press }) => {
+  await page.goto(`/#play?${LARGEST}`);
+  const board = page.getByRole("group", { name: "Board" });
+  const before = await board.boundingBox();
+  for (const name of ["6-6", cell("r1c1"), cell("r1c2")]) {
+    await press(name);
+    expect(await board.boundingBox()).toEqual(before);
+  }
+});
+
 test("no rule hides a dot @phone", async ({ page, press }) => {
   for (const link of [EASY, LARGEST]) {
     await page.goto(`/#play?${link}`);
@@ -115,6 +139,7 @@ test("every step of a long hint is in sight, and a what-if keeps saying what it 
     await expectAllInSight(page);
     const named = text.replace(/Suppose .*?\.(?=.)/, "").match(/r\dc\d/g) ?? [];
     expect((await litCells(page)).split(" ")).toEqual(expect.arrayContaining(named));
+    await expect(page.locator(".lit").first()).toBeVisible();
     isLast = await button(page, "Next").isHidden();
     await press(isLast ? "Lay it" : "Next");
   }

@@ -110,6 +110,7 @@ export function Table({ game, tools, children }: Props) {
   };
   const stateOf = ({ cells: [cell] }: Laid): string =>
     has(carried?.from?.cells ?? [], cell) ? "gone" : has(wrong, cell) ? "wrong" : "laid";
+  const step = adviser.steps[adviser.place];
   const shown = adviser.place === adviser.steps.length - 1 ? hinted : undefined;
   const isAsking = anchor && !held && !isLayout;
   const asked = isAsking && (game.regions.find(({ cells }) => has(cells, anchor))?.cells ?? [anchor]);
@@ -120,7 +121,7 @@ export function Table({ game, tools, children }: Props) {
       patches={isLayout ? [] : draftOf(game).patches}
       isLettered
       selection={anchor && !isAsking ? [anchor] : []}
-      lit={adviser.steps[adviser.place]?.cells ?? (asked || [])}
+      lit={step?.cells ?? (asked || [])}
       covered={anchor && held ? [...covered, anchor] : covered}
       isGrip={(cell) => isLayout || (held ?? boneOn(cell)) !== undefined}
       describe={describe}
@@ -165,6 +166,8 @@ export function Table({ game, tools, children }: Props) {
             used={used}
             held={held}
             away={carried?.place}
+            // A step that is about no cell is about the tray.
+            isLit={hinted !== undefined && step?.cells.length === 0}
             onPress={pressTray}
             onGrab={pickUp}
           />

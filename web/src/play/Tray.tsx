@@ -18,13 +18,18 @@ interface Props {
   held: Held | undefined;
   /** The place of the one that is being dragged. */
   away: number | undefined;
+  isLit: boolean;
   onPress: (bone: Held) => void;
   onGrab: (event: PointerEvent, bone: Held) => void;
 }
 
-export function Tray({ game, used, held, away, onPress, onGrab }: Props) {
+export function Tray({ game, used, held, away, isLit, onPress, onGrab }: Props) {
   return (
-    <div class={classes({ tray: true, crowded: game.bones.length > 8 })} role="group" aria-label="Tray">
+    <div
+      class={classes({ tray: true, crowded: game.bones.length > 8, lit: isLit })}
+      role="group"
+      aria-label="Tray"
+    >
       {game.bones.map((own, place) => {
         const bone = held?.place === place ? held : { place, pips: own };
         return (
