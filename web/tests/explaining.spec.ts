@@ -38,8 +38,7 @@ test("the first screen says what to do and what the signs mean @phone", async ({
   expect(await litCells(page)).toBe("r1c3 r2c3");
   await press(cell("r3c3"));
   await expect(advice(page)).toContainText("A grey cell has no rule");
-  await press(cell("r3c3"));
-  await press("How to play");
+  await press("Help");
   await expect(page.getByRole("heading", { name: "How to play" })).toBeInViewport();
   await expect(page.getByRole("region", { name: "How to play" })).toContainText("add up to less than");
   await expect(page.getByRole("main")).not.toContainText(/\bbone/);
@@ -140,7 +139,7 @@ test("every step of a long hint is in sight, and a what-if keeps saying what it 
     const named = text.replace(/Suppose .*?\.(?=.)/, "").match(/r\dc\d/g) ?? [];
     expect((await litCells(page)).split(" ")).toEqual(expect.arrayContaining(named));
     await expect(page.locator(".lit").first()).toBeVisible();
-    isLast = await button(page, "Next").isHidden();
+    isLast = await button(page, "Next").isDisabled();
     await press(isLast ? "Lay it" : "Next");
   }
   expect(texts.length).toBeGreaterThan(5);

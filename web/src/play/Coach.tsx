@@ -7,7 +7,12 @@ import { Action, classes, FaultNotice } from "../controls";
 import { jumpTo } from "./jump";
 import type { Adviser } from "./useAdvice";
 
-type Button = [label: string, onPress: (() => void) | undefined | false];
+interface Button {
+  label: string;
+  onPress: (() => void) | undefined | false;
+  /** Whether it is gone once pressed. The keyboard's focus then goes to the first, which is always the way on. */
+  isFleeting?: boolean;
+}
 
 interface Props {
   adviser: Adviser;
@@ -15,35 +20,34 @@ interface Props {
   prompt: ComponentChildren;
   /** Lays the domino of a hint, or takes the wrong ones back. */
   onFollow: () => void;
-  onUndo: Button[1];
-  onClear: Button[1];
+  onUndo: Button["onPress"];
 }
 
-function buttonsOf({ adviser, onFollow, onUndo, onClear }: Props): Button[] {
+/** Their order is such that a double tap, whose second half meets the next four, takes no domino back. */
+function buttonsOf({ adviser, onFollow, onUndo }: Props): Button[] {
   const { told, steps, place, turnTo, ask, dismiss } = adviser;
-  const isStuck = told?.advice.kind === "stuck";
-  const follow: Button = isStuck
-    ? ["Take back", onFollow]
-    : ["Lay it", told?.advice.kind === "move" && onFollow];
-  if (told?.asked === "hint" && (steps.length > 1 || follow[1])) {
-    const rest: Button[] = [
-      ["Back", place > 0 && (() => turnTo(place - 1))],
-      ["Close", dismiss],
-    ];
-    const next: Button = ["Next", place + 1 < steps.length && (() => turnTo(place + 1))];
-    return !follow[1] ? [next, ...rest] : next[1] ? [next, ...rest, follow] : [follow, ...rest];
-  }
-  if (told?.advice.kind === "solved")
+  const kind = told?.advice.kind;
+  const follow = {
+    label: kind === "stuck" ? "Take back" : "Lay it",
+    onPress: (kind === "stuck" || kind === "move") && onFollow,
+    isFleeting: true,
+  };
+  if (told?.asked === "hint" && (steps.length > 1 || follow.onPress)) {
+    const next = { label: "Next", onPress: place + 1 < steps.length && (() => turnTo(place + 1)) };
     return [
-      ["Play more", () => jumpTo("maker")],
-      ["Undo", onUndo],
-      ["Clear", onClear],
+      ...(follow.onPress && !next.onPress ? [follow, next] : [next, follow]),
+      { label: "Back", onPress: place > 0 && (() => turnTo(place - 1)) },
+      { label: "Close", onPress: dismiss, isFleeting: true },
     ];
-  const hint: Button = ["Hint", () => ask("hint")];
-  const check: Button = ["Check", () => ask("check")];
-  return isStuck
-    ? [follow, check, ["Undo", onUndo], hint]
-    : [hint, check, ["Undo", onUndo], ["Clear", onClear]];
+  }
+  const hint = { label: "Hint", onPress: () => ask("hint"), isFleeting: true };
+  const check = { label: "Check", onPress: () => ask("check") };
+  const more = { label: "Play more", onPress: () => jumpTo("maker") };
+  return [
+    ...(kind === "stuck" ? [follow, hint] : [kind === "solved" ? more : hint, check]),
+    { label: "Undo", onPress: onUndo },
+    { label: "Help", onPress: () => jumpTo("guide") },
+  ];
 }
 
 export function Coach(props: Props) {
@@ -53,14 +57,17 @@ export function Coach(props: Props) {
   const isGood = kind === "solved" || (kind === "move" && told?.asked === "check");
   const heading =
     steps.length > 1 ? `Step ${place + 1} of ${steps.length}.` : kind === "move" && !isGood && "Hint.";
-  // The first button is always the way on: Hint, Next, Lay it, Hint. It takes the focus from one whose job has ended.
-  const pressing = ([label, onPress]: Button): Button[1] =>
-    onPress &&
-    (() => {
-      if (["Hint", "Lay it", "Take back", "Close", "Stop"].includes(label))
-        row.current?.querySelector("button")?.focus();
-      onPress();
-    });
+  const action = ({ label, onPress, isFleeting }: Button, at?: number) => {
+    const press = (): void => {
+      if (isFleeting) row.current?.querySelector("button")?.focus();
+      if (onPress) onPress();
+    };
+    return (
+      <Action key={at} isPrimary={at === 0} onPress={onPress && press}>
+        {label}
+      </Action>
+    );
+  };
   return (
     <>
       <p
@@ -74,20 +81,14 @@ export function Coach(props: Props) {
             {step.premise && <em> {step.premise}</em>} {step.text}
           </>
         ) : isBusy ? (
-          <>
-            Thinking… <Action onPress={pressing(["Stop", stop])}>Stop</Action>
-          </>
+          <>Thinking… {action({ label: "Stop", onPress: stop, isFleeting: true })}</>
         ) : (
           props.prompt
         )}
       </p>
       <FaultNotice fault={fault} />
       <div ref={row} class="buttons">
-        {buttonsOf(props).map((button, at) => (
-          <Action key={at} isPrimary={at === 0} onPress={pressing(button)}>
-            {button[0]}
-          </Action>
-        ))}
+        {buttonsOf(props).map(action)}
       </div>
     </>
   );

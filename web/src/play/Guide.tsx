@@ -2,7 +2,6 @@
 
 import type { Cell, Game } from "../../generated/core";
 import { has } from "./cells";
-import { jumpTo } from "./jump";
 import { meaning } from "./rules";
 import type { Held } from "./Tray";
 
@@ -28,19 +27,10 @@ interface PromptProps {
 
 /** What to do next, in the few lines that a phone has for it. */
 export function Prompt({ game, held, anchor, hasLaid }: PromptProps) {
-  const more = (
-    <button type="button" class="link" onClick={() => jumpTo("guide")}>
-      How to play
-    </button>
-  );
   if (game.pips.length > 0) {
-    if (anchor) return "Now tap a cell beside it, to make a domino of the two.";
-    return (
-      <>
-        Pair up all the cells into dominoes, no two alike. Drag across two cells, or tap both. Tap a domino to
-        lift it. {more}
-      </>
-    );
+    return anchor
+      ? "Now tap a cell beside it, to make a domino of the two."
+      : "Pair up all the cells into dominoes, no two alike. Drag across two cells, or tap one and then the other. Tap a domino to lift it.";
   }
   if (held) {
     return anchor
@@ -59,7 +49,7 @@ export function Prompt({ game, held, anchor, hasLaid }: PromptProps) {
         ? "Tap a laid domino to turn it, or drag it away."
         : "Drag every domino onto the board, over two cells."}{" "}
       A number is the sum of the dots in its coloured region. <Sign label="=" /> all equal, <Sign label="≠" />{" "}
-      all different, <Sign label="" /> no rule. {more}
+      all different, <Sign label="" /> no rule.
     </>
   );
 }

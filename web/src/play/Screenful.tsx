@@ -20,9 +20,11 @@ export function Screenful({ rows, columns, board, children }: Props) {
   useLayoutEffect(() => {
     const measure = (): void => {
       const above = frame.current?.parentElement?.offsetTop ?? 0;
+      const dock = frame.current?.lastElementChild?.clientHeight ?? 0;
       frame.current?.style.setProperty("--above", `${above}px`);
+      frame.current?.style.setProperty("--dock", `${dock}px`);
       // With large text, pinned controls would cover the board.
-      setIsPinned(2 * (frame.current?.lastElementChild?.clientHeight ?? 0) < innerHeight);
+      setIsPinned(2 * dock < innerHeight);
     };
     // A change of size within the observer's own call would be reported as an error.
     const observer = new ResizeObserver(() => requestAnimationFrame(measure));

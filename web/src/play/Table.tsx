@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 
 import type { Cell, Game, Laid } from "../../generated/core";
-import { classes } from "../controls";
+import { Action, classes } from "../controls";
 import { CarriedBone, End, LaidBone } from "./Bone";
 import { useCarry } from "./carry";
 import { has, isSame, nameOf, touch } from "./cells";
@@ -64,6 +64,10 @@ export function Table({ game, tools, children }: Props) {
   };
   const change = (bones: Laid[]): void => {
     setLaid(bones);
+    select();
+  };
+  const stepBack = (): void => {
+    undo?.();
     select();
   };
   const lay = (bone: Laid): void => (holds(laid, bone) ? select() : change(withLaid(game, laid, bone)));
@@ -176,20 +180,14 @@ export function Table({ game, tools, children }: Props) {
           adviser={adviser}
           prompt={<Prompt game={game} held={held} anchor={anchor} hasLaid={laid.length > 0} />}
           onFollow={() => (hinted ? lay(hinted) : change(without(laid, wrong)))}
-          onUndo={
-            undo &&
-            (() => {
-              undo();
-              select();
-            })
-          }
-          onClear={laid.length > 0 && (() => change([]))}
+          onUndo={undo && stepBack}
         />
       </Screenful>
       <div class="stack">
         {isLayout && <Checklist game={game} used={used} />}
         <Guide isLayout={isLayout} />
         <div class="row">
+          <Action onPress={laid.length > 0 && (() => change([]))}>Clear</Action>
           <Spoiler onShow={() => adviser.finish(change)} />
           {tools}
         </div>
