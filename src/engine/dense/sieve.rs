@@ -33,12 +33,7 @@ struct Node {
 
 impl Default for Sieve {
     fn default() -> Self {
-        Self {
-            processor: ListProcessor::available().next().unwrap_or(ListProcessor::Portable),
-            memo: None,
-            lists: Vec::new(),
-            keys: Vec::new(),
-        }
+        Self { processor: ListProcessor::best(), memo: None, lists: Vec::new(), keys: Vec::new() }
     }
 }
 
@@ -103,7 +98,7 @@ impl Sieve {
                 if self.lists.len() < end + 2 * padded + BLOCK {
                     self.lists.resize(end + 2 * padded + BLOCK, 0);
                 }
-                self.lists[start + length..][..BLOCK].fill(0);
+                self.lists[start + length..start + length + BLOCK].fill(0);
                 let (live, rest) = split(&mut self.lists, start, end);
                 let branches = kernel.sieve::<true>(live, 1 << kernel.rarest(live), rest);
                 run.work.nodes += branches as u64;
@@ -134,9 +129,9 @@ impl Sieve {
     }
 }
 
-/// A list, and the room after it.
+/// A list, and the room after it. In the page, `before[start..]` would be a call.
 #[inline(always)]
 fn split(lists: &mut [u64], start: usize, end: usize) -> (&[Block], &mut [u64]) {
     let (before, after) = lists.split_at_mut(end);
-    (before[start..].as_chunks().0, after)
+    (before.split_at(start).1.as_chunks().0, after)
 }

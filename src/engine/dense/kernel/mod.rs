@@ -2,6 +2,7 @@
 //!
 //! [`Portable`] defines the results; the other kernels return exactly the same. A value of an x86 kernel
 //! exists only if its `detect` found the processor's features, which is what makes its calls sound.
+//! On 64-bit Arm and with WebAssembly SIMD the kernel is known when compiling, so only tests hold the portable one too.
 #![allow(unsafe_code)]
 // Iterator adaptors are not reliably inlined into code compiled for other processor features.
 #![allow(clippy::needless_range_loop)]
@@ -11,7 +12,11 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 pub mod lists;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod simd128;
 
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+use self::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 use self::{avx2::Avx2, avx512::Avx512};
 use crate::engine::sets::ones;
@@ -63,6 +68,15 @@ pub struct Scan<'a> {
 }
 
 impl Scan<'_> {
+    /// The branches of an item with so many live options.
+    #[inline(always)]
+    fn branches(self, item: usize, options: u32) -> u32 {
+        match self.needs {
+            Some(needs) => (options + 1).saturating_sub(needs.0[item] as u32),
+            None => options,
+        }
+    }
+
     /// The first open item with at most `enough` branches, or else the least.
     #[inline(always)]
     pub fn first_with_at_most(self, enough: u32) -> Pick {
@@ -72,8 +86,7 @@ impl Scan<'_> {
             for at in 0..columns.len() {
                 options += (columns[at].0[item] & self.live[at]).count_ones();
             }
-            let branches =
-                self.needs.map_or(options, |needs| (options + 1).saturating_sub(needs.0[item] as u32));
+            let branches = self.branches(item, options);
             if branches <= enough {
                 return Pick::new(branches, item);
             }
@@ -113,6 +126,7 @@ pub trait Kernel: Copy {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), allow(dead_code, reason = "some targets always have a better one"))]
 pub struct Portable;
 
 impl Kernel for Portable {}
@@ -132,21 +146,30 @@ pub enum Processor {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+    Simd128(Simd128),
+    #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
     Portable,
 }
 
 impl Processor {
     pub fn best() -> Self {
-        Self::available().next().unwrap_or(Self::Portable)
+        Self::available().next().expect("the last kernel runs on any processor")
     }
 
     /// Fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vector = [Avx512::detect().map(Self::Avx512), Avx2::detect().map(Self::Avx2)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let vector: [Option<Self>; 0] = [];
-        vector.into_iter().flatten().chain([Self::Portable])
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Some(Self::Simd128(Simd128)),
+            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
+            Some(Self::Portable),
+        ];
+        kernels.into_iter().flatten()
     }
 
     /// Also with the choices that other processors would make.
@@ -167,6 +190,9 @@ macro_rules! with_kernel {
             $kind::Avx512($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $kind::Avx2($kernel) => $body,
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            $kind::Simd128($kernel) => $body,
+            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
             $kind::Portable => {
                 let $kernel = $crate::engine::dense::kernel::Portable;
                 $body
@@ -190,7 +216,8 @@ mod tests {
         {
             let mut draws = (0..).map(|index| noise(seed, index));
             let mut draw = || draws.next().unwrap();
-            let words = 1 + seed as usize % 9;
+            // Now and then as many words as a frame can have, where a narrow counter would overflow.
+            let words = if seed % 97 == 0 { 256 } else { 1 + seed as usize % 9 };
             let thinning = seed % 5;
             let live: Vec<_> =
                 (0..words).map(|_| (0..thinning).fold(draw(), |bits, _| bits & draw())).collect();

@@ -8,6 +8,8 @@ mod avx512;
 use super::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use avx512::Avx512;
 
@@ -69,17 +71,30 @@ pub enum ListProcessor {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+    Simd128(Simd128),
+    #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
     Portable,
 }
 
 impl ListProcessor {
+    pub fn best() -> Self {
+        Self::available().next().expect("the last kernel runs on any processor")
+    }
+
     /// Fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vector = [Avx512::detect().map(Self::Avx512), Avx2::detect().map(Self::Avx2)];
-        #[cfg(not(target_arch = "x86_64"))]
-        let vector: [Option<Self>; 0] = [];
-        vector.into_iter().flatten().chain([Self::Portable])
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Some(Self::Simd128(Simd128)),
+            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
+            Some(Self::Portable),
+        ];
+        kernels.into_iter().flatten()
     }
 }
 
@@ -96,7 +111,9 @@ mod tests {
             let mut draws = (0..).map(|index| noise(seed, index));
             let mut draw = || draws.next().unwrap();
             let open = draw() >> (seed % 64);
-            let mut option = |_| (0..seed % 5).fold(draw(), |bits, _| bits & draw()) & open;
+            // Some lists are mostly ones, where a narrow counter would overflow.
+            let flip = if seed % 3 == 0 { u64::MAX } else { 0 };
+            let mut option = |_| ((0..seed % 5).fold(draw(), |bits, _| bits & draw()) ^ flip) & open;
             let options: Vec<Block> = (0..seed % 91).map(|_| std::array::from_fn(&mut option)).collect();
             let items = option(0) & option(0);
             let got =
