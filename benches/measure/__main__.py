@@ -13,7 +13,7 @@ from typing import TypeVar
 import peers
 import suites
 from matrix import Matrix
-from timing import Timing, dlx_alone, gavotte, rounded, timed
+from timing import HERE, RUNS, Timing, dlx_alone, gavotte, rounded, timed
 
 Entry = TypeVar("Entry")
 FILE = "problem.dlx"
@@ -106,6 +106,26 @@ class Tables:
                 Path("input").write_bytes(subprocess.check_output([gavotte(), *preparation.split()]))
             row(name, timed([gavotte(), *command.split()], max(self.limit, 120)))
 
+    def page(self) -> None:
+        """Each side's own time for the search, which leaves out starting and reading: the best of some runs."""
+        heading("Problem", "The command", "The page, at first", "Against the command", "Again", "Against the command")
+        for name, file in self.chosen(suites.PAGE):
+            path = str(HERE.parents[1] / file)
+            command = [gavotte(), "count", path, "--threads", "1", "--output", "json"]
+            driver = ["node", str(HERE / "page.mjs"), str(HERE.parents[1] / "web/dist"), path, "2"]
+            ours, first, again = [], [], []
+            for _ in range(RUNS):
+                ours += timings_in(subprocess.check_output(command, text=True))
+                cold, warm = timings_in(subprocess.check_output(driver, text=True))
+                first.append(cold)
+                again.append(warm)
+            agree(name, *(timing.output for timing in ours + first + again))
+            row(name, min(ours), min(first), ratio(min(first), min(ours)), min(again), ratio(min(again), min(ours)))
+
+
+def timings_in(output: str) -> list[Timing]:
+    return [Timing(count["seconds"], count["solutions"]) for count in map(json.loads, output.splitlines())]
+
 
 def answer_in(output: str) -> peers.Answer:
     first = json.loads(output.splitlines()[0])
@@ -119,6 +139,7 @@ TABLES: dict[str, Callable[[Tables], None]] = {
     "refuting": lambda tables: tables.race(suites.REFUTING, is_solvable=False),
     "cheapest": lambda tables: tables.race(suites.CHEAPEST, is_solvable=True),
     "tasks": Tables.tasks,
+    "page": Tables.page,
 }
 
 

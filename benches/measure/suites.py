@@ -102,3 +102,5 @@ TASKS = {
     ),
     "Explain all 10": ("generate --kind pips --bones 20 --difficulty hard --count 10 --seed 1", "explain input"),
 }
+
+PAGE = {"Pentominoes in 6×10": "examples/pentominoes.toml"}
