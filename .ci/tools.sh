@@ -1,4 +1,4 @@
-# Installs what the checks need, if it is missing. The other scripts source this, with CARGO_TARGET_DIR set.
+# Installs what the checks need, if it is missing. Other scripts source this.
 
 # debian PACKAGE...
 debian() {
@@ -9,6 +9,7 @@ debian() {
 
 # rust_for VERSION TARGET...
 # Puts conda-forge's Rust of this version first on the PATH, unless the one that is there has these targets.
+# It is kept in CARGO_TARGET_DIR.
 rust_for() {
   local version=$1 target packages=() has_all=true
   shift

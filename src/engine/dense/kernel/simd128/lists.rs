@@ -20,7 +20,7 @@ macro_rules! unrolled {
 
 // A browser optimises each of these sooner and better as a function of its own.
 impl ListKernel for Simd128 {
-    /// With only two options to a vector, it is faster to move them one by one.
+    /// With only two options to a vector, a shuffle would save little, so they move one by one.
     #[inline(never)]
     fn sieve<const MEETING: bool>(self, options: &[Block], items: u64, kept: &mut [u64]) -> usize {
         let (kept, mut length) = (&mut kept[..BLOCK * options.len()], 0);
