@@ -26,7 +26,7 @@ interface Props {
 export function Tray({ game, used, held, away, isLit, onPress, onGrab }: Props) {
   return (
     <div
-      class={classes({ tray: true, crowded: game.bones.length > 8, lit: isLit })}
+      class={classes({ tray: true, crowded: game.bones.length > 10, lit: isLit })}
       role="group"
       aria-label="Tray"
     >
