@@ -1,5 +1,6 @@
 //! How far a search has come, for another thread to show.
 
+use std::fmt;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -28,6 +29,15 @@ pub struct Progress {
     standing: Mutex<Standing>,
     /// While one part of a problem is counted: how many solutions of the whole each of its own stands for.
     factors: Mutex<Vec<Count>>,
+    listener: Option<Listener>,
+}
+
+struct Listener(Box<dyn Fn(&Progress) + Send + Sync>);
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Listener")
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,6 +78,30 @@ impl Progress {
     /// Progress on no search yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For a program with no other thread to read it from: a count calls `listener` each time that it has finished a share
+    /// of its work. That may be thousands of times a second, and on any of its threads.
+    ///
+    /// ```
+    /// use gavotte::{Problem, Progress, Solver};
+    ///
+    /// let (sender, counts) = std::sync::mpsc::channel();
+    /// let progress = Progress::with_listener(move |progress| drop(sender.send(progress.solutions())));
+    /// let problem: Problem = "A B\nA\nA\nB".parse()?;
+    /// let report = Solver::new(&problem).progress(&progress).count();
+    /// assert_eq!(counts.try_iter().last().as_ref(), report.total());
+    /// # Ok::<(), gavotte::Error>(())
+    /// ```
+    pub fn with_listener(listener: impl Fn(&Self) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Listener(Box::new(listener))), ..Self::default() }
+    }
+
+    /// No lock may be held, since the listener reads.
+    fn tell_listener(&self) {
+        if let Some(Listener(listener)) = &self.listener {
+            listener(self);
+        }
     }
 
     /// Roughly how much of the search is done, from 0 to 1; `None` while there is no telling.
@@ -137,6 +171,7 @@ impl Progress {
     pub(crate) fn set(&self, counted: Count, share: Option<f64>) {
         self.visited.store(0, Relaxed);
         *lock(&self.standing) = Standing { counted, share, ..Standing::default() };
+        self.tell_listener();
     }
 
     pub(crate) fn set_costs(&self, best_cost: Option<Decimal>, bound: Decimal) {
@@ -150,9 +185,12 @@ impl Progress {
     }
 
     pub(crate) fn follow(&self, backlog: &Backlog) {
-        let ((counted, done), standing) = (backlog.standing(), &mut lock(&self.standing));
+        let (counted, done) = backlog.standing();
+        let mut standing = lock(&self.standing);
         self.visited.store(0, Relaxed);
         (standing.counted, standing.share) = (counted, Some(done));
+        drop(standing);
+        self.tell_listener();
     }
 
     pub(crate) fn advance(&self, share: f64) {

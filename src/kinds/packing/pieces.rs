@@ -171,6 +171,11 @@ impl Piece {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// Its cells, as it was drawn.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
 }
 
 /// A piece laid on some cells.
