@@ -4,6 +4,7 @@
 
 mod fault;
 mod game;
+mod pictures;
 mod scene;
 mod solve;
 mod source;

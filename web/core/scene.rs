@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use gavotte::domino::{Board, Rule};
 use gavotte::{Encoded, ItemId, Problem, Puzzle};
 use itertools::Itertools;
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::fault::Fault;
+use crate::pictures::unsolved;
 
 /// A larger matrix could not be drawn many times a second, and would show nothing if it were.
 const MOST_ITEMS: usize = 1000;
@@ -19,6 +21,20 @@ pub struct Scene {
     options: Vec<Row>,
     /// A problem has none. The layers of a solid lie one below another.
     squares: Vec<Square>,
+    /// Those of a board, if all can be drawn side by side.
+    regions: Vec<Patch>,
+    /// The puzzle unsolved, with all its rules, as SVG.
+    figure: Option<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Patch {
+    /// Rows and columns, in reading order.
+    cells: Vec<(usize, usize)>,
+    /// As a badge has it, and in words.
+    sign: String,
+    rule: String,
 }
 
 #[derive(Serialize, Tsify)]
@@ -52,7 +68,7 @@ pub struct Square {
 }
 
 impl Scene {
-    pub fn of(puzzle: &Puzzle) -> Result<(Self, Problem), Fault> {
+    pub fn of(puzzle: &Puzzle, warnings: Vec<String>) -> Result<(Self, Problem), Fault> {
         let encoded = puzzle.encode();
         let problem = encoded.problem();
         let entries: usize = problem.options().map(|option| problem.items_of(option).len().max(1)).sum();
@@ -86,8 +102,38 @@ impl Scene {
                 piece: *pieces.entry(piece).or_insert(next),
             }
         });
-        Ok((Self { items: items.collect(), options: options.collect(), squares }, problem.clone()))
+        let regions = if let Puzzle::Board(board) = puzzle { patches(board) } else { None };
+        let scene = Self {
+            items: items.collect(),
+            options: options.collect(),
+            squares,
+            regions: regions.unwrap_or_default(),
+            figure: unsolved(puzzle),
+            warnings,
+        };
+        Ok((scene, problem.clone()))
     }
+}
+
+/// `None` if regions overlap or share a sum. To draw only some would mislead, and the figure has them all.
+fn patches(board: &Board) -> Option<Vec<Patch>> {
+    let mut patches: Vec<Patch> = Vec::new();
+    for region in board.regions() {
+        let cells = region.cells().iter().map(|cell| (cell.row(), cell.column())).collect_vec();
+        if patches.iter().flat_map(|patch| &patch.cells).any(|cell| cells.contains(cell)) {
+            return None;
+        }
+        let sign = match region.rule() {
+            Rule::Sum(target) => target.to_string(),
+            Rule::Less(target) => format!("<{target}"),
+            Rule::Greater(target) => format!(">{target}"),
+            Rule::Equal => "=".to_owned(),
+            Rule::Different => "≠".to_owned(),
+            _ => return None,
+        };
+        patches.push(Patch { cells, sign, rule: region.rule().to_string() });
+    }
+    Some(patches)
 }
 
 /// The items that are cells, ascending, and the square of each.

@@ -1,9 +1,10 @@
 //! Solves, counts or explains each puzzle of a file, and tells of each result as it comes.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use gavotte::{Found, Puzzle, Request, Solution};
-use js_sys::Function;
+use gavotte::{Found, Progress, Puzzle, Request, Solution};
+use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -11,6 +12,8 @@ use wasm_bindgen::prelude::*;
 use crate::MEMORY;
 use crate::fault::Fault;
 use crate::source::Reading;
+
+const MILLISECONDS_BETWEEN_COUNTS: u64 = 100;
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -35,6 +38,10 @@ pub enum Finding {
     Incumbent(Shown),
     Bound {
         cost: String,
+    },
+    /// While a count goes on: there are at least so many solutions. They are not classes, whatever is being counted.
+    Counted {
+        solutions: String,
     },
     /// Whole lines of an explanation.
     Lines {
@@ -100,13 +107,29 @@ impl Listener<'_> {
         told.map(drop).map_err(|_| Fault::new("a result could not be handed to the page", None))
     }
 
+    /// A stop ends the worker, so what it is to keep of a count must have been told before.
+    fn progress(&self) -> Progress {
+        let (function, last_told) = (self.0.clone(), AtomicU64::new(Date::now() as u64));
+        Progress::with_listener(move |progress| {
+            let now = Date::now() as u64;
+            if now.abs_diff(last_told.load(Relaxed)) >= MILLISECONDS_BETWEEN_COUNTS {
+                last_told.store(now, Relaxed);
+                let solutions = progress.solutions().to_string();
+                // The count is right without it, and the outcome will meet the same failure.
+                let _ = Listener(&function).tell(Finding::Counted { solutions });
+            }
+        })
+    }
+
     fn answer(&self, puzzle: &Puzzle, question: Question) -> Result<(), Fault> {
         let (question, distinct) = match question {
             Question::Solve { limit, distinct } => (gavotte::Question::Solve(limit.into()), distinct),
             Question::Count { distinct } => (gavotte::Question::Count, distinct),
             Question::Explain => (gavotte::Question::Explain, false),
         };
+        let progress = (question == gavotte::Question::Count).then(|| self.progress());
         let mut request = Request::new(question);
+        request.progress = progress.as_ref();
         request.distinct = distinct;
         request.looks_for_more = true;
         request.prove = true;

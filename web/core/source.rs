@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gavotte::{Format, Found, Reader};
+use gavotte::{Format, Found, Puzzle, Reader};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -30,6 +30,27 @@ pub fn formats() -> Result<JsValue, JsValue> {
 }
 
 impl Reading {
+    /// The first puzzle, with warnings: the reader's, and one if anything follows it.
+    pub fn first(&self, text: &str) -> Result<(Puzzle, Vec<String>), Fault> {
+        let (mut first, mut warnings, mut has_more) = (None, Vec::new(), false);
+        let read = self.visit(text, |found| {
+            match found {
+                Found::Puzzle(_) if first.is_some() => has_more = true,
+                Found::Puzzle(puzzle) => first = Some(puzzle),
+                Found::Note(warning) => warnings.push(warning),
+                _ => {}
+            }
+            Ok(if has_more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        let Some(first) = first else { return Err(read.expect_err("input without a puzzle is an error")) };
+        if has_more {
+            warnings.push("there are several puzzles, and only the first is shown".to_owned());
+        } else if read.is_err() {
+            warnings.push("what follows the first puzzle cannot be read; Solve says why".to_owned());
+        }
+        Ok((first, warnings))
+    }
+
     /// Hands over each puzzle and warning, until the visitor breaks or fails.
     pub fn visit(
         &self,

@@ -1,8 +1,6 @@
 //! Follows the library's traces of the two engines, and says what the page is to show after any step.
 
-use std::ops::ControlFlow;
-
-use gavotte::{Found, OptionId, Problem, Step, Trace};
+use gavotte::{OptionId, Problem, Step, Trace};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -55,6 +53,7 @@ pub struct Frame {
     steps: f64,
     nodes: f64,
     solutions: f64,
+    /// At the end, when the search has taken everything back, these are the lane's `furthest`.
     taken: Vec<usize>,
     /// The options that are unlinked.
     gone: Vec<usize>,
@@ -71,6 +70,8 @@ struct Lane {
     siblings: Vec<usize>,
     /// For each option taken: how many had gone before, and its siblings.
     marks: Vec<(usize, Vec<usize>)>,
+    /// The latest solution, or while there is none, the most options that have been taken at once.
+    furthest: Vec<usize>,
 }
 
 #[wasm_bindgen]
@@ -87,13 +88,8 @@ impl Watch {
     /// Of the first puzzle in the text.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, reading: Ts<Reading>) -> Result<Self, Fault> {
-        let mut first = None;
-        reading.to_rust()?.visit(text, |found| {
-            let Found::Puzzle(puzzle) = found else { return Ok(ControlFlow::Continue(())) };
-            first = Some(puzzle);
-            Ok(ControlFlow::Break(()))
-        })?;
-        let (scene, problem) = Scene::of(&first.expect("input without a puzzle is an error"))?;
+        let (puzzle, warnings) = reading.to_rust()?.first(text)?;
+        let (scene, problem) = Scene::of(&puzzle, warnings)?;
         let lanes = [Engine::Links, Engine::Backtrack].map(|engine| Lane::new(&problem, engine));
         Ok(Self { problem, scene, lanes, copies: Default::default() })
     }
@@ -136,14 +132,17 @@ impl Lane {
         };
         let (taken, gone) = Default::default();
         let frame = Frame { event: Event::Start, steps: 0.0, nodes: 0.0, solutions: 0.0, taken, gone };
-        Self { trace, frame, siblings: Vec::new(), marks: Vec::new() }
+        Self { trace, frame, siblings: Vec::new(), marks: Vec::new(), furthest: Vec::new() }
     }
 
     fn advance(&mut self, problem: &Problem) {
         let frame = &mut self.frame;
         frame.steps += 1.0;
         frame.event = match self.trace.next() {
-            None => Event::End,
+            None => {
+                frame.taken.clone_from(&self.furthest);
+                Event::End
+            }
             Some(Step::Choose { item, options, .. }) => {
                 let options = places(options);
                 self.siblings = if *problem.bounds(item).end() > 1 { options.clone() } else { Vec::new() };
@@ -155,6 +154,9 @@ impl Lane {
                 let tried = removed.iter().copied().filter(was_tried).collect();
                 frame.nodes += 1.0;
                 frame.taken.push(option);
+                if frame.solutions == 0.0 && frame.taken.len() > self.furthest.len() {
+                    self.furthest.clone_from(&frame.taken);
+                }
                 self.marks.push((frame.gone.len(), std::mem::take(&mut self.siblings)));
                 Event::Take { option, removed, tried }
             }
@@ -165,6 +167,7 @@ impl Lane {
             Some(Step::BrokenSum) => Event::BrokenSum,
             Some(Step::Solution) => {
                 frame.solutions += 1.0;
+                self.furthest.clone_from(&frame.taken);
                 Event::Solution
             }
             Some(Step::Undo { option, .. }) => {
