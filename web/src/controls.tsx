@@ -8,27 +8,57 @@ import type { Fault } from "../generated/core";
 /** A message may quote a word of any length. */
 const LONGEST_MESSAGE = 400;
 
-/** An error as the command shows it. */
+/** An error of the command's, with its place in words. */
 export function FaultNotice({ fault, file }: { fault: Fault | undefined; file?: string }) {
   if (!fault) return null;
-  const place = [file, ...(fault.position ?? [])].filter((part) => part !== undefined).join(":");
+  const [line, column] = fault.position ?? [];
+  const place = [file, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(", ");
   const message =
     fault.message.slice(0, LONGEST_MESSAGE) + (fault.message.length > LONGEST_MESSAGE ? "…" : "");
   return (
     <div class="notice bad" role="alert">
       <strong>
-        Error: {place && `${place}: `}
-        {message}
+        Error{place && ` in ${place}`}: {message}
       </strong>
       {fault.excerpt && (
         <pre class="wrapped">
-          {fault.position?.[0]} | {fault.excerpt[0]}
+          {line} | {fault.excerpt[0]}
           <mark>{fault.excerpt[1] || " "}</mark>
           {fault.excerpt[2]}
         </pre>
       )}
       {fault.remedy && <p>Help: {fault.remedy}</p>}
     </div>
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  return warnings.map((warning, place) => (
+    <p key={place} class="notice">
+      Warning: {warning}
+    </p>
+  ));
+}
+
+/** One of the library's pictures. As an image, an SVG can run nothing and load nothing. */
+export function Figure({ svg, alt }: { svg: string; alt: string }) {
+  return <img class="figure" alt={alt} src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />;
+}
+
+export function Tick({
+  label,
+  isOn,
+  onChange,
+}: {
+  label: string;
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+}) {
+  return (
+    <label class="tick">
+      <input type="checkbox" checked={isOn} onChange={() => onChange(!isOn)} />
+      {label}
+    </label>
   );
 }
 

@@ -4,12 +4,15 @@ import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import "./base.css";
+import { prepareForOffline } from "./offline/prepare";
 import { Play } from "./play/Play";
 import { Solve } from "./solve/Solve";
 import { useIsUnstored } from "./stored";
 import { Watch } from "./watch/Watch";
 
 const VIEWS = { play: "Play", watch: "Watch", solve: "Solve" };
+/** The build puts the manual beside the page. */
+const MANUAL = { play: "playing.html#on-the-page", watch: "page.html#watch", solve: "page.html#solve" };
 
 function useAddress(): string {
   const [address, setAddress] = useState(location.hash.slice(1));
@@ -39,6 +42,10 @@ function Page() {
               {label}
             </a>
           ))}
+          {/* In a tab of its own, since leaving would end a search and close a file. */}
+          <a href={`manual/docs/${MANUAL[view]}`} target="_blank" class="manual">
+            Manual
+          </a>
         </nav>
       </header>
       <main>
@@ -57,4 +64,7 @@ function Page() {
   );
 }
 
-render(<Page />, document.getElementById("page") ?? document.body);
+const root = document.getElementById("page") ?? document.body;
+root.replaceChildren();
+render(<Page />, root);
+prepareForOffline();

@@ -1,18 +1,13 @@
 // The page's side of a worker. A search cannot be asked to stop, so stopping ends the worker.
 
-import type { Fault, Finding } from "../../generated/core";
+import type { Finding } from "../../generated/core";
 import { compiled } from "./module";
+import { Refusal } from "./refusal";
 import type { Methods, Reply, Request } from "./worker";
+// Its code is part of the page's, so that a new worker needs no connection.
+import CoreWorker from "./worker?worker&inline";
 
-export class Refusal extends Error {
-  constructor(readonly fault: Fault) {
-    super(fault.message);
-  }
-
-  static of(message: string, remedy: string): Refusal {
-    return new Refusal({ message, remedy, position: undefined, excerpt: undefined });
-  }
-}
+export { Refusal };
 
 export class Stopped extends Error {}
 
@@ -49,22 +44,21 @@ export class Core {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = new CoreWorker();
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ("finding" in data) this.onFinding(data.finding);
       else if ("value" in data) this.#waiting.shift()?.resolve(data.value as never);
       else if ("fault" in data) this.#waiting.shift()?.reject(new Refusal(data.fault));
       else {
         const remedy =
-          "a large puzzle may need more memory than a page gets; the gavotte command can use more";
+          "try the gavotte command: it says more of what went wrong, and can use more memory than a page";
         this.close(Refusal.of(`the solver broke off (${data.crash})`, remedy));
       }
     };
-    const fail = (): void => {
-      if (this.#worker !== worker) return;
-      this.close(Refusal.of("the solver could not be loaded", "check the connection, and try again"));
+    const fail = (error: Error): void => {
+      if (this.#worker === worker) this.close(error);
     };
-    worker.onerror = fail;
+    worker.onerror = () => fail(Refusal.of("the browser would not start the solver", "reload the page"));
     compiled().then((module) => worker.postMessage(module), fail);
     return worker;
   }

@@ -3,7 +3,8 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 
 import type { Fault } from "../../generated/core";
-import { Core, Refusal, Stopped } from "./client";
+import { Core, Stopped } from "./client";
+import { Refusal } from "./refusal";
 
 export interface Task {
   isBusy: boolean;

@@ -8,6 +8,7 @@ const methods = {
   generate: core.generate,
   advise: core.advise,
   finish: core.finish,
+  picture: core.picture,
   answer: (text: string, reading: core.Reading, question: core.Question): void => {
     core.answer(text, reading, question, (finding) => reply({ finding }));
   },

@@ -1,8 +1,9 @@
 // What has been found about one puzzle.
 
 import type { Question, Shown } from "../../generated/core";
+import { Figure } from "../controls";
 import { counted } from "../words";
-import { conclusion, type Result } from "./results";
+import { conclusion, partialCount, type Result } from "./results";
 
 function duration(seconds: number): string {
   if (seconds < 0.001) return "under 1 ms";
@@ -26,12 +27,16 @@ export function ResultCard({
         Puzzle {number}
         {title && ` (${title})`}
       </h2>
+      {outcome && <p class="conclusion">{conclusion(result, question)}</p>}
       {solutions.length > 0 && (
         <div class="solutions">
           {solutions.map((solution, place) => (
             <SolutionFigure key={place} name={`Solution ${place + 1}`} solution={solution} />
           ))}
         </div>
+      )}
+      {!outcome && question.kind === "count" && (
+        <p class="partial">{partialCount(result, question.distinct)}</p>
       )}
       {isUnproved && bound !== undefined && <p class="conclusion">No solution costs less than {bound}.</p>}
       {isUnproved && incumbent && (
@@ -42,7 +47,6 @@ export function ResultCard({
       {explanation && <Explanation text={explanation} />}
       {outcome && (
         <>
-          <p class="conclusion">{conclusion(result, question)}</p>
           {outcome.reason && <Explanation text={`Why: ${outcome.reason}`} />}
           <p class="quiet">
             {counted(outcome.nodes, "node")}, {duration(outcome.seconds)}
@@ -64,8 +68,7 @@ function SolutionFigure({ name, solution: { text, svg, cost } }: { name: string;
         <pre tabIndex={0}>{text || "no options"}</pre>
       ) : (
         <>
-          {/* As an image, an SVG can run nothing and load nothing. */}
-          <img alt={`${name}, drawn`} src={`data:image/svg+xml,${encodeURIComponent(svg)}`} />
+          <Figure svg={svg} alt={`${name}, drawn`} />
           <details>
             <summary>As text</summary>
             <pre tabIndex={0}>{text}</pre>

@@ -1,119 +1,44 @@
-// Solves, counts or explains any file that the command reads.
+// The ways to enter a puzzle. Each keeps its own puzzle and results, and its search goes on behind the others.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import type { Question } from "../../generated/core";
-import { Action, Choice, classes, FaultNotice } from "../controls";
-import { useTask } from "../core/useTask";
-import { PuzzleChoice, SourceField } from "../source/SourceField";
-import { useSource } from "../source/useSource";
-import { useStored } from "../stored";
-import { counted } from "../words";
-import { ResultCard } from "./ResultCard";
-import { Results } from "./results";
+import { hasTexts } from "../source/shelf";
+import { loadPlace, storePlace } from "../stored";
+import { CalendarForm } from "./forms/CalendarForm";
+import "./forms/forms.css";
+import { PackingForm } from "./forms/PackingForm";
+import { SudokuForm } from "./forms/SudokuForm";
+import { TextForm } from "./forms/TextForm";
 import "./solve.css";
 
-const PUZZLES_AT_ONCE = 50;
-const LIMITS = [1, 10, 100].map((limit) => [limit, limit === 1 ? "one" : `up to ${limit}`] as const);
+const FORMS = [
+  { name: "sudoku", label: "Sudoku", Form: SudokuForm },
+  { name: "calendar", label: "Calendar", Form: CalendarForm },
+  { name: "packing", label: "Pieces", Form: PackingForm },
+  { name: "text", label: "Text or file", Form: TextForm },
+];
 
 export function Solve() {
-  const [source, shelf] = useSource("solve", "A double-six layout");
-  const [{ limit, distinct }, setWishes] = useStored("solve.wishes", { limit: 1, distinct: false });
-  const [results, setResults] = useState<Results>();
-  const [shown, setShown] = useState(PUZZLES_AT_ONCE);
-  const task = useTask();
-  const buttons = useRef<HTMLDivElement>(null);
-  const now = useClock(task.isBusy);
-
-  const ask = (question: Question) => (): void => {
-    const fresh = new Results(question, source);
-    setResults(fresh);
-    setShown(PUZZLES_AT_ONCE);
-    // On a phone the results come below the buttons, and so off the screen.
-    if (matchMedia("(width < 56rem)").matches) requestAnimationFrame(() => buttons.current?.scrollIntoView());
-    task.start(async (core, signal) => {
-      const [text, reading] = await source.load();
-      if (signal.aborted) return;
-      core.onFinding = (finding) => fresh.add(finding);
-      await core.call("answer", text, reading, question);
-      fresh.isComplete = true;
-    });
-  };
-
-  return (
-    <div class="solve">
-      <section class="stack" aria-label="Puzzle">
-        <p>Paste or open any file that the gavotte command reads. It stays on this device.</p>
-        <PuzzleChoice source={source} shelf={shelf} />
-        <SourceField source={source} shelf={shelf} />
-        <div class="row">
-          <Choice
-            label="Solutions to show"
-            value={limit}
-            choices={LIMITS}
-            onChange={(chosen) => setWishes({ limit: chosen, distinct })}
-          />
-          <label class="tick">
-            <input
-              type="checkbox"
-              checked={distinct}
-              onChange={() => setWishes({ limit, distinct: !distinct })}
-            />
-            Up to symmetry
-          </label>
-        </div>
-        <div class="row questions" ref={buttons}>
-          <Action isPrimary onPress={ask({ kind: "solve", limit, distinct })}>
-            Solve
-          </Action>
-          <Action onPress={ask({ kind: "count", distinct })}>Count</Action>
-          <Action onPress={ask({ kind: "explain" })}>Explain</Action>
-          <Action onPress={task.isBusy && task.stop}>Stop</Action>
-        </div>
-      </section>
-      <section class={classes({ stack: true, results })} aria-label="Results">
-        <p class="quiet">
-          <span role="status">{results && !task.fault && standing(results, task.isBusy)}</span>
-          {results &&
-            task.isBusy &&
-            now > results.start + 1000 &&
-            ` ${Math.floor((now - results.start) / 1000)} s`}
-        </p>
-        {results && results.source !== source && (
-          <p class="notice">The puzzle has changed since these results.</p>
-        )}
-        <FaultNotice fault={task.fault} file={results?.source.file?.name} />
-        {results?.warnings.slice(0, shown).map((warning, place) => (
-          <p key={place} class="notice">
-            Warning: {warning}
-          </p>
-        ))}
-        {results?.puzzles.slice(0, shown).map((result, place) => (
-          <ResultCard key={place} result={result} number={place + 1} question={results.question} />
-        ))}
-        {results && results.puzzles.length > shown && (
-          <Action
-            onPress={() => setShown(4 * shown)}
-          >{`Show more of the ${counted(results.puzzles.length, "puzzle")}`}</Action>
-        )}
-      </section>
-    </div>
+  // The first release had only texts, and whoever has some of those should find them.
+  const [shown, setShown] = useState(() =>
+    loadPlace<string>("solve.form", hasTexts("solve") ? "text" : "sudoku"),
   );
-}
-
-function standing({ puzzles, isComplete }: Results, isBusy: boolean): string {
-  if (isComplete) return `Done: ${counted(puzzles.length, "puzzle")}.`;
-  if (!isBusy) return "Stopped. The last answer is not complete.";
-  const doing = puzzles.at(-1)?.solutions.length ? "Looking for another solution" : "Searching";
-  return puzzles.length > 1 ? `${doing}, in puzzle ${puzzles.length}…` : `${doing}…`;
-}
-
-/** Findings come too fast to draw each, so the view is drawn by the clock. */
-function useClock(isRunning: boolean): number {
-  const [now, setNow] = useState(0);
-  useEffect(() => {
-    const timer = isRunning ? setInterval(() => setNow(performance.now()), 200) : undefined;
-    return () => clearInterval(timer);
-  }, [isRunning]);
-  return now;
+  const opened = useRef(new Set<string>()).current.add(shown);
+  useLayoutEffect(() => storePlace("solve.form", shown), [shown]);
+  return (
+    <>
+      <div class="forms" role="group" aria-label="Kind of puzzle">
+        {FORMS.map(({ name, label }) => (
+          <button key={name} type="button" aria-pressed={name === shown} onClick={() => setShown(name)}>
+            {label}
+          </button>
+        ))}
+      </div>
+      {FORMS.map(({ name, Form }) => (
+        <div key={name} hidden={name !== shown}>
+          {opened.has(name) && <Form />}
+        </div>
+      ))}
+    </>
+  );
 }

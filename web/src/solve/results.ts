@@ -1,7 +1,7 @@
 // Gathers the findings of a search by puzzle, and says what they come to.
 
 import type { Finding, Question, Shown } from "../../generated/core";
-import type { Source } from "../source/useSource";
+import type { Source } from "../source/desk";
 import { counted } from "../words";
 
 type Of<Kind> = Extract<Finding, { kind: Kind }>;
@@ -12,6 +12,8 @@ export interface Result {
   /** These two matter only until there is a solution. */
   incumbent?: Shown;
   bound?: string;
+  /** During a count: there are at least so many solutions. */
+  counted: bigint;
   explanation: string;
   outcome: Of<"outcome"> | undefined;
 }
@@ -32,13 +34,29 @@ export class Results {
     const latest = this.puzzles.at(-1);
     if (finding.kind === "warning") this.warnings.push(finding.text);
     else if (finding.kind === "puzzle") {
-      this.puzzles.push({ title: finding.title, solutions: [], explanation: "", outcome: undefined });
+      this.puzzles.push({
+        title: finding.title,
+        solutions: [],
+        counted: 0n,
+        explanation: "",
+        outcome: undefined,
+      });
     } else if (latest && finding.kind === "solution") latest.solutions.push(finding);
     else if (latest && finding.kind === "incumbent") latest.incumbent = finding;
     else if (latest && finding.kind === "bound") latest.bound = finding.cost;
-    else if (latest && finding.kind === "lines") latest.explanation += finding.text;
+    else if (latest && finding.kind === "counted") {
+      // A count of classes makes several passes, and each starts from nothing.
+      if (BigInt(finding.solutions) > latest.counted) latest.counted = BigInt(finding.solutions);
+    } else if (latest && finding.kind === "lines") latest.explanation += finding.text;
     else if (latest && finding.kind === "outcome") latest.outcome = finding;
   }
+}
+
+/** What is known of a count that has not ended. */
+export function partialCount(result: Result, isDistinct: boolean): string {
+  if (result.counted === 0n) return "No solution has been counted so far. There may be some.";
+  const least = `At least ${counted(String(result.counted), "solution")}`;
+  return isDistinct ? `${least}, not yet sorted into classes.` : `${least}.`;
 }
 
 export function conclusion({ outcome, solutions }: Result, question: Question): string | undefined {

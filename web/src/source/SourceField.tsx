@@ -1,67 +1,64 @@
-// Where a puzzle is chosen, pasted or opened.
+// Where a puzzle is chosen, pasted or opened. Flags belong to one text or file, and the next starts without them.
 
-import formats from "../../generated/formats.json";
-import { Action, Choice, Panel } from "../controls";
+import { useRef, useState } from "preact/hooks";
+
+import { Action, Choice } from "../controls";
 import { counted } from "../words";
 import { EXAMPLES } from "./examples";
-import { NEW, type Shelf, type Shown, type Typed } from "./shelf";
-import type { Source } from "./useSource";
+import { FlagFields } from "./FlagFields";
+import { type Flags, flagsOf, NO_FLAGS, spelled } from "./flags";
+import { isEdited, NEW, type Shown } from "./shelf";
+import type { Desk } from "./desk";
 
-const FORMATS: [string | null, string][] = [
-  [null, "by name or content"],
-  ...formats.map(([name = "", description = ""]): [string, string] => [name, `${name}: ${description}`]),
-];
-const COVERS: [string | undefined, string][] = [
-  [undefined, "not said"],
-  ["exactly", "exactly once"],
-  ["at-least", "at least once"],
-  ["at-most", "at most once"],
-];
-
-interface Props {
-  source: Source;
-  shelf: Shelf;
-}
-
-export function PuzzleChoice({ source, shelf }: Props) {
+export function PuzzleChoice({ desk: { shelf, opened, setOpened } }: { desk: Desk }) {
   const choices: [Shown, string][] = [
     ...[...EXAMPLES.keys()].map((name): [Shown, string] => [name, name]),
     ...shelf.own.map(([key, start], place): [Shown, string] => [key, `Yours ${place + 1}: ${start}`]),
     [NEW, "A new one of your own"],
   ];
-  const isListed = !source.file && choices.some(([shown]) => shown === shelf.shown);
+  const isListed = !opened && choices.some(([shown]) => shown === shelf.shown);
   const choose = (shown: Shown): void => {
-    source.setFile(undefined);
+    setOpened(undefined);
     shelf.show(shown);
   };
   return <Choice label="Puzzle" value={isListed ? shelf.shown : NEW} choices={choices} onChange={choose} />;
 }
 
-export function SourceField({
-  source: { file, setFile },
-  shelf: { typed, setTyped, remove, isLost },
-}: Props) {
-  const flag = (name: keyof Typed & ("size" | "set" | "secondary" | "leave"), label: string) => (
-    <label class="field">
-      <span>{`${label} (--${name})`}</span>
-      <input
-        size={8}
-        value={typed[name] ?? ""}
-        onInput={(event) => setTyped({ ...typed, [name]: event.currentTarget.value })}
-      />
-    </label>
-  );
+export function SourceField({ desk: { shelf, opened, setOpened } }: { desk: Desk }) {
+  const { typed, setTyped, remove, isLost } = shelf;
+  const current = opened ?? typed;
+  /** The flags of the text or file before, which are on offer for as long as the new one, `by`, has none. */
+  const [dropped, setDropped] = useState<{ flags: Flags; by: Flags }>();
+  const isAllSelected = useRef(false);
+  /** Flags that were set before there was anything to read are for what comes next. */
+  const isBlank = !opened && typed.text.trim() === "";
+
+  const setFlags = (flags: Partial<Flags>): void =>
+    opened ? setOpened({ ...opened, ...flags }) : setTyped({ ...typed, ...flags });
+  const following = <Content,>(content: Content, isAnother: boolean): Content & Flags => {
+    const [flags, isDropped] = [flagsOf(current), isAnother && !isBlank];
+    const next = { ...content, ...(isDropped ? NO_FLAGS : flags) };
+    if (isDropped && spelled(flags)) setDropped({ flags, by: next });
+    else if (dropped?.by === current) setDropped({ ...dropped, by: next });
+    return next;
+  };
+  const type = (text: string): void => {
+    setTyped(following({ text }, isAllSelected.current || text.trim() === "" || !isEdited(typed.text, text)));
+    isAllSelected.current = false;
+  };
+  const open = (file: File): void => setOpened(following({ file }, file.name !== opened?.file.name));
+
   return (
     <div class="stack">
-      {isLost && !file && (
+      {isLost && !opened && (
         <p class="notice bad">
           The text that was here is gone: the browser could not store it, or it was deleted in another tab.
           Paste it again, or open it as a file.
         </p>
       )}
-      {file ? (
+      {opened ? (
         <p class="notice">
-          Reading <strong>{file.name}</strong> ({counted(file.size, "byte")}).
+          Reading <strong>{opened.file.name}</strong> ({counted(opened.file.size, "byte")}).
         </p>
       ) : (
         <textarea
@@ -72,8 +69,17 @@ export function SourceField({
           autocapitalize="off"
           placeholder="Paste a Sudoku, a layout, a puzzle file or a DLX problem"
           value={typed.text}
-          onInput={(event) => setTyped({ ...typed, text: event.currentTarget.value })}
+          onBeforeInput={({ currentTarget: { selectionStart, selectionEnd, value } }) => {
+            isAllSelected.current = selectionEnd - selectionStart >= value.trim().length;
+          }}
+          onInput={(event) => type(event.currentTarget.value)}
         />
+      )}
+      {dropped?.by === current && (
+        <div class="notice" role="status">
+          <p>This is a new puzzle, so it is read without {spelled(dropped.flags)}.</p>
+          <Action onPress={() => setFlags(dropped.flags)}>Read it as before</Action>
+        </div>
       )}
       <div class="row">
         <label class="button">
@@ -82,40 +88,16 @@ export function SourceField({
             type="file"
             class="unseen"
             onChange={({ currentTarget: input }) => {
-              setFile(input.files?.[0] ?? file);
+              if (input.files?.[0]) open(input.files[0]);
               // Otherwise choosing the same file again, after an edit, would do nothing.
               input.value = "";
             }}
           />
         </label>
-        {file && <Action onPress={() => setFile(undefined)}>Back to the text</Action>}
-        {!file && remove && <Action onPress={remove}>Delete this text</Action>}
+        {opened && <Action onPress={() => setOpened(undefined)}>Back to the text</Action>}
+        {!opened && remove && <Action onPress={remove}>Delete this text</Action>}
       </div>
-      <Panel
-        title="How to read it"
-        isNeeded={[typed.input, typed.size, typed.set, typed.secondary, typed.cover, typed.leave].some(
-          Boolean,
-        )}
-      >
-        <div class="row">
-          <Choice
-            label="Format (--input)"
-            value={typed.input}
-            choices={FORMATS}
-            onChange={(input) => setTyped({ ...typed, input })}
-          />
-          {flag("size", "Rows x columns")}
-          {flag("set", "Highest pips")}
-          {flag("secondary", "Secondary columns")}
-          {flag("leave", "Labels left open")}
-          <Choice
-            label="Items are covered (--cover)"
-            value={typed.cover}
-            choices={COVERS}
-            onChange={(cover) => setTyped({ ...typed, cover })}
-          />
-        </div>
-      </Panel>
+      <FlagFields flags={current} onChange={setFlags} />
     </div>
   );
 }

@@ -14,16 +14,10 @@ import {
   useWatched,
 } from "../stored";
 import { EXAMPLES } from "./examples";
+import { type Flags, NO_FLAGS, spelled } from "./flags";
 
-export interface Typed {
+export interface Typed extends Flags {
   text: string;
-  input: string | null;
-  size: string;
-  set: string;
-  secondary: string;
-  /** Texts that the first release stored have neither of these. */
-  cover?: string | undefined;
-  leave?: string | undefined;
 }
 
 /** The name of an example, the key of an own text, or `NEW`. */
@@ -46,12 +40,12 @@ export interface Shelf {
 const LONGEST_START = 24;
 
 function plain(text: string): Typed {
-  return { text, input: null, size: "", set: "", secondary: "" };
+  return { text, ...NO_FLAGS };
 }
 
-function exampleOf({ text, input, size, set, secondary, cover, leave }: Typed): Shown | undefined {
-  if ([input, size, set, secondary, cover, leave].some(Boolean)) return undefined;
-  return [...EXAMPLES].find(([, own]) => own === text)?.[0];
+function exampleOf(typed: Typed): Shown | undefined {
+  if (spelled(typed)) return undefined;
+  return [...EXAMPLES].find(([, own]) => own === typed.text)?.[0];
 }
 
 function opened(shown: Shown): { shown: Shown; typed: Typed; isLost: boolean } {
@@ -61,7 +55,7 @@ function opened(shown: Shown): { shown: Shown; typed: Typed; isLost: boolean } {
 }
 
 /** Whether a text was edited, and not replaced by another. */
-function isEdited(before: string, after: string): boolean {
+export function isEdited(before: string, after: string): boolean {
   const third = Math.floor(before.length / 3);
   return after.startsWith(before.slice(0, third)) || after.endsWith(before.slice(before.length - third));
 }
@@ -69,6 +63,11 @@ function isEdited(before: string, after: string): boolean {
 /** The first release kept two texts for a view, under `source` and `own`. They are read where they are. */
 function ownKeys(view: string): string[] {
   return [...keysFrom(`${view}.source`), ...keysFrom(`${view}.own`)];
+}
+
+/** Whether the view has been used with texts in this browser. */
+export function hasTexts(view: string): boolean {
+  return ownKeys(view).length > 0;
 }
 
 /** Empty for a text that is not worth listing. */

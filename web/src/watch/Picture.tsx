@@ -1,16 +1,16 @@
 // The board after a step, or for a plain problem the options taken.
 
 import type { Frame, Row, Scene, Square } from "../../generated/core";
+import { Badges, Borders, described, SIDE, Tints } from "./Regions";
 
-const [SIDE, INSET] = [24, 2];
 const MOST_LINES = 8;
 
 /** The squares of a piece and the gaps between them, as one shape. */
-function shape(squares: Square[]): string {
+function shape(squares: Square[], inset: number): string {
   const has = (row: number, column: number): boolean =>
     squares.some((own) => own.row === row && own.column === column);
   const box = ({ row, column }: Square, across: number, down: number): string =>
-    `M${column * SIDE + INSET} ${row * SIDE + INSET}h${across * SIDE - 2 * INSET}v${down * SIDE - 2 * INSET}H${column * SIDE + INSET}z`;
+    `M${column * SIDE + inset} ${row * SIDE + inset}h${across * SIDE - 2 * inset}v${down * SIDE - 2 * inset}H${column * SIDE + inset}z`;
   const boxes = squares.map((square) => {
     const { row, column } = square;
     const [right, below] = [has(row, column + 1), has(row + 1, column)];
@@ -24,7 +24,9 @@ function shape(squares: Square[]): string {
 const fitting = (mark: string | undefined): string => (mark && mark.length <= 3 ? mark : "");
 
 export function Picture({ scene, frame }: { scene: Scene; frame: Frame }) {
-  const { squares, options, items } = scene;
+  const { squares, options, items, regions } = scene;
+  // Regions must show round the bones, and their badges stick out.
+  const [inset, margin] = regions.length > 0 ? [4.5, 4] : [2, 0];
   const taken = frame.taken.flatMap((option) => options[option] ?? []);
   if (squares.length === 0) return <Taken scene={scene} taken={frame.taken} />;
   const squaresOf = (row: Row): Square[] => row.squares.flatMap((place) => squares[place] ?? []);
@@ -39,9 +41,10 @@ export function Picture({ scene, frame }: { scene: Scene; frame: Frame }) {
     <svg
       class="picture"
       role="img"
-      aria-label={`The board, with ${taken.length} laid`}
-      viewBox={`0 0 ${width} ${height}`}
+      aria-label={`The board, with ${taken.length} laid${described(regions)}`}
+      viewBox={`-1 -1 ${width + margin + 2} ${height + margin + 2}`}
     >
+      <Tints regions={regions} />
       {squares.map(({ name, row, column }, place) => (
         <rect
           key={name}
@@ -52,14 +55,21 @@ export function Picture({ scene, frame }: { scene: Scene; frame: Frame }) {
           height={SIDE}
         />
       ))}
+      <Borders regions={regions} />
       {taken.map((row, depth) => (
-        <path key={depth} style={{ "--hue": 250 + 137.5 * row.piece }} d={shape(squaresOf(row))} />
+        <path
+          key={depth}
+          class={regions.length > 0 ? "laid ivory" : "laid"}
+          style={{ "--hue": 250 + 137.5 * row.piece }}
+          d={shape(squaresOf(row), inset)}
+        />
       ))}
       {squares.map(({ name, row, column, given }, place) => (
         <text key={name} x={(column + 0.5) * SIDE} y={(row + 0.5) * SIDE + 4.5}>
           {given ?? fitting(laid.get(place))}
         </text>
       ))}
+      <Badges regions={regions} />
     </svg>
   );
 }

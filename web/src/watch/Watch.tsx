@@ -3,10 +3,10 @@
 import { useEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 
 import type { Engine } from "../../generated/core";
-import { Action, Choice, FaultNotice, Panel } from "../controls";
+import { Action, Choice, FaultNotice, Figure, Panel, Warnings } from "../controls";
 import { useTask } from "../core/useTask";
 import { PuzzleChoice, SourceField } from "../source/SourceField";
-import { useSource } from "../source/useSource";
+import { useDesk } from "../source/desk";
 import { loadPlace, storePlace, useStored } from "../stored";
 import { counted } from "../words";
 import { Matrix, STATES } from "./Matrix";
@@ -23,15 +23,18 @@ const SPEEDS = [1, 4, 20, 200, 5000, 100_000].map((speed) => [speed, speed.toLoc
 const START = { links: 0, backtrack: 0 };
 /** A reload takes the steps again, and more would keep the user waiting. */
 const MOST_RESUMED = 50_000;
+const MOST_WARNINGS = 10;
 /** In milliseconds. */
 const PAUSE_IN_TYPING = 250;
 
 export function Watch({ isShown }: { isShown: boolean }) {
-  const [source, shelf] = useSource("watch", "A small layout");
+  const desk = useDesk("watch", "A small layout");
+  const { source, opened, shelf } = desk;
   const [speed, setSpeed] = useStored("watch.speed", 4);
   const resumed = useRef(useMemo(() => loadPlace("watch.steps", START), []));
   const [latest, setPlayback] = useState<Playback>();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const [attempt, tryAgain] = useReducer((count: number) => count + 1, 0);
   const { start, fault } = useTask();
 
   useEffect(() => {
@@ -43,7 +46,8 @@ export function Watch({ isShown }: { isShown: boolean }) {
         if (signal.aborted) return;
         const playback = await Playback.at(steps, core, signal, await core.call("watch", ...input));
         playback.onChange = () => {
-          const canResume = !source.file && Math.max(...Object.values(playback.steps)) <= MOST_RESUMED;
+          const canResume =
+            source.name === undefined && Math.max(...Object.values(playback.steps)) <= MOST_RESUMED;
           storePlace("watch.steps", canResume ? playback.steps : START);
           redraw(undefined);
         };
@@ -53,25 +57,31 @@ export function Watch({ isShown }: { isShown: boolean }) {
       });
     const timer = setTimeout(open, PAUSE_IN_TYPING);
     return () => clearTimeout(timer);
-  }, [source, start]);
+  }, [source, start, attempt]);
 
   useEffect(() => {
     if (!isShown) latest?.pause();
   }, [isShown, latest]);
 
-  const isBlank = !source.file && source.typed.text.trim() === "";
+  const isBlank = !opened && shelf.typed.text.trim() === "";
   const playback = fault ? undefined : latest;
   if (playback) playback.speed = speed;
   return (
     <div class="stack watch">
       <div class="choices">
-        <PuzzleChoice source={source} shelf={shelf} />
+        <PuzzleChoice desk={desk} />
         <Choice label="Steps a second" value={speed} choices={SPEEDS} onChange={setSpeed} />
       </div>
       <Panel title="Paste or open your own" isNeeded={isBlank}>
-        <SourceField source={source} shelf={shelf} />
+        <SourceField desk={desk} />
       </Panel>
-      <FaultNotice fault={isBlank ? undefined : fault} file={source.file?.name} />
+      <FaultNotice fault={isBlank ? undefined : fault} file={source.name} />
+      {fault && !isBlank && !fault.position && (
+        <div class="row">
+          <Action onPress={() => tryAgain(undefined)}>Try again</Action>
+        </div>
+      )}
+      {!latest && !fault && <p class="quiet">Loading…</p>}
       {playback && <Stage playback={playback} steps={playback.steps} />}
     </div>
   );
@@ -80,8 +90,11 @@ export function Watch({ isShown }: { isShown: boolean }) {
 function Stage({ playback, steps }: { playback: Playback; steps: Playback["steps"] }) {
   const { scene, frames, isRunning, isOver } = playback;
   const hasBegun = steps.links + steps.backtrack > 0;
+  // The lanes show all there is to a layout, or to a board with regions.
+  const isWhole = scene.regions.length > 0 || scene.squares.every(({ given }) => given !== undefined);
   return (
     <>
+      <Warnings warnings={scene.warnings.slice(0, MOST_WARNINGS)} />
       <div class="row transport">
         <Action isPrimary onPress={!isOver && playback.step}>
           Step
@@ -109,6 +122,13 @@ function Stage({ playback, steps }: { playback: Playback; steps: Playback["steps
             </p>
           </section>
         ))}
+        {scene.figure && (
+          <div class="whole">
+            <Panel title="The puzzle, with all its rules" isNeeded={!isWhole}>
+              <Figure svg={scene.figure} alt="The puzzle, unsolved" />
+            </Panel>
+          </div>
+        )}
         <ul class="row legend quiet" aria-label="Colours of the options">
           {Object.entries(STATES).map(([state, meaning]) => (
             <li key={state} class={state}>

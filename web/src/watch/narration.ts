@@ -62,7 +62,11 @@ export function narration(engine: Engine, { event, solutions, nodes, taken }: Fr
       return `Every item is covered: solution ${solutions.toLocaleString("en")}.`;
     case "undo":
       return `Take ${event.option + 1} back.${fate(event.restored, "returns", "return")}`;
-    case "end":
-      return `Done: ${counted(solutions, "solution")} in ${counted(nodes, "node")}.`;
+    case "end": {
+      const shown =
+        solutions === 0 ? "the furthest that it got" : solutions === 1 ? "the solution" : "the last";
+      const done = `Done: ${counted(solutions, "solution")} in ${counted(nodes, "node")}.`;
+      return taken.length > 0 ? `${done} This is ${shown}.` : done;
+    }
   }
 }

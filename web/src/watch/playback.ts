@@ -4,6 +4,8 @@ import type { Engine, Frame, Scene } from "../../generated/core";
 import type { Core } from "../core/client";
 
 export type ByEngine<Value> = Record<Engine, Value>;
+/** The step that an engine is to go to. */
+type Target = (frame: Frame, engine: Engine) => number;
 
 /** Frames a second at most; a higher speed takes several steps for each. */
 const FRAME_RATE = 20;
@@ -76,17 +78,20 @@ export class Playback {
       return true;
     });
 
+  /** An engine that is at a solution leaves it only once the user has seen both at theirs. */
   readonly toSolution = (): void => {
-    let isFirstLeap = true;
     const hasArrived = ({ event }: Frame): boolean => event.kind === "solution" || event.kind === "end";
+    const haveArrived = (): boolean => Object.values(this.frames).every(hasArrived);
+    const seen = haveArrived() ? this.steps : undefined;
+    const target: Target = (frame, engine) =>
+      frame.steps + (hasArrived(frame) && frame.steps !== seen?.[engine] ? 0 : LEAP);
     this.#keepOn(async () => {
-      await this.#move((frame) => frame.steps + (hasArrived(frame) && !isFirstLeap ? 0 : LEAP), true);
-      isFirstLeap = false;
-      return !Object.values(this.frames).every(hasArrived);
+      await this.#move(target, true);
+      return !haveArrived();
     });
   };
 
-  #jump(target: (frame: Frame) => number): void {
+  #jump(target: Target): void {
     this.pause();
     void this.#move(target);
   }
@@ -101,11 +106,11 @@ export class Playback {
     void loop();
   }
 
-  #move(target: (frame: Frame) => number, stopsAtSolution = false): Promise<void> {
+  #move(target: Target, stopsAtSolution = false): Promise<void> {
     const move = async (): Promise<void> => {
       if (this.signal.aborted) return;
       this.frames = await both((engine) =>
-        this.core.call("seek", engine, target(this.frames[engine]), stopsAtSolution),
+        this.core.call("seek", engine, target(this.frames[engine], engine), stopsAtSolution),
       );
       this.onChange();
     };
