@@ -16,7 +16,11 @@ export const test = base.extend<{ press: (name: string | RegExp, within?: Locato
     page.on("pageerror", (error) => mishaps.push(error.message));
     page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
     page.on("request", (request) => {
-      if (![`${baseURL ?? ""}/`, "data:"].some((start) => request.url().startsWith(start)))
+      if (
+        ![`${baseURL ?? ""}/`, `blob:${baseURL ?? ""}/`, "data:"].some((start) =>
+          request.url().startsWith(start),
+        )
+      )
         mishaps.push(request.url());
     });
     await provide(page);

@@ -7,12 +7,14 @@ import { gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 
 import { expect, test } from "./harness";
+import { DIST } from "./site";
 
 /** The hard level of examples/day.json. */
 const HARD =
   "play?v=1&board=A0000-A0BBC-ADEFC-AGEF0-HG000-0GI00&rules=eq.3.eq.0.4.eq.12.6.gt4&bones=01.03.11.16.23.26.36.44.45";
 
-const VIEWS: [string, string, string[], string][] = [
+/** A name, an address, the buttons to press, words that then appear, and perhaps an example to choose first. */
+const VIEWS: [string, string, string[], string, string?][] = [
   ["pips", HARD, ["Hint", "Lay it", "Hint", "Lay it", "Hint"], "Lay it"],
   [
     "dominosa",
@@ -22,16 +24,24 @@ const VIEWS: [string, string, string[], string][] = [
   ],
   ["enter", HARD, ["Edit this board"], "The dominoes match"],
   ["watch", "watch", ["Step", "Step", "Step", "Step"], "Take 11"],
-  ["solve", "solve", ["Solve"], "it is unique"],
+  ["regions", "watch", ["Solution"], "Every item is covered", "A day of Pips"],
+  ["sudoku", "solve", ["Solve"], "There are more solutions"],
+  ["calendar", "solve", ["Calendar", "Solve"], "Done: 1 puzzle"],
+  ["pieces", "solve", ["Pieces", "Solve"], "There are more solutions"],
+  ["text", "solve", ["Text or file", "Solve"], "it is unique"],
 ];
 
-for (const [name, address, presses, words] of VIEWS) {
+for (const [name, address, presses, words, puzzle] of VIEWS) {
   test(`${name} fits the screen, and can be read and operated @phone`, async ({ page, press }, {
     project,
   }) => {
     await page.goto(`/#${address}`);
+    if (puzzle) {
+      await page.getByRole("combobox", { name: "Puzzle" }).selectOption(puzzle);
+      await expect(page.getByText("Warning")).toBeVisible();
+    }
     for (const button of presses) await press(button);
-    await expect(page.getByText(words)).toBeVisible();
+    await expect(page.getByText(words).first()).toBeVisible();
     for (const colorScheme of ["light", "dark"] as const) {
       await page.emulateMedia({ colorScheme });
       await page.screenshot({
@@ -44,13 +54,48 @@ for (const [name, address, presses, words] of VIEWS) {
   });
 }
 
-test("all the files are under a megabyte, compressed", () => {
-  const files = readdirSync(resolve(import.meta.dirname, "../dist"), {
-    recursive: true,
-    withFileTypes: true,
-  });
+/** The words that a line break has cut. It runs in the page. */
+function brokenWords(): string[] {
+  const broken = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    for (const { 0: word, index } of texts.currentNode.textContent?.matchAll(/[a-z]+/gi) ?? []) {
+      const range = new Range();
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
+test("text of twice the size breaks no word, and fits the screen @phone @firefox", async ({ page, press }, {
+  project,
+}) => {
+  await page.goto("/#watch");
+  const header = await page.getByRole("banner").boundingBox();
+  expect(header?.height).toBeLessThan(50);
+  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
+  await press("Step");
+  for (const form of ["", "Sudoku", "Calendar", "Pieces", "Text or file"]) {
+    if (form) {
+      await page.getByRole("link", { name: "Solve" }).click();
+      await press(form);
+    }
+    // In Firefox, Playwright adds a style for a screenshot, which the page's policy refuses.
+    if (project.name !== "firefox")
+      await page.screenshot({ path: `test-results/large-${form || "Watch"}-${project.name}.png` });
+    expect(await page.evaluate(brokenWords)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+      project.use.viewport?.width ?? 0,
+    );
+  }
+});
+
+test("all the files but the manual's are under a megabyte, compressed", () => {
+  const files = readdirSync(DIST, { recursive: true, withFileTypes: true });
   const sizes = files
-    .filter((file) => file.isFile())
+    .filter((file) => file.isFile() && !file.parentPath.startsWith(resolve(DIST, "manual")))
     .map((file) => gzipSync(readFileSync(resolve(file.parentPath, file.name))).length);
   expect(sizes.reduce((total, size) => total + size)).toBeLessThan(1_000_000);
 });

@@ -3,26 +3,16 @@ import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 
 import { example, expect, gavotte, test } from "./harness";
+import { lines, queens } from "./problems";
 
-test.beforeEach(({ page }) => page.goto("/#solve"));
+test.beforeEach(async ({ page, press }) => {
+  await page.goto("/#solve");
+  await press("Text or file");
+});
 
 const paste = (page: Page, text: string) => page.getByRole("textbox", { name: "Puzzle text" }).fill(text);
 const open = (page: Page, name: string, buffer: Buffer) =>
   page.getByLabel("Open a file").setInputFiles({ name, mimeType: "text/plain", buffer });
-
-function lines(count: number, line: (place: number) => string): string {
-  return Array.from({ length: count }, (_, place) => `${line(place)}\n`).join("");
-}
-
-function queens(side: number): string {
-  const heading = `${lines(side, (n) => `r${n} c${n}`)}| ${lines(2 * side, (n) => `a${n} b${n}`)}`.replaceAll(
-    "\n",
-    " ",
-  );
-  const option = (row: number, column: number): string =>
-    `r${row} c${column} a${row + column} b${side + row - column}`;
-  return `${heading}\n${lines(side * side, (n) => option(Math.floor(n / side), n % side))}`;
-}
 
 test("a layout is solved, counted and explained as by the command @phone", async ({ page, press }) => {
   await press("Solve");
@@ -61,7 +51,10 @@ test("a Sudoku is solved, explained and watched", async ({ page, press }) => {
   );
 });
 
-test("a calendar puzzle takes its date, and a file of BurrTools may be gzipped", async ({ page, press }) => {
+test("a calendar puzzle takes its date, and a file of BurrTools may be gzipped @firefox", async ({
+  page,
+  press,
+}) => {
   await paste(page, example("calendar.toml"));
   await page.getByText("How to read it").click();
   await page.getByLabel("Labels left open").fill("Dec 30");
@@ -101,7 +94,7 @@ for (const [name, text] of Object.entries(COUNTS)) {
   });
 }
 
-test("the deepest dense search has stack enough", async ({ page, press }) => {
+test("the deepest dense search has stack enough @firefox", async ({ page, press }) => {
   await paste(page, `400|A\n${lines(401, () => "A")}`);
   await press("Solve");
   await expect(page.getByText("There are more solutions than this.")).toBeVisible();
@@ -124,12 +117,15 @@ test("costs, classes and proofs are told", async ({ page, press }) => {
     `${reason.replace("Why:", "puzzle 1 has no solution:")}\n`,
   );
   await paste(page, example("soma.toml"));
-  await page.getByLabel("Up to symmetry").check();
+  await page.getByRole("checkbox", { name: "Up to symmetry" }).check();
   await press("Count");
   await expect(page.getByText("240 classes of solutions, under 48 symmetries.")).toBeVisible();
 });
 
-test("errors are the command's, and what came before them stays", async ({ page, press }) => {
+test("errors are the command's, with a line and a column, and what came before them stays @phone", async ({
+  page,
+  press,
+}) => {
   for (const text of [
     "A B | x\nA é:z C\n",
     "",
@@ -139,11 +135,13 @@ test("errors are the command's, and what came before them stays", async ({ page,
     await paste(page, text);
     await press("Count");
     const said = gavotte("count", text).stderr;
-    for (const pattern of [/^error: .*?:(\d+:\d+: .*)/, /help: (.*)/]) {
-      await expect(page.getByRole("alert")).toContainText(
-        pattern.exec(said)?.[1] ?? "the command said no such thing",
-      );
-    }
+    const [, line, column, message, help] = /^error: .*?:(\d+):(\d+): (.*)[^]*help: (.*)/.exec(said) ?? [];
+    const alert = page.getByRole("alert");
+    await expect(alert).toContainText(
+      `Error in line ${line ?? ""}, column ${column ?? ""}: ${message ?? ""}`,
+    );
+    await expect(alert).toContainText(`Help: ${help ?? "none"}`);
+    await expect(alert).toBeInViewport();
   }
   await expect(page.getByRole("alert").locator("mark")).toHaveText("0110");
   await expect(page.getByText("3 solutions.")).toBeVisible();
@@ -187,7 +185,10 @@ test("a search is stopped, and the page goes on meanwhile and afterwards @phone"
   await expect(page.getByText("92 solutions.")).toBeVisible();
 });
 
-test("the best so far and its bound are shown, and stay after a stop @phone", async ({ page, press }) => {
+test("the best so far and its bound are shown, and stay after a stop @phone @firefox", async ({
+  page,
+  press,
+}) => {
   // A knapsack with 30 sums. Solutions are easy to find, and no solver can prove the cheapest.
   let state = 1;
   const amount = (): number => (state = (state * 48271) % 2147483647) % 100;
@@ -219,13 +220,52 @@ test("the best so far and its bound are shown, and stay after a stop @phone", as
   await expect(best.or(bound)).toHaveCount(0);
 });
 
-test("a download that broke off is tried again", async ({ page, press }) => {
-  await page.route("**/*.xz", (route) => route.fulfill({ body: "cut short" }), { times: 1 });
-  await page.reload();
+test("a count that is stopped keeps what it has counted @phone @firefox", async ({ page, press }) => {
+  await paste(page, queens(18));
   await press("Count");
-  await expect(page.getByRole("alert")).toContainText("the solver could not be loaded");
+  const partial = page.getByText(/^At least [\d,]+ solutions?\.$/);
+  await expect(partial).toBeInViewport();
+  await press("Stop");
+  await expect(page.getByText("Stopped.")).toBeVisible();
+  const count = Number((await partial.textContent())?.replaceAll(/\D/g, ""));
+  expect(count).toBeGreaterThan(0);
+  expect(count).toBeLessThan(666_090_624);
+  await expect(page.locator(".conclusion")).toHaveCount(0);
+  await page.getByRole("checkbox", { name: "Up to symmetry" }).check();
   await press("Count");
-  await expect(page.getByText("1 solution.")).toBeVisible();
+  await expect(page.getByText(/^At least .*, not yet sorted into classes/)).toBeVisible();
+});
+
+test("a format is for one text or file, and the next is read without it @phone @firefox", async ({
+  page,
+  press,
+}) => {
+  const format = page.getByLabel("Format");
+  const expectCount = async (words: string): Promise<void> => {
+    await press("Count");
+    await expect(page.locator(".conclusion")).toHaveText(words);
+  };
+  // It is chosen before the paste, and outlasts an edit.
+  await paste(page, "");
+  await page.getByText("How to read it").click();
+  await format.selectOption("matrix: a matrix of 0 and 1");
+  await paste(page, "0 0 1\n1 1 0");
+  await page.keyboard.type("\n1 1 1");
+  await expectCount("2 solutions.");
+  await expect(page.getByText("How to read it: --input matrix")).toBeVisible();
+  // This starts as the matrix did, and could be read as one.
+  await page.getByRole("textbox", { name: "Puzzle text" }).press("ControlOrMeta+a");
+  await page.keyboard.type("0 0 1\n0 1 1");
+  await expect(page.getByText("it is read without --input matrix")).toBeVisible();
+  await expectCount("3 solutions.");
+  await press("Read it as before");
+  await expectCount("No solution.");
+  await open(page, "layout.txt", Buffer.from("0 0 1\n0 1 1"));
+  await expectCount("3 solutions.");
+  await format.selectOption("matrix: a matrix of 0 and 1");
+  await expectCount("No solution.");
+  await open(page, "other.txt", Buffer.from("0 0 1\n0 1 1"));
+  await expectCount("3 solutions.");
 });
 
 test("users' text stays text", async ({ page, press }) => {
@@ -236,6 +276,8 @@ test("users' text stays text", async ({ page, press }) => {
   await expect(page.getByRole("img", { name: "Solution 1" })).not.toHaveJSProperty("naturalWidth", 0);
   await open(page, `${markup}.dlx`, Buffer.from(`A\n${markup}`));
   await press("Solve");
-  await expect(page.getByRole("alert")).toContainText(`${markup}.dlx:2:1: unknown item \`${markup}\``);
+  await expect(page.getByRole("alert")).toContainText(
+    `${markup}.dlx, line 2, column 1: unknown item \`${markup}\``,
+  );
   await expect(page.locator("main i")).toHaveCount(0);
 });

@@ -13,6 +13,7 @@ const listed = (tab: Page) => puzzle(tab).getByRole("option", { name: "Yours" })
 for (const view of ["solve", "watch"]) {
   const unfold = async (tab: Page): Promise<void> => {
     if (view === "watch") await tab.getByText("Paste or open").first().click();
+    else await tab.getByRole("button", { name: "Text or file" }).click();
   };
   const open = async (tab: Page): Promise<void> => {
     await tab.goto(`/#${view}`);
@@ -84,7 +85,8 @@ for (const view of ["solve", "watch"]) {
         const entry = [`gavotte.v1.${view}.${key}`, JSON.stringify(typed)] as const;
         await page.addInitScript((pair) => localStorage.setItem(...pair), entry);
       }
-      await open(page);
+      // Solve starts at them by itself.
+      await (view === "solve" ? page.goto("/#solve") : open(page));
       await expect(field(page)).toHaveValue(shown);
       await puzzle(page).selectOption(`Yours ${isExample ? 1 : 2}: A B A B`);
       await expect(field(page)).toHaveValue(FIRST);

@@ -1,10 +1,11 @@
 import type { Page } from "@playwright/test";
 
 import { example, expect, gavotte, test } from "./harness";
+import { lines } from "./problems";
 
 const lane = (page: Page, name: string) => page.getByRole("region", { name }).getByRole("status");
 
-test("the steps on the small layout are those of the manual @phone", async ({ page, press }) => {
+test("the steps on the small layout are those of the manual @phone @firefox", async ({ page, press }) => {
   await page.goto("/#watch");
   const [links, backtrack] = [lane(page, "Dancing Links"), lane(page, "Backtracking")];
   await press("Step");
@@ -55,11 +56,80 @@ for (const name of ["layout.txt", "square.toml", "queens.dlx", "corner.toml"]) {
         Number(count).toLocaleString("en"),
       );
       await expect(lane(page, label)).toHaveText(
-        new RegExp(`^Done: ${solutions ?? ""} solutions? in ${nodes ?? ""} nodes?\\.$`),
+        new RegExp(`^Done: ${solutions ?? ""} solutions? in ${nodes ?? ""} nodes?\\.`),
       );
     }
   });
 }
+
+const watch = async (page: Page, text: string): Promise<void> => {
+  await page.goto("/#watch");
+  await page.getByRole("combobox", { name: "Puzzle" }).selectOption("A new one of your own");
+  await page.getByLabel("Puzzle text").fill(text);
+};
+const board = (page: Page, name: string) => page.getByRole("region", { name }).getByRole("img");
+
+test("a Pips board shows its regions and rules, and a run ends on a solution @phone @firefox", async ({
+  page,
+  press,
+}) => {
+  await watch(page, example("pips.toml"));
+  for (const name of ["Dancing Links", "Backtracking"]) {
+    await expect(board(page, name).locator(".sign")).toHaveText(["=", ">15", "1", "<4", "8", "0", "≠"]);
+    await expect(board(page, name).locator(".region")).toHaveCount(7);
+    await expect(board(page, name)).toHaveAccessibleName(/r1c1 r1c2 r2c1: all equal/);
+  }
+  await page.getByLabel("Steps a second").selectOption("100,000");
+  await press("Run");
+  for (const name of ["Dancing Links", "Backtracking"]) {
+    await expect(lane(page, name)).toHaveText(/^Done: .* This is the (solution|last)\.$/);
+    await expect(board(page, name).locator(".laid")).toHaveCount(8);
+  }
+  await press("Back");
+  await expect(lane(page, "Backtracking")).not.toContainText("Done");
+  // These regions overlap, so the puzzle's own picture tells of them.
+  await page.getByLabel("Puzzle text").fill(example("frame.toml"));
+  await expect(page.getByRole("img", { name: "The puzzle, unsolved" })).toHaveAttribute("src", /same%20sum/);
+  await expect(page.getByRole("img", { name: "The puzzle, unsolved" })).toBeVisible();
+});
+
+test("a run without a solution ends on the furthest that it got", async ({ page, press }) => {
+  await watch(page, "A B C\nA B\nB C\nA C");
+  await expect(page.getByText("Dancing Links: 3 options")).toBeVisible();
+  await press("Solution");
+  await expect(lane(page, "Dancing Links")).toHaveText(/^Done: 0 solutions.* the furthest that it got\.$/);
+  await expect(page.locator(".taken-list").first()).toHaveText("1: A B");
+});
+
+test("Solution, Pause, Solution skips no answer @phone", async ({ page, press }) => {
+  // Dancing Links sees at once that Z leaves one way to cover A. Backtracking tries the other, and 2⁴⁰ ways to go on.
+  const items = lines(40, (n) => `i${n}`);
+  await watch(page, `A ${items.replaceAll("\n", " ")}Z\nA\nA Z\n${items}${items}`);
+  await expect(page.getByText("Dancing Links: 82 options")).toBeVisible();
+  const nodes = page.getByRole("region", { name: "Backtracking" }).locator("strong");
+  for (let round = 0; round < 2; round++) {
+    const before = (await nodes.textContent()) ?? "";
+    await press("Solution");
+    await expect(nodes).not.toHaveText(before);
+    await press("Pause");
+    await expect(lane(page, "Dancing Links")).toHaveText("Every item is covered: solution 1.");
+  }
+  await page.getByLabel("Puzzle text").fill(example("queens.dlx"));
+  await expect(page.getByText("Dancing Links: 16 options")).toBeVisible();
+  for (const number of [1, 2]) {
+    await press("Solution");
+    await expect(page.getByText(`Every item is covered: solution ${number}.`)).toHaveCount(2);
+  }
+});
+
+test("warnings are shown, and so is that only the first puzzle is watched @phone", async ({ page }) => {
+  await watch(page, example("screws.xmpuzzle"));
+  await expect(page.getByText(/^Warning: .*taken apart is not tested/)).toBeVisible();
+  await page.getByLabel("Puzzle text").fill("1:001011\n1:0110\n");
+  await expect(page.getByText(/^Warning:/)).toHaveText(/what follows the first puzzle cannot be read/);
+  await page.getByRole("combobox", { name: "Puzzle" }).selectOption("A day of Pips");
+  await expect(page.getByText(/^Warning:/)).toHaveText(/only the first is shown/);
+});
 
 test("a long run pauses, and a matrix too large to draw is refused", async ({ page, press }) => {
   await page.goto("/#watch");
