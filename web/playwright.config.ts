@@ -48,7 +48,7 @@ export default defineConfig({
     },
     {
       name: "firefox",
-      grep: /@firefox/,
+      grep: /@firefox|gestures\.spec/,
       // This channel is Firefox as it is shipped, driven by WebDriver BiDi. Playwright is held at 1.64, since
       // later ones send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefox, viewport: SMALL_PHONE },

@@ -76,15 +76,13 @@ test("text of twice the size breaks no word, and fits the screen @phone @firefox
   const header = await page.getByRole("banner").boundingBox();
   expect(header?.height).toBeLessThan(50);
   await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
-  await press("Step");
-  for (const form of ["", "Sudoku", "Calendar", "Pieces", "Text or file"]) {
-    if (form) {
-      await page.getByRole("link", { name: "Solve" }).click();
-      await press(form);
-    }
+  const forms = ["Sudoku", "Calendar", "Pieces", "Text or file"].map((form) => ["Solve", form] as const);
+  for (const [view, button] of [["Watch", "Step"], ...forms, ["Play", "Hint"]] as const) {
+    await page.getByRole("link", { name: view }).click();
+    await press(button);
     // In Firefox, Playwright adds a style for a screenshot, which the page's policy refuses.
     if (project.name !== "firefox")
-      await page.screenshot({ path: `test-results/large-${form || "Watch"}-${project.name}.png` });
+      await page.screenshot({ path: `test-results/large-${button}-${project.name}.png` });
     expect(await page.evaluate(brokenWords)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
       project.use.viewport?.width ?? 0,

@@ -54,7 +54,11 @@ export function CalendarForm() {
           />
         </label>
       </div>
-      {picture && leave && <Figure svg={picture} alt={`The board with ${leave} left open, and the pieces`} />}
+      <div class="calendar">
+        {picture && leave && (
+          <Figure svg={picture} alt={`The board with ${leave} left open, and the pieces`} />
+        )}
+      </div>
       <p class="quiet">
         For a puzzle of another make, draw it under Pieces, or change the calendar example under Text or file.
       </p>
