@@ -15,7 +15,7 @@ export function offline(): Plugin {
     apply: "build",
     enforce: "post",
     buildStart() {
-      const id = resolve(import.meta.dirname, "../src/offline/service-worker.ts");
+      const id = resolve(import.meta.dirname, "../service-worker/main.ts");
       this.emitFile({ type: "chunk", id, fileName: WORKER });
     },
     generateBundle(_, bundle) {

@@ -4,7 +4,7 @@ import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import "./base.css";
-import { prepareForOffline } from "./offline/prepare";
+import { prepareForOffline } from "./offline";
 import { Play } from "./play/Play";
 import { Solve } from "./solve/Solve";
 import { useIsUnstored } from "./stored";

@@ -29,7 +29,12 @@ test("a Sudoku is typed into the grid, and solved @phone @firefox", async ({ pag
   expect(gavotte("solve examples/sudoku.txt").stdout).toContain(await drawingOf(page));
 });
 
-test("slips in a Sudoku are marked and mended, and nothing is lost @phone", async ({ page, press }) => {
+test("slips in a Sudoku are marked and mended, and nothing is lost @phone", async ({
+  page,
+  press,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-write", "clipboard-read"]);
   const grid = page.getByRole("group", { name: "Sudoku grid" });
   await page.getByLabel("Size").selectOption("4×4");
   await at(grid, 1, 1).click();
@@ -48,7 +53,10 @@ test("slips in a Sudoku are marked and mended, and nothing is lost @phone", asyn
   await page.keyboard.type("34");
   await page.keyboard.insertText("1 2 3");
   await expect(page.getByRole("alert")).toContainText("not one whole Sudoku");
-  await page.keyboard.insertText(example("sudoku.txt"));
+  // Before a digit that is there already.
+  await at(grid, 1, 1).press("Home");
+  await page.evaluate((text) => navigator.clipboard.writeText(text), example("sudoku.txt"));
+  await page.keyboard.press("ControlOrMeta+v");
   await expect.poll(() => digitsOf(grid)).toBe(SUDOKU);
   await press("Clear");
   await expect.poll(() => digitsOf(grid)).toBe(".".repeat(81));

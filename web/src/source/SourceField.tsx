@@ -4,11 +4,11 @@ import { useRef, useState } from "preact/hooks";
 
 import { Action, Choice } from "../controls";
 import { counted } from "../words";
+import type { Desk } from "./desk";
 import { EXAMPLES } from "./examples";
 import { FlagFields } from "./FlagFields";
 import { type Flags, flagsOf, NO_FLAGS, spelled } from "./flags";
 import { isEdited, NEW, type Shown } from "./shelf";
-import type { Desk } from "./desk";
 
 export function PuzzleChoice({ desk: { shelf, opened, setOpened } }: { desk: Desk }) {
   const choices: [Shown, string][] = [

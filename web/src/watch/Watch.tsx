@@ -5,8 +5,8 @@ import { useEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import type { Engine } from "../../generated/core";
 import { Action, Choice, FaultNotice, Figure, Panel, Warnings } from "../controls";
 import { useTask } from "../core/useTask";
-import { PuzzleChoice, SourceField } from "../source/SourceField";
 import { useDesk } from "../source/desk";
+import { PuzzleChoice, SourceField } from "../source/SourceField";
 import { loadPlace, storePlace, useStored } from "../stored";
 import { counted } from "../words";
 import { Matrix, STATES } from "./Matrix";
@@ -76,7 +76,7 @@ export function Watch({ isShown }: { isShown: boolean }) {
         <SourceField desk={desk} />
       </Panel>
       <FaultNotice fault={isBlank ? undefined : fault} file={source.name} />
-      {fault && !isBlank && !fault.position && (
+      {fault?.remedy?.includes("try again") && (
         <div class="row">
           <Action onPress={() => tryAgain(undefined)}>Try again</Action>
         </div>

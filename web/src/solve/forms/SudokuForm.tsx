@@ -62,9 +62,8 @@ function SudokuGrid({ cells, onChange }: { cells: string; onChange: (cells: stri
     );
     if (whole) onChange(whole);
   };
-  // A phone's keyboard does not say which key was pressed, so it is read off the field.
-  const onInput = (place: number, field: HTMLInputElement): void => {
-    const typed = field.value.length > 1 ? field.value.replace(shown(place), "") : field.value;
+  // A phone's keyboard does not say which key was pressed, but it does say what was put in.
+  const onInput = (place: number, field: HTMLInputElement, typed: string): void => {
     const character = cellOf(typed, side);
     field.value = shown(place);
     if (typed === "") put(place, EMPTY);
@@ -92,7 +91,7 @@ function SudokuGrid({ cells, onChange }: { cells: string; onChange: (cells: stri
         aria-label={nameOf(place, side)}
         aria-invalid={clashes(cells, place)}
         value={shown(place)}
-        onInput={(event) => onInput(place, event.currentTarget)}
+        onInput={({ currentTarget, data }) => onInput(place, currentTarget, data ?? currentTarget.value)}
         onKeyDown={(event) => {
           onKeyDown(event);
           if (event.key !== "Backspace" && event.key !== "Delete") return;

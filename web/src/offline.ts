@@ -1,6 +1,6 @@
 // Gets all that the page needs as soon as it opens, so that losing the connection later changes nothing.
 
-import { compiled } from "../core/module";
+import { compiled } from "./core/module";
 
 async function prepare(): Promise<void> {
   await compiled();

@@ -1,7 +1,5 @@
 // Keeps one whole build of the page, so that it opens without a connection. With one, it is the server's build that opens.
 
-/// <reference lib="webworker" />
-
 declare const self: ServiceWorkerGlobalScope;
 /** Written by `plugins/offline.ts`. */
 declare const BUILD: { digest: string; files: string[] };
