@@ -2,7 +2,6 @@
 //!
 //! [`Portable`] defines the results; the other kernels return exactly the same. A value of an x86 kernel
 //! exists only if its `detect` found the processor's features, which is what makes its calls sound.
-//! On 64-bit Arm and with WebAssembly SIMD the kernel is known when compiling, so only tests hold the portable one too.
 #![allow(unsafe_code)]
 // Iterator adaptors are not reliably inlined into code compiled for other processor features.
 #![allow(clippy::needless_range_loop)]
@@ -11,10 +10,13 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod dispatch;
 pub mod lists;
 #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
 mod simd128;
 
+use self::dispatch::processor;
+pub(super) use self::dispatch::with_kernel;
 #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
 use self::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
@@ -139,39 +141,12 @@ fn next_group(open: &mut u64) -> Option<usize> {
     (*open != 0).then(|| *open &= !(0xff << first)).map(|()| first)
 }
 
-/// A kernel that this processor can run.
-#[derive(Clone, Copy, Debug)]
-pub enum Processor {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
-    Simd128(Simd128),
-    #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
-    Portable,
+processor! {
+    /// A kernel that this processor can run.
+    Processor
 }
 
 impl Processor {
-    pub fn best() -> Self {
-        Self::available().next().expect("the last kernel runs on any processor")
-    }
-
-    /// Fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let kernels = [
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Self::Avx2),
-            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
-            Some(Self::Simd128(Simd128)),
-            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
-            Some(Self::Portable),
-        ];
-        kernels.into_iter().flatten()
-    }
-
     /// Also with the choices that other processors would make.
     #[cfg(test)]
     pub fn every_variant() -> impl Iterator<Item = Self> {
@@ -181,29 +156,6 @@ impl Processor {
         processors
     }
 }
-
-/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Processor`], or of another `$kind` of one.
-macro_rules! with_kernel {
-    ($kind:ident: $processor:expr, $kernel:ident => $body:expr) => {
-        match $processor {
-            #[cfg(target_arch = "x86_64")]
-            $kind::Avx512($kernel) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $kind::Avx2($kernel) => $body,
-            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
-            $kind::Simd128($kernel) => $body,
-            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
-            $kind::Portable => {
-                let $kernel = $crate::engine::dense::kernel::Portable;
-                $body
-            }
-        }
-    };
-    ($processor:expr, $kernel:ident => $body:expr) => {
-        with_kernel!(Processor: $processor, $kernel => $body)
-    };
-}
-pub(super) use with_kernel;
 
 #[cfg(test)]
 mod tests {

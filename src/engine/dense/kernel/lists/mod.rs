@@ -8,6 +8,7 @@ mod avx512;
 use super::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
+use super::dispatch::processor;
 #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
 use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
@@ -64,38 +65,9 @@ pub trait ListKernel: Copy {
 
 impl ListKernel for Portable {}
 
-/// A kernel for lists that this processor can run.
-#[derive(Clone, Copy, Debug)]
-pub enum ListProcessor {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
-    Simd128(Simd128),
-    #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
-    Portable,
-}
-
-impl ListProcessor {
-    pub fn best() -> Self {
-        Self::available().next().expect("the last kernel runs on any processor")
-    }
-
-    /// Fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let kernels = [
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Self::Avx2),
-            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
-            Some(Self::Simd128(Simd128)),
-            #[cfg(any(test, not(any(target_arch = "aarch64", target_feature = "simd128"))))]
-            Some(Self::Portable),
-        ];
-        kernels.into_iter().flatten()
-    }
+processor! {
+    /// A kernel for lists that this processor can run.
+    ListProcessor
 }
 
 #[cfg(test)]
