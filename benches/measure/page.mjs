@@ -27,6 +27,7 @@ const browser = await chromium.launch({ executablePath });
 try {
   const page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/#solve`);
+  await page.getByRole("button", { name: "Text or file" }).click();
   await page.getByRole("textbox", { name: "Puzzle text" }).fill(await readFile(file, "utf8"));
   for (let time = 0; time < Number(times); time++) {
     // A browser is busy for a while after it starts, and a visitor is not that quick.
