@@ -19,6 +19,12 @@ pub enum Reason {
     Knapsack(u32),
 }
 
+impl Reason {
+    pub fn clause(self) -> Option<ClauseId> {
+        if let Self::Clause(clause) = self { Some(clause) } else { None }
+    }
+}
+
 /// How a variable got its value.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::assignment::{Assignment, Reason, Value};
 use super::literal::Literal;
+use super::tracer::Tracer;
 use crate::jagged::Jagged;
 use crate::sorting::InOrder;
 
@@ -178,7 +179,7 @@ impl Clauses {
 
     /// Forgets most of the learnt clauses that have not been used lately, and all that is settled. The
     /// assignment must be at its root, with nothing left to propagate.
-    pub fn reduce(&mut self, assignment: &Assignment) {
+    pub fn reduce(&mut self, assignment: &Assignment, tracer: &mut impl Tracer) {
         let is_idle =
             |&clause: &ClauseId| self.field(clause, GLUE) > GLUE_TO_KEEP && self.field(clause, GRACE) == 0;
         let idle = self.all().filter(is_idle);
@@ -195,10 +196,13 @@ impl Clauses {
             if literals.clone().all(|literal| assignment.value(literal) != Value::True) {
                 open.clear();
                 open.extend(literals.filter(|&literal| assignment.value(literal) == Value::Open));
-                if let Reason::Clause(new) = self.add(&open, old.field(clause, GLUE)) {
+                let new = self.add(&open, old.field(clause, GLUE)).clause();
+                tracer.kept(clause, new);
+                if let Some(new) = new {
                     self.arena[new as usize + GRACE].0 = old.field(clause, GRACE).saturating_sub(1);
                 }
             }
         }
+        tracer.reduced(&assignment.trail);
     }
 }

@@ -29,10 +29,10 @@ pub fn encode(item: ItemId, problem: &Problem, columns: &Jagged<Use>, formula: &
         1 => return,
         // If no option uses the item, either value will do.
         2 => {
-            let switch = formula.new_variable();
+            let switch = formula.new_colour(item, colours[0][0].1);
             vec![switch, !switch]
         }
-        _ => colours.iter().map(|_| formula.new_variable()).collect(),
+        _ => colours.iter().map(|uses| formula.new_colour(item, uses[0].1)).collect(),
     };
     for (uses, &colour) in colours.iter().zip(&literals) {
         options_of(uses).into_iter().for_each(|option| formula.clauses.push([!option, colour]));

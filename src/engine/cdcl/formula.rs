@@ -7,7 +7,7 @@ use super::literal::Literal;
 use crate::engine::sets::Word;
 use crate::engine::sparse::State;
 use crate::jagged::Jagged;
-use crate::problem::{Item, OptionId};
+use crate::problem::{Item, ItemId, OptionId};
 use crate::sorting::InOrder;
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Formula {
     pub options: usize,
     /// The options that might join a solution and leave it one.
     pub extras: Vec<OptionId>,
+    /// For the variables that follow the options: the item that each is a colour of, and an option that gives it that colour.
+    pub colours: Vec<(ItemId, OptionId)>,
     /// At least one of each is true.
     pub clauses: Jagged<Literal>,
     /// At most one of each is true. As binary clauses, a row of n literals would take about n² / 2.
@@ -84,8 +86,10 @@ impl Formula {
     }
 
     /// A knapsack that the other constraints imply, unless its numbers are too large.
-    fn add_implied(&mut self, weights: impl Iterator<Item = (OptionId, i128)> + Clone, room: i128) {
-        if weights.clone().map(|(_, weight)| weight).sum::<i128>().max(room) < i128::from(i64::MAX) {
+    pub fn add_implied(&mut self, weights: impl Iterator<Item = (OptionId, i128)> + Clone, room: i128) {
+        if weights.clone().map(|(_, weight)| weight.abs()).sum::<i128>().max(room.abs())
+            < i128::from(i64::MAX / 2)
+        {
             self.weigh_at_most(
                 weights.map(|(option, weight)| (Literal::of(option), weight as i64)),
                 room as i64,
@@ -104,7 +108,12 @@ impl Formula {
         self.clauses.push(selectors);
     }
 
-    pub(super) fn new_variable(&mut self) -> Literal {
+    pub(super) fn new_colour(&mut self, item: ItemId, user: OptionId) -> Literal {
+        self.colours.push((item, user));
+        self.new_variable()
+    }
+
+    fn new_variable(&mut self) -> Literal {
         self.variables += 1;
         Literal::new(self.variables - 1, true)
     }

@@ -13,18 +13,21 @@ mod phases;
 mod propagation;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod vsids;
 
 use std::sync::Arc;
 
 use analysis::Analysis;
 use assignment::{Reason, Value};
+pub use clauses::ClauseId;
 use clauses::Conflict;
 pub use formula::Formula;
 pub use lessons::Lessons;
 pub use literal::Literal;
 use phases::Phases;
 use propagation::Propagator;
+pub use tracer::Tracer;
 use vsids::Vsids;
 
 use super::{Budgeted, Run, Technique};
@@ -160,6 +163,17 @@ impl Cdcl {
         self.add(options.iter().map(|&option| Literal::of(option)), 0);
     }
 
+    /// Rules out the solutions that have all of these options.
+    pub fn forbid(&mut self, options: impl Iterator<Item = OptionId>) {
+        self.back_to(0);
+        self.add(options.map(|option| !Literal::of(option)), 0);
+    }
+
+    /// Takes back all decisions. It must come before a search under other assumptions.
+    pub fn start_over(&mut self) {
+        self.back_to(0);
+    }
+
     /// Adds a clause at the root; for good if its glue is 0.
     fn add(&mut self, clause: impl Iterator<Item = Literal>, glue: u32) {
         let (Propagator { assignment, clauses, .. }, standing) =
@@ -176,13 +190,32 @@ impl Cdcl {
 
     /// A solution that has not been excluded, ascending; `None` if there is none.
     pub fn next_solution(&mut self, run: &mut Run) -> Budgeted<Option<Vec<OptionId>>> {
+        self.solution_with(&[], &mut (), run)
+    }
+
+    /// The same, among those with some options. They are its first decisions, so what it learns holds without them.
+    pub fn solution_with(
+        &mut self,
+        assumed: &[OptionId],
+        tracer: &mut impl Tracer,
+        run: &mut Run,
+    ) -> Budgeted<Option<Vec<OptionId>>> {
         while !self.is_exhausted {
             run.pace(std::mem::take(&mut self.propagator.steps))?;
             if let Err(conflict) = self.propagator.propagate() {
-                self.learn_from(conflict, run);
+                self.learn_from(conflict, tracer, run);
                 continue;
             }
-            if self.keep_house(run) {
+            if self.keep_house(tracer, run) {
+                continue;
+            }
+            let assignment = &mut self.propagator.assignment;
+            let mut assumed = assumed.iter().map(|&option| Literal::of(option));
+            if let Some(literal) = assumed.find(|&literal| assignment.value(literal) != Value::True) {
+                if assignment.value(literal) == Value::False {
+                    return Ok(None);
+                }
+                assignment.decide(literal);
                 continue;
             }
             let Some(variable) = self.most_active() else {
@@ -205,7 +238,7 @@ impl Cdcl {
         })
     }
 
-    fn learn_from(&mut self, conflict: Conflict, run: &mut Run) {
+    fn learn_from(&mut self, conflict: Conflict, tracer: &mut impl Tracer, run: &mut Run) {
         let assignment = &self.propagator.assignment;
         let Some(&last_level) = assignment.levels.last() else {
             self.is_exhausted = true;
@@ -221,15 +254,16 @@ impl Cdcl {
             self.analysis.clause.get(1).map_or(0, |&second| self.propagator.assignment.origin(second).level),
         );
         let (Propagator { assignment, clauses, .. }, clause) = (&mut self.propagator, &self.analysis.clause);
-        assignment
-            .assign(clause[0], if clause.len() == 1 { Reason::Decision } else { clauses.add(clause, glue) });
+        let reason = if clause.len() == 1 { Reason::Decision } else { clauses.add(clause, glue) };
+        assignment.assign(clause[0], reason);
+        tracer.learnt(clause, reason.clause());
         self.conflicts += 1;
         run.work.note(Technique::Learning);
     }
 
     /// Restarts, reduces the clause database and rephases, when each is due. There must be nothing to propagate.
     /// True if there may be something afterwards.
-    fn keep_house(&mut self, run: &mut Run) -> bool {
+    fn keep_house(&mut self, tracer: &mut impl Tracer, run: &mut Run) -> bool {
         if self.restarts.is_due(self.conflicts, luby) {
             self.restart();
             return true;
@@ -238,7 +272,7 @@ impl Cdcl {
             self.back_to(0);
             let Propagator { assignment, clauses, steps, .. } = &mut self.propagator;
             *steps += 2 * clauses.words() as u64;
-            clauses.reduce(assignment);
+            clauses.reduce(assignment, tracer);
             run.work.note(Technique::Forgetting);
         }
         if self.rephasings.is_due(self.conflicts, |times| times) {
