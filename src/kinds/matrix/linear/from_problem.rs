@@ -4,16 +4,27 @@
 //! is 1 exactly if one of those options is taken.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::names::Names;
 use super::{Linear, Row, Variable};
 use crate::jagged::Jagged;
 use crate::limits;
-use crate::problem::{ColourId, Decimal, ItemId, Problem, SumId};
+use crate::problem::{ColourId, Decimal, Entry, ItemId, Problem, SumId};
+
+/// Where a problem's items, sums and colours are in its linear model.
+#[derive(Default)]
+pub struct Layout {
+    /// The row of each item, and of each sum.
+    pub items: Vec<usize>,
+    pub sums: Vec<usize>,
+    /// The variable of each colour that several options give to one item.
+    pub colours: FxHashMap<Entry, usize>,
+}
 
 impl Linear {
     /// Every row has a bound, and every variable is in some row.
-    pub fn of_problem(problem: &Problem) -> Self {
+    pub fn of_problem(problem: &Problem) -> (Self, Layout) {
         let variables = problem.options().map(|option| Variable {
             name: problem
                 .option_label(option)
@@ -28,13 +39,15 @@ impl Linear {
         });
         let mut covering = Jagged::grouped(problem.items().len(), entries);
         covering.sort_rows();
+        let mut layout = Layout::default();
         for item in problem.items() {
-            linear.add_item(problem, item, &covering[item.index()]);
+            linear.add_item(problem, item, &covering[item.index()], &mut layout);
         }
         let amounts = problem.options().flat_map(|option| {
             problem.amounts_of(option).map(move |(sum, amount)| (sum.index(), (option.index(), amount)))
         });
         let adding = Jagged::grouped(problem.sums().len(), amounts);
+        layout.sums.extend((linear.rows.len()..).take(problem.sums().len()));
         linear.rows.extend(problem.sums().map(|sum| sum_row(problem, sum, &adding[sum.index()])));
         let ignored = problem
             .options()
@@ -43,18 +56,20 @@ impl Linear {
         if !ignored.is_empty() {
             linear.rows.push(row("left_out".to_owned(), ignored, Some(0), Some(0)));
         }
-        linear
+        (linear, layout)
     }
 
     /// `covering` has each option's colour code and index, ascending.
-    fn add_item(&mut self, problem: &Problem, item: ItemId, covering: &[(u32, usize)]) {
+    fn add_item(&mut self, problem: &Problem, item: ItemId, covering: &[(u32, usize)], layout: &mut Layout) {
         let (name, bounds) = (problem.item_name(item), problem.item(item));
         let mut users = Vec::new();
         for sharing in covering.chunk_by(|one, other| one.0 != 0 && one.0 == other.0) {
             let user = match sharing {
                 [(_, option)] => *option,
                 _ => {
-                    let colour = problem.colour_name(ColourId::new(sharing[0].0 as usize - 1));
+                    let colour_code = sharing[0].0;
+                    layout.colours.insert(Entry { item, colour_code }, self.variables.len());
+                    let colour = problem.colour_name(ColourId::new(colour_code as usize - 1));
                     self.add_colour(format!("{name}={colour}"), sharing)
                 }
             };
@@ -63,6 +78,7 @@ impl Linear {
         let has_room_for_all = bounds.high as usize >= users.len() && bounds.low != bounds.high;
         let is_open = has_room_for_all && (bounds.low > 0 || bounds.high == limits::MULTIPLICITY);
         let low = (is_open || bounds.low > 0 || bounds.high == 0).then_some(bounds.low.into());
+        layout.items.push(self.rows.len());
         self.rows.push(row(name.to_owned(), users, low, (!is_open).then_some(bounds.high.into())));
     }
 

@@ -9,6 +9,7 @@ mod objective;
 mod tests;
 mod to_problem;
 
+pub use from_problem::Layout;
 pub use objective::Objective;
 
 use crate::problem::Decimal;

@@ -9,7 +9,7 @@ impl Problem {
     ///
     /// Variable N is option N. Any further ones say which colour an item has. The costs are minimised.
     pub fn to_mps(&self) -> String {
-        let mut linear = Linear::of_problem(self);
+        let (mut linear, _) = Linear::of_problem(self);
         let objective = linear.rename();
         let mut text = format!("NAME          gavotte\nROWS\n N  {objective}\n");
         for row in &linear.rows {

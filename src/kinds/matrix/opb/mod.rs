@@ -1,8 +1,11 @@
 //! The OPB format of the pseudo-Boolean competitions, without products of variables or soft constraints.
 
+mod constraints;
 mod parser;
 mod tokens;
 mod write;
+
+pub use constraints::{Constraints, WholeRow};
 
 use crate::error::Result;
 use crate::kinds::{Reader, Sink, Syntax};
