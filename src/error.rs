@@ -32,6 +32,8 @@ pub enum ErrorKind {
     WrongAnswer,
     /// A search was [stopped](crate::Stop) before it had an answer.
     Stopped,
+    /// A [certificate](crate::Request::certificate) could not be written to its file.
+    Unwritten,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
@@ -73,6 +75,10 @@ impl Error {
 
     pub(crate) fn stopped(message: impl Display) -> Self {
         Self::new(ErrorKind::Stopped, message, "")
+    }
+
+    pub(crate) fn unwritten(message: impl Display, remedy: impl Display) -> Self {
+        Self::new(ErrorKind::Unwritten, message, remedy)
     }
 
     pub(crate) fn at(mut self, line: usize, column: usize) -> Self {

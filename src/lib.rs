@@ -45,6 +45,7 @@
 
 mod ask;
 mod cached;
+mod certificate;
 mod compile;
 mod count;
 mod draw;

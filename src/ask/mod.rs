@@ -24,11 +24,14 @@ pub use long::Standing;
 pub use request::{Question, Request};
 pub use solution::Solution;
 
+use crate::certificate::{self, Destination};
+use crate::count::Count;
 use crate::engine::Halt;
 use crate::error::Error;
 use crate::kinds::{Kind, Puzzle, with_kind};
 use crate::problem::Decimal;
 use crate::solver::Stop;
+use crate::text::vocabulary::Vocabulary;
 
 /// What comes of a request before its answer.
 #[derive(Debug)]
@@ -54,7 +57,8 @@ impl Puzzle {
     /// Answers a request, and shows `visitor` what it finds on the way. The visitor's first error ends the search.
     ///
     /// It fails if the request does not suit the puzzle. If a search is stopped, the [answer says so](Answer::stop); but an
-    /// explanation, a hint and a grade have nothing to say then, and fail with [that stop](Error::stop).
+    /// explanation, a hint and a grade have nothing to say then, and fail with [that stop](Error::stop). So does an
+    /// unfinished [certificate](Request::certificate).
     ///
     /// ```
     /// use gavotte::{Finding, Question, Reader, Request};
@@ -103,6 +107,8 @@ fn content<K: Kind>(
         _ => (request.assumptions(puzzle)?, Vec::new()),
     };
     let start = request.start_in(kind, &assumptions)?;
+    // The page has no files, and must stay small.
+    let destination = if cfg!(gavotte_page) { None } else { destination(request)? };
     let mut solver = request.settings(&assumptions).solver(kind);
     solver.settings.start = start.as_deref();
     let is_count = matches!(request.question, Question::Count | Question::Frequencies | Question::Estimate);
@@ -124,7 +130,23 @@ fn content<K: Kind>(
         Question::Hint => return K::hint(&solver, &placed, request.number).map(Content::Hint),
         Question::Grade => return K::grade(&solver).map(Content::Grade),
     };
+    if !cfg!(gavotte_page)
+        && let Some(destination) = destination
+        && report.total().is_some_and(Count::is_zero)
+    {
+        let settings = solver.settings.after(report.elapsed());
+        certificate::write(kind.encoding().problem(), &report, &settings, &destination)?;
+    }
     Ok(Content::Search(report, assumptions))
+}
+
+/// Where a certificate is to go. A path that will not do is refused before the search.
+fn destination(request: &Request) -> Result<Option<Destination>, Error> {
+    let Some(path) = request.certificate else { return Ok(None) };
+    if matches!(request.question, Question::Explain | Question::Hint | Question::Grade) {
+        return Err(Error::invalid("this question has no certificate", "ask for a solution, or for a count"));
+    }
+    Destination::new(path).map(Some)
 }
 
 impl Error {

@@ -1,5 +1,6 @@
 //! A question with all its settings, as plain data.
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -55,6 +56,12 @@ pub struct Request<'a> {
     pub prove: bool,
     /// Whether [`Question::Solve`] and [`Question::Each`] look for a minimal [conflict](crate::Report::conflict) then.
     pub conflict: bool,
+    /// If a search finds that there is no solution, a second one writes a proof of that to this file. VeriPB checks it against
+    /// the [formula](crate::Problem::to_opb) of the matrix [under the assumptions](Puzzle::encode_assuming).
+    ///
+    /// The file appears only once it is complete, and replaces nothing but another proof. If it cannot be written, or the
+    /// second search is [stopped](Error::stop), asking fails. So an [unsolvable](crate::Answer::is_unsolvable) answer has its proof.
+    pub certificate: Option<&'a Path>,
     /// With costs, [`Question::Solve`] ends once it has as many solutions as it wants that are this close to the bound:
     /// 0.02 for 2%. Those that are not proved to be the next cheapest [say so](crate::Solution::is_optimal).
     pub gap: f64,
@@ -96,6 +103,7 @@ impl<'a> Request<'a> {
             looks_for_more: false,
             prove: false,
             conflict: false,
+            certificate: None,
             gap: 0.0,
             start: None,
             with: &[],

@@ -1,5 +1,6 @@
 //! The command, run as people run it. All its tests are one program, which is linked once.
 
+mod certificates;
 mod commands;
 mod common;
 mod control;

@@ -3,6 +3,7 @@
 mod args;
 mod assumptions;
 mod batch;
+mod certificate;
 mod choices;
 mod commands;
 mod console;

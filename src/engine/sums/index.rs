@@ -6,7 +6,7 @@ use super::bounds::{Bounds, Reach};
 use super::decomposition::{Decomposer, Decomposition};
 use crate::engine::sets::{Word, bitset};
 use crate::jagged::Jagged;
-use crate::problem::{OptionId, Problem};
+use crate::problem::{ItemId, OptionId, Problem, SumId};
 
 #[derive(Debug, Default)]
 pub struct SumIndex {
@@ -30,6 +30,13 @@ pub(super) struct Watcher {
 }
 
 impl SumIndex {
+    /// For each decomposition: its sum, and its carriers that are not loose, ascending.
+    pub fn carriers(&self) -> impl Iterator<Item = (SumId, Vec<ItemId>)> {
+        self.decompositions.iter().map(|Decomposition { sum, carriers, .. }| {
+            (*sum, carriers.iter().filter(|carrier| !carrier.loose).map(|carrier| carrier.item).collect())
+        })
+    }
+
     pub fn new(problem: &Problem, columns: &Jagged<OptionId>) -> Self {
         if !problem.has_sums() {
             return Self::default();

@@ -11,7 +11,7 @@ use crate::failure::{Failure, Status};
 use crate::search::{SearchArgs, fresh_seed};
 use crate::sheet::Pictures;
 use crate::source::SourceArgs;
-use crate::{start, uva};
+use crate::{certificate, start, uva};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -39,6 +39,9 @@ pub struct Args {
     /// If there is no solution, name a minimal set of items and sums that clash
     #[arg(long, conflicts_with = "random")]
     conflict: bool,
+    /// If there is no solution, write a proof that VeriPB checks against `encode --output opb`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["random", "start"])]
+    certificate: Option<PathBuf>,
     /// How to print them
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "board", ignore_case = true)]
     output: Style,
@@ -82,6 +85,9 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     if args.conflict && !matches!(style, Style::Board | Style::Json) {
         return Err(Failure::usage("this output has no place for a conflict", "use --output board or json"));
     }
+    if args.certificate.is_some() && style == Style::Uva {
+        return Err(Failure::usage("--output uva takes no --certificate", "leave out one of them"));
+    }
     let question = match style {
         Style::Uva => Question::Each,
         _ if args.random => Question::Sample(limit),
@@ -90,6 +96,7 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     let mut request = args.search.request(question, console);
     request.gap = args.gap.unwrap_or(0.0);
     request.conflict = args.conflict;
+    request.certificate = args.certificate.as_deref();
     request.distinct = args.distinct;
     request.seed = args.seed.or_else(|| args.random.then(|| fresh_seed(console, "drawn")));
     request.prove = style != Style::Uva;
@@ -102,8 +109,9 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
         Some(path) => start::run(path, time_limit, &source, request, console, job),
         None => {
             console.limit_time(time_limit);
-            match style {
-                Style::Svg => batch::run_in_turn(&source, request, console, job),
+            match (&args.certificate, style) {
+                (Some(path), _) => certificate::run(path, &source, request, console, job),
+                (_, Style::Svg) => batch::run_in_turn(&source, request, console, job),
                 _ => batch::run(&source, request, console, job),
             }
         }
@@ -176,7 +184,8 @@ impl Args {
         let answer = print_each(puzzle, &request, out, text, |answer| answer.to_text())?;
         let gap = if request.number > 1 && answer.is_unsolvable() { "\n" } else { "" };
         out.print(&format!("{gap}{}", answer.to_text()))?;
-        if answer.is_unsolvable() && !self.conflict && answer.remark().is_none() {
+        if answer.is_unsolvable() && !self.conflict && self.certificate.is_none() && answer.remark().is_none()
+        {
             out.note(Some(format!(
                 "puzzle {}: `solve --conflict` names constraints that clash",
                 request.number
