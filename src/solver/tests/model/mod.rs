@@ -1,12 +1,14 @@
 //! A model-based tester, after CaDiCaL's `mobical` (Artho, Biere and Seidl, "Model-based testing for verification
 //! back-ends", 2013). A *case* is a random question, under random settings, about a random problem. The model is the
-//! list of all the solutions, by brute force. A failure shrinks to a small problem and one question.
+//! list of all the solutions, by brute force. A failure shrinks to a small problem and one question. Where there is no
+//! solution, a certificate of that goes to VeriPB, so that an outside program checks the reasoning too.
 //!
 //! `GAVOTTE_CASES` says how many cases to run, from a fresh seed unless `PROPTEST_RNG_SEED` gives one.
 
 mod checks;
 mod problems;
 mod questions;
+mod refutations;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -50,6 +52,7 @@ struct Tally {
     cases: usize,
     solvable: usize,
     stopped: usize,
+    certified: usize,
     /// The cases that reached each technique, in the order of `techniques`.
     reached: Vec<usize>,
 }
@@ -60,8 +63,11 @@ fn techniques() -> impl Iterator<Item = &'static Technique> {
 
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { problems, cases, solvable, stopped, reached } = self;
-        writeln!(out, "{cases} cases on {problems} problems: {solvable} with solutions, {stopped} stopped")?;
+        let Self { problems, cases, solvable, stopped, certified, reached } = self;
+        writeln!(
+            out,
+            "{cases} cases on {problems} problems: {solvable} with solutions, {stopped} stopped, {certified} certified"
+        )?;
         techniques().zip(reached).try_for_each(|(technique, cases)| writeln!(out, "{cases:>9} {technique:?}"))
     }
 }
@@ -75,9 +81,13 @@ fn run_round(seed: u64, tally: &RefCell<Tally>) {
             return Ok(());
         };
         tally.borrow_mut().problems += 1;
+        let mut refuted = Vec::new();
         for question in &questions {
             let outcome = checks::check(&subject, &solutions, question);
+            let is_certified =
+                !outcome.is_solvable && refutations::check(&subject.problem, question, &mut refuted);
             let tally = &mut *tally.borrow_mut();
+            tally.certified += usize::from(is_certified);
             tally.cases += 1;
             tally.solvable += usize::from(outcome.is_solvable);
             tally.stopped += usize::from(outcome.is_stopped);
@@ -105,6 +115,10 @@ fn every_answer_agrees_with_brute_force() {
     }
     let tally = tally.into_inner();
     println!("{tally}");
+    assert!(
+        tally.cases < CASES_BY_DEFAULT || tally.certified > tally.problems / 2,
+        "few refutations are certified"
+    );
     for (technique, cases) in TECHNIQUES.iter().zip(&tally.reached) {
         let is_too_short_to_tell = tally.cases < CASES_BY_DEFAULT;
         assert!(is_too_short_to_tell || cases * RAREST >= tally.cases, "{technique:?} is seldom reached");
