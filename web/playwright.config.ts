@@ -49,6 +49,8 @@ export default defineConfig({
     {
       name: "firefox",
       grep: /@firefox|gestures\.spec/,
+      // Here Playwright scrolls to whatever it clicks, and this test asserts that nothing scrolls.
+      grepInvert: /dragged from the tray/,
       // This channel is Firefox as it is shipped, driven by WebDriver BiDi. Playwright is held at 1.64, since
       // later ones send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
       use: { browserName: "firefox", channel: "moz-firefox", launchOptions: firefox, viewport: SMALL_PHONE },

@@ -44,6 +44,7 @@ test("slips in a Sudoku are marked and mended, and nothing is lost @phone", asyn
   // As a phone's keyboard does it, with no key.
   await page.keyboard.insertText("1");
   await expect(grid.locator("[aria-invalid=true]")).toHaveCount(2);
+  await expect(page.getByText("The underlined digits clash.")).toBeInViewport({ ratio: 1 });
   await press("Solve");
   await expect(page.getByText("No solution.")).toBeVisible();
   await at(grid, 2, 3).click();

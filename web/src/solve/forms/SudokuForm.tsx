@@ -27,7 +27,6 @@ export function SudokuForm() {
   const source = useMemo(() => sourceOf(() => cells, { input: "sudoku" }), [cells]);
   return (
     <Questions source={source}>
-      <p class="quiet">Type the given digits. 0 skips a cell.</p>
       <SudokuGrid cells={cells} onChange={setCells} />
       <div class="row">
         <Choice
@@ -105,17 +104,20 @@ function SudokuGrid({ cells, onChange }: { cells: string; onChange: (cells: stri
     );
   };
   const hasClash = places.some((place) => clashes(cells, place));
-  const complaint = refusal ?? (hasClash && "The marked digits repeat in a row, a column or a box.");
+  const complaint = refusal ?? (hasClash && "The underlined digits clash.");
   return (
     <>
+      {/* Below the grid it would be under a phone's keyboard. */}
+      {complaint ? (
+        <p class="quiet complaint" role="alert">
+          {complaint}
+        </p>
+      ) : (
+        <p class="quiet">Type the given digits. 0 skips a cell.</p>
+      )}
       <div ref={grid} class="sudoku" role="group" aria-label="Sudoku grid" style={{ "--columns": side }}>
         {places.map(field)}
       </div>
-      {complaint && (
-        <p class="notice bad" role="alert">
-          {complaint}
-        </p>
-      )}
     </>
   );
 }
