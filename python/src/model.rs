@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use gavotte::{Encoded, Format, OptionId, Problem, Puzzle, Reader};
+use gavotte::{Encoded, Format, OptionId, Problem, Puzzle, Question, Reader, Request};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -122,6 +122,12 @@ impl Model {
 
     fn to_dlx(&self) -> String {
         self.problem().to_string()
+    }
+
+    fn to_opb(&self, include: Vec<usize>, exclude: Vec<usize>) -> PyResult<String> {
+        let mut request = Request::new(Question::Count);
+        (request.with, request.without) = (&include, &exclude);
+        Ok(self.loaded.borrow_owner().encode_assuming(&request).map_err(mistake)?.to_opb())
     }
 
     /// With a solution, or else unsolved.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use gavotte::{Answer, Count, Error, Finding, OptionId, Puzzle, Question, Request, Stop};
+use gavotte::{Answer, Count, Error, ErrorKind, Finding, OptionId, Puzzle, Question, Request, Stop};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
@@ -16,6 +16,8 @@ type Figures = (Option<f64>, f64, f64, Option<f64>, Option<BigUint>);
 pub struct Outcome {
     /// Whether it was the time limit, and what it was in words.
     stop: Option<(bool, String)>,
+    /// Why a certificate could not be written, and the remedy.
+    unwritten: Option<String>,
     total: BigUint,
     by_option: Vec<BigUint>,
     /// The solutions that are not proved to be the next cheapest: those within the gap, unless the search was stopped.
@@ -77,6 +79,10 @@ pub fn ask(
                 .filter(|_| best_so_far.is_empty());
             best_so_far.extend(best.map(indices));
             Outcome { text, best_so_far, ..outcome(puzzle, &answer) }
+        }
+        Err(error) if error.kind() == ErrorKind::Unwritten => {
+            let unwritten = format!("{}; {}", error.message(), error.remedy().unwrap_or_default());
+            Outcome { unwritten: Some(unwritten), ..Outcome::default() }
         }
         Err(error) => {
             let stop = (error.stop() == Some(Stop::TimeLimit), error.to_string());

@@ -1,6 +1,7 @@
 //! A search on a thread of its own. Python's thread waits for it without the interpreter lock, and looks for signals.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender, channel};
@@ -53,6 +54,7 @@ impl Search {
         seed: Option<u64>,
         gap: f64,
         start: Option<Vec<usize>>,
+        certificate: Option<PathBuf>,
         watcher: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let (prove, conflict) = (question == "proof", question == "conflict");
@@ -62,7 +64,7 @@ impl Search {
             "count" => Question::Count,
             "frequencies" => Question::Frequencies,
             "estimate" => Question::Estimate,
-            "proof" | "conflict" => Question::Solve(1),
+            "proof" | "conflict" | "certificate" => Question::Solve(1),
             "hint" => Question::Hint,
             "explanation" => Question::Explain,
             _ => return Err(PyValueError::new_err(format!("unknown question {question:?}"))),
@@ -86,6 +88,7 @@ impl Search {
             let mut request = Request::new(question);
             request.prove = prove;
             request.conflict = conflict;
+            request.certificate = certificate.as_deref();
             request.gap = gap;
             request.start = start.as_deref();
             request.distinct = distinct;
@@ -95,13 +98,14 @@ impl Search {
                 time_limit.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
             request.seed = seed;
             request.interrupt = Some(&flag);
-            // A solution only shows that there is no proof, and no conflict.
+            // A solution only shows that there is no proof, no conflict and no certificate.
+            let is_refuting = prove || conflict || certificate.is_some();
             ask(
                 loaded.borrow_owner(),
                 &request,
                 |incumbent| drop(improvements.send(incumbent)),
                 |solution| {
-                    if prove || conflict { ControlFlow::Continue(()) } else { send(solution) }
+                    if is_refuting { ControlFlow::Continue(()) } else { send(solution) }
                 },
             )
         })?;

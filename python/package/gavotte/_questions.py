@@ -142,6 +142,14 @@ class Questions(ABC):
         clashing = [items[at] for at in of_items if not isinstance(items[at], OwnItem)]
         return Conflict(items=clashing, sums=[sums[at] for at in of_sums], minimal=minimal)
 
+    def certify(self, path: str | os.PathLike[str], **settings: Unpack[Settings]) -> bool:
+        """If there is no solution, writes a proof of that to `path` and returns true. Otherwise it writes nothing.
+
+        VeriPB checks the proof against `to_opb`, with the same `include` and `exclude`. The file appears only once it
+        is complete, and replaces nothing but another proof. Raises `OSError` if it cannot be written.
+        """
+        return self._search("certificate", settings, certificate=os.fsdecode(path)).outcome().total == 0
+
     def explain(self, **settings: Unpack[Settings]) -> str:
         """The steps to a solution, or why there is none, as text. It numbers options from 1, as the command does."""
         return self._search("explanation", settings).outcome().text
@@ -149,6 +157,10 @@ class Questions(ABC):
     def to_dlx(self) -> str:
         """The matrix in Knuth's format, which the `gavotte` command reads."""
         return self._model().to_dlx()
+
+    def to_opb(self, *, include: Iterable[Hashable] | None = None, exclude: Iterable[Hashable] | None = None) -> str:
+        """A formula for pseudo-Boolean solvers with the same solutions, in which variable N is option N, from 1."""
+        return self._model().to_opb(self._indices(include), self._indices(exclude))
 
     def _solution(self) -> Callable[[list[int]], Solution]:
         """It holds on to today's model, since a problem may grow while a generator runs."""

@@ -40,6 +40,7 @@ class Search:
         seed: SupportsIndex | None = None,
         gap: float = 0.0,
         start: Sequence[int] | None = None,
+        certificate: str | None = None,
         on_better: Callable[[Solution], object] | None = None,
         solution: Callable[[list[int]], Solution] | None = None,
     ) -> None:
@@ -67,6 +68,7 @@ class Search:
             seed,
             float(gap),
             start,
+            certificate,
         )
         self._limit, self._solution, self._on_better = limit, solution, on_better
 
@@ -91,6 +93,8 @@ class Search:
         return outcome
 
     def _check(self, outcome: _core.Outcome) -> None:
+        if outcome.unwritten is not None:
+            raise OSError(outcome.unwritten)
         if outcome.stop is None:
             return
         is_time_limit, message = outcome.stop
