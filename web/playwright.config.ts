@@ -34,7 +34,12 @@ export default defineConfig({
   webServer: { command: `./serve --host 127.0.0.1 --port ${port} --strictPort`, port },
   use: { baseURL: `http://127.0.0.1:${port}`, launchOptions: chromium },
   projects: [
-    { name: "desk", use: { viewport: { width: 1280, height: 800 }, colorScheme: "light" } },
+    {
+      name: "desk",
+      // These would show nothing here that they do not show on the phone.
+      grepInvert: /offline\.spec.*@phone|twice the size/,
+      use: { viewport: { width: 1280, height: 800 }, colorScheme: "light" },
+    },
     {
       name: "phone",
       grep: /@phone/,
