@@ -60,7 +60,8 @@ export function cell(name: string): RegExp {
 /** With a real touch, where the page has one. */
 export async function drag(page: Page, hasTouch: boolean, names: string[]): Promise<void> {
   const points = [];
-  await page.getByRole("group", { name: "Board" }).scrollIntoViewIfNeeded();
+  // Just after a change of address, the board that is found may be the one that is about to go.
+  await expect(() => page.getByRole("group", { name: "Board" }).scrollIntoViewIfNeeded()).toPass();
   for (const name of names) {
     const box = await page.getByRole("button", { name: cell(name) }).boundingBox();
     points.push({ x: (box?.x ?? 0) + (box?.width ?? 0) / 2, y: (box?.y ?? 0) + (box?.height ?? 0) / 2 });
