@@ -15,6 +15,7 @@ pub mod shards;
 #[cfg(test)]
 mod tests;
 pub mod threads;
+mod ways;
 
 pub use backlog::{Backlog, Snapshot};
 pub use counting::{Counting, CubeCounter, Divisible, Shape};
