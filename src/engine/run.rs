@@ -70,7 +70,8 @@ impl<'a> Signals<'a> {
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        let own = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        own.into_iter().chain(self.outer.and_then(Signals::time_left)).min()
     }
 
     pub fn cancel(&self) {

@@ -256,7 +256,9 @@ fn walk(
 /// Sums shape the tree, so with them it is cut whatever the threads. Without them every cut leaves the same tree.
 fn start_with_restarts(context: &mut Context, root: &mut Root, visitor: Visitor) -> Flow<Option<Shown>> {
     let settings = context.settings;
-    let uncut = match (root.problem().has_sums(), settings.wants_cubes()) {
+    // Where a brief visit gives up must not depend on the threads either.
+    let is_cut = settings.wants_cubes() || settings.effort != Effort::Exhaustive;
+    let uncut = match (root.problem().has_sums(), is_cut) {
         (true, _) => Budget::Steps(settings.tuning.steps_before_cutting_when_sparse),
         (false, true) => Budget::Steps(settings.tuning.steps_before_cutting),
         (false, false) => Budget::Unlimited,
