@@ -14,6 +14,22 @@ pub fn noise(stream: u64, index: usize) -> u64 {
     scramble(scramble(stream) ^ index as u64)
 }
 
+/// A hash of 128 bits. Those of the members of a set add up to one of the set.
+#[derive(Clone, Copy)]
+pub struct WideHash(pub u128);
+
+impl WideHash {
+    pub fn of(value: u64) -> Self {
+        Self(u128::from(scramble(value)) << 64 | u128::from(scramble(!value)))
+    }
+}
+
+impl std::iter::Sum for WideHash {
+    fn sum<I: Iterator<Item = Self>>(hashes: I) -> Self {
+        Self(hashes.map(|hash| hash.0).fold(0, u128::wrapping_add))
+    }
+}
+
 /// 1, 1, 2, 1, 1, 2, 4, 1, ... for `n` from 1: lengths for restarts that are never far from the best fixed one.
 pub fn luby(n: u64) -> u64 {
     let block = (n + 1).next_power_of_two();

@@ -7,13 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::chain::Chain;
 use super::search::Path;
-use super::{Graph, Group, Partition, Vertex, automorphisms};
+use super::{Graph, Group, Partition, Permutation, Vertex, automorphisms};
 use crate::count::Count;
 use crate::engine::{Budgeted, Run};
 use crate::problem::{OptionId, Problem};
-
-/// A symmetry, as the image of every option. An option without one is in no solution.
-pub type Permutation = Vec<Option<OptionId>>;
 
 /// The symmetries of a [whole graph](Graph::whole).
 pub struct WholeGroup<'a> {
@@ -100,11 +97,11 @@ impl<'a> WholeGroup<'a> {
             let (own_cells, mut path) = (cells(partition, solution), Path::first(partition, run)?);
             for other in others {
                 partition.undo(root);
-                if partition.individualise_as(
+                if partition.individualise_against(
                     vertices(partition.graph, other),
                     Some(path.trace_above(0)),
                     run,
-                )? && cells(partition, other) == own_cells
+                )?.is_eq() && cells(partition, other) == own_cells
                     && path.follow(0, partition, run)?
                 {
                     return Ok(true);

@@ -11,8 +11,12 @@ use rustc_hash::FxHashMap;
 
 use crate::jagged::Jagged;
 use crate::problem::{Assumptions, ItemId, OptionId, Problem};
+use crate::scramble::scramble;
 
 pub type Vertex = u32;
+
+/// A symmetry, as the image of every option. An option without one is in no solution.
+pub type Permutation = Vec<Option<OptionId>>;
 
 /// What a symmetry must keep. No two vertices of one label are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +27,32 @@ pub(super) enum Label {
     Columns(Column, usize),
     Colour,
     Amount(i64),
+    /// The two ends of an arc from a vertex to its image.
+    Tail,
+    Head,
+}
+
+impl Label {
+    /// A hash that is the same on every machine.
+    pub fn code(self) -> u64 {
+        let words = match self {
+            Self::Option(cost, [is_in, is_out], equals) => {
+                [0, cost as u64, u64::from(equals) << 2 | u64::from(is_in) << 1 | u64::from(is_out)]
+            }
+            Self::Columns(Column::Primary(low, high), copies) => {
+                [1 | (copies as u64) << 3, low.into(), high.into()]
+            }
+            Self::Columns(Column::Secondary, copies) => [2 | (copies as u64) << 3, 0, 0],
+            Self::Columns(Column::Sum(low, high), copies) => {
+                [3 | (copies as u64) << 3, low as u64, high as u64]
+            }
+            Self::Colour => [4, 0, 0],
+            Self::Amount(amount) => [5, amount as u64, 0],
+            Self::Tail => [6, 0, 0],
+            Self::Head => [7, 0, 0],
+        };
+        words.into_iter().fold(0, |code, word| scramble(code ^ word))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,6 +72,8 @@ pub struct Graph {
     /// What the first vertices stand for, ascending, and the next.
     options: Vec<OptionId>,
     items: Vec<ItemId>,
+    /// By column: its vertex, unless no option has it.
+    columns: Vec<Option<Vertex>>,
 }
 
 impl Graph {
@@ -76,10 +108,12 @@ impl Graph {
     pub fn residual(problem: &Problem, options: Vec<OptionId>, taken: &[OptionId]) -> Self {
         let (columns, uses) = (columns(problem, taken), uses(problem, &options));
         let (mut distinct, mut places) = (Vec::new(), FxHashMap::default());
+        let mut vertices = vec![None; columns.len()];
         for (number, uses) in uses.iter().enumerate().filter(|(_, uses)| !uses.is_empty()) {
             let place = *places.entry((columns[number], uses)).or_insert(distinct.len());
             distinct.resize(distinct.len().max(place + 1), (number, 0));
             distinct[place].1 += 1;
+            vertices[number] = Some((options.len() + place) as Vertex);
         }
 
         let mut labels = vec![Label::Option(0, [false; 2], 1); options.len()];
@@ -104,7 +138,37 @@ impl Graph {
         let items =
             distinct.iter().map(|&(number, _)| number).filter(|&number| number < problem.items().len());
         let (neighbours, items) = (Jagged::grouped(labels.len(), arcs), items.map(ItemId::new).collect());
-        Self { labels, neighbours, options, items }
+        Self { labels, neighbours, options, items, columns: vertices }
+    }
+
+    /// The same with an arc to its image from each vertex that a symmetry moves, from `first` on. The automorphisms are
+    /// then those that commute with it.
+    pub(super) fn with_arcs(&self, images: &[Vertex], first: Vertex) -> Self {
+        let moves =
+            (0..).zip(images).filter(|&(vertex, &image)| vertex >= first && vertex != image).collect_vec();
+        let mut labels = self.labels.clone();
+        labels.extend([Label::Tail, Label::Head].into_iter().flat_map(|end| vec![end; moves.len()]));
+        let edges = moves.iter().zip(self.labels.len() as Vertex..).flat_map(|(&(vertex, &image), tail)| {
+            let head = tail + moves.len() as Vertex;
+            [(vertex, tail), (tail, head), (head, image)]
+        });
+        let arcs = edges.flat_map(|(one, other)| [(one as usize, other), (other as usize, one)]);
+        let own = self
+            .neighbours
+            .rows()
+            .enumerate()
+            .flat_map(|(vertex, row)| row.iter().map(move |&to| (vertex, to)));
+        let neighbours = Jagged::grouped(labels.len(), own.chain(arcs));
+        Self { labels, neighbours, options: self.options.clone(), items: Vec::new(), columns: Vec::new() }
+    }
+
+    /// What a symmetry does to the options of the graph's problem, given the images of at least their vertices.
+    pub(super) fn permutation(&self, problem: &Problem, images: &[Vertex]) -> Permutation {
+        let mut permutation = problem.options().map(Some).collect_vec();
+        for (option, &image) in self.options.iter().zip(images) {
+            permutation[option.index()] = Some(self.option(image));
+        }
+        permutation
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -128,6 +192,11 @@ impl Graph {
     /// If the option is not in the graph.
     pub fn vertex(&self, option: OptionId) -> Vertex {
         self.options.binary_search(&option).expect("the option is in the graph") as Vertex
+    }
+
+    /// `None` if no option of the graph has the item.
+    pub fn vertex_of_item(&self, item: ItemId) -> Option<Vertex> {
+        self.columns[item.index()]
     }
 
     /// One of each set of equal items, with its vertex.

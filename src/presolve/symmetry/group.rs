@@ -1,5 +1,7 @@
 //! A group of permutations of a graph's vertices, given by a base and strong generating set.
 
+use itertools::Itertools;
+
 use super::Vertex;
 use crate::count::Count;
 
@@ -68,9 +70,29 @@ impl Group {
         self.generators.push(moves);
     }
 
-    pub(super) fn image(&self, generator: usize, vertex: Vertex) -> Vertex {
+    pub fn image(&self, generator: usize, vertex: Vertex) -> Vertex {
         let moves = &self.generators[generator];
         moves.binary_search_by_key(&vertex, |own| own.0).map_or(vertex, |place| moves[place].1)
+    }
+
+    /// One of some vertices from each orbit of the first so many generators, and `preferred` for its own.
+    pub(super) fn one_of_each_orbit(
+        &self,
+        generators: usize,
+        vertices: &[Vertex],
+        preferred: Option<Vertex>,
+    ) -> Vec<Vertex> {
+        let mut orbits = Orbits::new(self.orbits.parents.len());
+        self.generators[..generators]
+            .iter()
+            .flatten()
+            .for_each(|&(vertex, image)| orbits.join(vertex, image));
+        let known = preferred.map(|vertex| orbits.least(vertex));
+        let others = vertices
+            .iter()
+            .copied()
+            .filter(|&vertex| orbits.least(vertex) == vertex && Some(vertex) != known);
+        preferred.into_iter().chain(others).collect_vec()
     }
 
     pub fn generator_count(&self) -> usize {

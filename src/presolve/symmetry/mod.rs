@@ -5,8 +5,11 @@
 //! the generators of a [`Group`]. The other files use a group: to draw from it, to tell classes of solutions apart, and
 //! to count them by Burnside's lemma.
 
+mod canonical;
 mod chain;
 mod classes;
+mod colouring;
+mod conjugacy;
 mod graph;
 mod group;
 mod partition;
@@ -15,8 +18,11 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use classes::{Classes, Permutation, WholeGroup};
-pub use graph::{Graph, Vertex};
+pub use canonical::Stabiliser;
+pub use classes::{Classes, WholeGroup};
+pub use colouring::Colouring;
+pub use conjugacy::Conjugacy;
+pub use graph::{Graph, Permutation, Vertex};
 pub use group::{Group, Orbits};
 pub use partition::Partition;
 pub use quotient::quotient;

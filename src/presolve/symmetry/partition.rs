@@ -4,9 +4,11 @@
 //! Where cells split depends only on the shape of the graph, never on the numbers of its vertices. So two sets of
 //! vertices can be images of each other only if individualising them leaves the same *trace* of splits.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 
-use super::{Graph, Vertex};
+use super::{Colouring, Graph, Vertex};
 use crate::engine::{Budgeted, Run};
 
 /// Where a new cell starts, and the number of neighbours that set it apart.
@@ -39,12 +41,27 @@ pub struct Partition<'a> {
 impl<'a> Partition<'a> {
     /// The coarsest equitable partition that keeps labels apart. Once any call has halted, it is good only for undoing.
     pub fn new(graph: &'a Graph, run: &mut Run) -> Budgeted<Self> {
+        let label = |&vertex: &Vertex| graph.labels[vertex as usize];
+        let order = (0..graph.vertex_count() as Vertex).sorted_by_key(label).collect_vec();
+        Self::from_order(graph, order, &|one, other| label(one) == label(other), run)
+    }
+
+    /// The same for one that keeps colours apart.
+    pub(super) fn of(Colouring { graph, colours }: &Colouring<'a>, run: &mut Run) -> Budgeted<Self> {
+        let order = colours.iter().copied().zip(0..).sorted_unstable().map(|(_, vertex)| vertex).collect();
+        Self::from_order(graph, order, &|&one, &other| colours[one as usize] == colours[other as usize], run)
+    }
+
+    fn from_order(
+        graph: &'a Graph,
+        order: Vec<Vertex>,
+        are_alike: &dyn Fn(&Vertex, &Vertex) -> bool,
+        run: &mut Run,
+    ) -> Budgeted<Self> {
         let length = graph.vertex_count();
-        let order =
-            (0..length as Vertex).sorted_by_key(|&vertex| graph.labels[vertex as usize]).collect_vec();
         let (mut places, mut cells, mut ends) = (vec![0; length], vec![0; length], vec![0; length]);
         let (mut waiting, mut is_waiting, mut place) = (Vec::new(), vec![false; length], 0);
-        for cell in order.chunk_by(|&a, &b| graph.labels[a as usize] == graph.labels[b as usize]) {
+        for cell in order.chunk_by(are_alike) {
             let start = place;
             for &vertex in cell {
                 (places[vertex as usize], cells[vertex as usize], place) = (place, start, place + 1);
@@ -92,21 +109,21 @@ impl<'a> Partition<'a> {
 
     /// Splits some distinct vertices off from the others in their cells, and refines.
     pub fn individualise(&mut self, vertices: impl IntoIterator<Item = Vertex>, run: &mut Run) -> Budgeted {
-        self.individualise_as(vertices, None, run).map(drop)
+        self.individualise_against(vertices, None, run).map(drop)
     }
 
-    /// The same, but false as soon as the trace is not going to be the one `expected`.
-    pub(super) fn individualise_as(
+    /// The same, and says how the trace compares with the one `expected`. It gives up at the first difference.
+    pub(super) fn individualise_against(
         &mut self,
         vertices: impl IntoIterator<Item = Vertex>,
         expected: Option<&[Split]>,
         run: &mut Run,
-    ) -> Budgeted<bool> {
+    ) -> Budgeted<Ordering> {
         vertices.into_iter().for_each(|vertex| self.count(vertex));
         self.refine(expected, run)
     }
 
-    pub(super) fn cell_of(&self, vertex: Vertex) -> u32 {
+    pub fn cell_of(&self, vertex: Vertex) -> u32 {
         self.cells[vertex as usize]
     }
 
@@ -127,16 +144,18 @@ impl<'a> Partition<'a> {
         largest
     }
 
-    fn refine(&mut self, expected: Option<&[Split]>, run: &mut Run) -> Budgeted<bool> {
+    fn refine(&mut self, expected: Option<&[Split]>, run: &mut Run) -> Budgeted<Ordering> {
         let (graph, mut compared) = (self.graph, self.trace.len());
         let outcome = loop {
             self.split_touched();
             let new = compared..self.trace.len();
             compared = new.end;
-            let matches = expected.is_none_or(|expected| expected.get(new.clone()) == Some(&self.trace[new]));
+            let order = expected.map_or(Ordering::Equal, |expected| {
+                self.trace[new.clone()].cmp(&expected[new.start..new.end.min(expected.len())])
+            });
             let flow = run.pace(std::mem::take(&mut self.steps));
-            let Some(cell) = self.waiting.pop_if(|_| matches && flow.is_ok()) else {
-                break flow.map(|()| matches && expected.is_none_or(|expected| expected.len() == compared));
+            let Some(cell) = self.waiting.pop_if(|_| order.is_eq() && flow.is_ok()) else {
+                break flow.map(|()| order.then(compared.cmp(&expected.map_or(compared, <[Split]>::len))));
             };
             self.is_waiting[cell as usize] = false;
             // Counting moves vertices within their cells, but none of this cell's: they share a label.

@@ -16,6 +16,15 @@ struct Level {
     vertex: Vertex,
     cell: u32,
     mark: usize,
+    /// The size of the vertex's orbit under the automorphisms that fix the vertices above, once that is known.
+    orbit: u32,
+}
+
+/// The vertices that have stood in for a level's own: one first, and then the others in ascending order.
+struct Tries {
+    first: Vertex,
+    last_other: Option<Vertex>,
+    count: u32,
 }
 
 pub(super) struct Path {
@@ -34,7 +43,7 @@ pub fn automorphisms(partition: &mut Partition, run: &mut Run) -> Budgeted<Group
     let (mut group, mut refuted) = (Group::trivial(vertices), vec![usize::MAX; vertices]);
     // From the bottom up, so the generators so far fix all the vertices above.
     for depth in (0..path.levels.len()).rev() {
-        let Level { vertex, cell, mark } = path.levels[depth];
+        let Level { vertex, cell, mark, .. } = path.levels[depth];
         partition.undo(mark);
         let candidates = partition.members(cell).to_vec();
         run.pace(4 * candidates.len() as u64)?;
@@ -53,7 +62,8 @@ pub fn automorphisms(partition: &mut Partition, run: &mut Run) -> Budgeted<Group
             }
             partition.undo(mark);
         }
-        group.order *= &u64::from(group.orbits.size(vertex)).into();
+        path.levels[depth].orbit = group.orbits.size(vertex);
+        group.order *= &u64::from(path.levels[depth].orbit).into();
         group.base.push((vertex, group.generator_count()));
     }
     Ok(group)
@@ -65,7 +75,7 @@ impl Path {
         let mut levels = Vec::new();
         while let Some(cell) = partition.target_cell() {
             let vertex = partition.members(cell)[0];
-            levels.push(Level { vertex, cell, mark: partition.mark() });
+            levels.push(Level { vertex, cell, mark: partition.mark(), orbit: 1 });
             partition.individualise([vertex], run)?;
         }
         let (trace, leaf) = (partition.trace.clone(), partition.order.clone());
@@ -79,15 +89,13 @@ impl Path {
     }
 
     fn step(&self, depth: usize, vertex: Vertex, partition: &mut Partition, run: &mut Run) -> Budgeted<bool> {
-        partition.individualise_as([vertex], Some(self.trace_above(depth + 1)), run)
+        Ok(partition.individualise_against([vertex], Some(self.trace_above(depth + 1)), run)?.is_eq())
     }
 
     /// Whether an automorphism maps this path to one that goes through `partition`. The partition must match this path's
     /// trace down to the level `top`.
     pub(super) fn follow(&mut self, top: usize, partition: &mut Partition, run: &mut Run) -> Budgeted<bool> {
-        // At each level one vertex is tried first, and then the others in ascending order. This holds the first, and the
-        // last of the others so far.
-        let mut tried: Vec<(Vertex, Option<Vertex>)> = Vec::new();
+        let mut tried: Vec<Tries> = Vec::new();
         let mut is_matching = true;
         loop {
             let next = match self.levels.get(top + tried.len()).copied().filter(|_| is_matching) {
@@ -95,20 +103,22 @@ impl Path {
                     // The path's own vertex, where it can, so that generators move little.
                     let first =
                         if partition.cell_of(vertex) == cell { vertex } else { partition.members(cell)[0] };
-                    tried.push((first, None));
+                    tried.push(Tries { first, last_other: None, count: 1 });
                     Some(first)
                 }
                 None if is_matching && self.maps_to(partition, run)? => return Ok(true),
                 None if tried.is_empty() => return Ok(false),
                 None => {
                     let (level, deepest) = (self.levels[top + tried.len() - 1], tried.len() - 1);
-                    let (first, last) = &mut tried[deepest];
+                    let Tries { first, last_other: last, count } = &mut tried[deepest];
                     partition.undo(level.mark);
                     let members = partition.members(level.cell);
                     run.pace(members.len() as u64)?;
                     *last =
                         members.iter().copied().filter(|&other| other != *first && Some(other) > *last).min();
-                    *last
+                    *count += 1;
+                    // If any vertex would do, a whole orbit of them would, so not all need fail.
+                    last.filter(|_| *count + level.orbit <= members.len() as u32 + 1)
                 }
             };
             is_matching = match next {
