@@ -81,6 +81,14 @@ pub enum Technique {
     Quotient,
     /// Classes were counted by the symmetries of each solution.
     Stabiliser,
+    /// Two cubes with one canonical form became one.
+    Merging,
+    /// A count was cut anew, by cubes that leave isomorphic problems.
+    MergedCount,
+    /// One symmetry stood for its conjugacy class.
+    Conjugacy,
+    /// There were too many classes to remember, and the solutions were searched again.
+    SecondPass,
     /// A bound on the cost ended a branch.
     CostBound,
     /// An option was ruled in or out by its reduced cost.
@@ -124,7 +132,7 @@ pub struct Work {
     /// The nodes at each depth, if the run keeps a profile.
     pub profile: Vec<u64>,
     /// A bit for each technique that was reached.
-    techniques: u64,
+    techniques: u128,
 }
 
 impl Work {

@@ -9,6 +9,7 @@ mod cube;
 mod cursor;
 pub mod dives;
 mod grain;
+pub mod levels;
 mod listing;
 pub mod orbits;
 pub mod shards;

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::levels::{self, Allowance};
 use super::{Cube, Cursor, orbits};
 use crate::compile::{Sweep, estimate_nodes};
 use crate::engine::sparse::{Index, State, Status};
@@ -27,6 +28,10 @@ const BRANCHES_PER_CUBE: usize = 8;
 const WIDEST_FORK: usize = 1024;
 /// Shards are for long counts, so symmetries are worth looking for down to a tiny share.
 const STEPS_FOR_SYMMETRY: f64 = 1e12;
+/// With more symmetries than this, cubes are merged too. Every shard repeats that, so it gets only some seconds.
+const MOST_UNMERGED: u64 = 256;
+const MERGING_STEPS_PER_NODE: f64 = 4.0;
+const MOST_STEPS_FOR_MERGING: u64 = 1 << 33;
 /// A problem is narrow if a sweep's table has at most so many patterns, and the tree so many nodes for each state.
 const WIDEST_TABLE: f64 = 5e8;
 const SWEEP_LEAD: f64 = 32.0;
@@ -72,19 +77,40 @@ impl fmt::Display for Shard {
 }
 
 /// Cubes whose weighted counts add up to the problem's, each with the number of its shard.
-pub fn deal(problem: &Problem, shards: u64, run: &mut Run) -> Budgeted<Vec<(u64, Cube)>> {
+pub fn deal(problem: &Problem, shards: u64, threads: usize, run: &mut Run) -> Budgeted<Vec<(u64, Cube)>> {
     let cubes = match shards {
         1 => vec![Cube::ROOT],
         _ => match hardest_part(problem, run)? {
-            Some((part, _)) => {
-                cut(&part.problem, shards as usize, run)?.iter().map(|cube| cube.lifted(&part)).collect()
-            }
-            None => cut(problem, shards as usize, run)?,
+            Some((part, _)) => cut(&part.problem, shards as usize, threads, run)?
+                .iter()
+                .map(|cube| cube.lifted(&part))
+                .collect(),
+            None => cut(problem, shards as usize, threads, run)?,
         },
     };
+    Ok(dealt(cubes, shards))
+}
+
+/// The same for a problem that has been cut by its symmetries already.
+pub fn deal_cubes(
+    problem: &Problem,
+    cubes: Vec<Cube>,
+    shards: u64,
+    run: &mut Run,
+) -> Budgeted<Vec<(u64, Cube)>> {
+    let index = Index::new(problem);
+    let mut state = State::new(&index);
+    let is_divisible = shards > 1 && state.propagate_without_blame(run)? == Status::Open;
+    Ok(dealt(
+        if is_divisible { refined(cubes, shards as usize * CUBES_PER_SHARD, state, run)? } else { cubes },
+        shards,
+    ))
+}
+
+fn dealt(cubes: Vec<Cube>, shards: u64) -> Vec<(u64, Cube)> {
     // Each round of the deal starts from another shard, so that patterns in the tree even out.
     let shard_of = |place: u64| (place % shards + scramble(place / shards) % shards) % shards + 1;
-    Ok((0..).map(shard_of).zip(cubes).collect())
+    (0..).map(shard_of).zip(cubes).collect()
 }
 
 /// Of what is left after the forced moves: the part with the largest tree, and the others. `None` if there are no
@@ -120,20 +146,28 @@ pub fn hardest_part(problem: &Problem, run: &mut Run) -> Budgeted<Option<(Part, 
     Ok((!is_shared).then_some((part, parts)))
 }
 
-fn cut(problem: &Problem, shards: usize, run: &mut Run) -> Budgeted<Vec<Cube>> {
-    let (index, map) = (Index::new(problem), Map::UNREDUCED);
+fn cut(problem: &Problem, shards: usize, threads: usize, run: &mut Run) -> Budgeted<Vec<Cube>> {
+    let index = Index::new(problem);
     let mut state = State::new(&index);
     if state.propagate_without_blame(run)? != Status::Open {
         return Ok(vec![Cube::ROOT]);
     }
     // A sweep takes nearly as long over any cube as over the whole problem, so each shard should have only one.
-    let (cubes, wanted) = match is_narrow(&mut state, run)? {
-        true => (vec![Cube::ROOT], shards),
-        false => (orbits::cut(problem, STEPS_FOR_SYMMETRY, run)?.cubes, shards * CUBES_PER_SHARD),
-    };
-    let size = problem.entry_count() + problem.items().len();
-    let most = (ENTRIES_IN_ALL_CUBES / size).clamp(FEWEST_CUBES, MOST_CUBES);
-    refined(cubes, wanted.min(most), &mut Cursor::new(state, &map, WIDEST_FORK), run)
+    if is_narrow(&mut state, run)? {
+        return refined(vec![Cube::ROOT], shards, state, run);
+    }
+    let orbits::Classified { mut cubes, symmetries } = orbits::cut(problem, STEPS_FOR_SYMMETRY, run)?;
+    if symmetries.is_some_and(|order| order > MOST_UNMERGED.into()) {
+        let steps = estimate_nodes(&mut state, run)? * MERGING_STEPS_PER_NODE;
+        let merged = levels::improve(
+            problem,
+            &cubes,
+            Allowance { steps, most: MOST_STEPS_FOR_MERGING, threads },
+            run,
+        )?;
+        cubes = merged.unwrap_or(cubes);
+    }
+    refined(cubes, shards * CUBES_PER_SHARD, state, run)
 }
 
 fn is_narrow(state: &mut State, run: &mut Run) -> Budgeted<bool> {
@@ -142,7 +176,11 @@ fn is_narrow(state: &mut State, run: &mut Run) -> Budgeted<bool> {
 }
 
 /// Splits the largest cubes in rounds until there are enough, and drops the branches that fail at once.
-fn refined(mut cubes: Vec<Cube>, wanted: usize, cursor: &mut Cursor, run: &mut Run) -> Budgeted<Vec<Cube>> {
+fn refined(mut cubes: Vec<Cube>, wanted: usize, root: State, run: &mut Run) -> Budgeted<Vec<Cube>> {
+    let problem = root.trail.index.problem;
+    let size = problem.entry_count() + problem.items().len();
+    let wanted = wanted.min((ENTRIES_IN_ALL_CUBES / size).clamp(FEWEST_CUBES, MOST_CUBES));
+    let mut cursor = Cursor::new(root, &Map::UNREDUCED, WIDEST_FORK);
     let mut solved = Vec::new();
     let mut branches = 0;
     let is_enough = |cubes: usize, branches: usize| cubes >= wanted || branches >= BRANCHES_PER_CUBE * wanted;

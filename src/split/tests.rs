@@ -30,7 +30,7 @@ fn assert_partition(cubes: &[Cube], problem: &Problem, solutions: &[Vec<OptionId
 fn cut(problem: &Problem, shards: u64, work: &mut Work) -> Vec<Cube> {
     let signals = Signals::default();
     let mut run = Run::new(&signals, None);
-    let dealt = shards::deal(problem, shards, &mut run).unwrap();
+    let dealt = shards::deal(problem, shards, 2, &mut run).unwrap();
     work.absorb(&run.work);
     assert!(dealt.iter().all(|(shard, _)| (1..=shards).contains(shard)));
     dealt.into_iter().map(|(_, cube)| cube).collect()

@@ -1,6 +1,7 @@
 //! The one way to use threads. One that cannot be started only leaves more work for the others.
 
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -46,6 +47,24 @@ pub fn together<R: Send>(threads: usize, work: impl Fn() -> R + Sync) -> Vec<R> 
     let (own, mut results) = beside(threads.saturating_sub(1), &work, |_| work());
     results.push(own);
     results
+}
+
+/// Does `work` on each of some tasks, and returns the results in their order. The first error ends it.
+pub fn map_in_order<T: Sync, R: Send, E: Send>(
+    threads: usize,
+    tasks: &[T],
+    work: &(dyn Fn(&T) -> Result<R, E> + Sync),
+) -> Result<Vec<R>, E> {
+    let (next, slots) = (AtomicUsize::new(0), Vec::from_iter(tasks.iter().map(|_| Mutex::new(None))));
+    let take_tasks: &(dyn Fn() + Sync) = &|| {
+        while let place = next.fetch_add(1, Relaxed)
+            && let Some(task) = tasks.get(place)
+        {
+            *lock(&slots[place]) = Some(work(task).inspect_err(|_| next.store(tasks.len(), Relaxed)));
+        }
+    };
+    together(threads.min(tasks.len()), take_tasks);
+    slots.iter().filter_map(|slot| lock(slot).take()).collect()
 }
 
 /// Calls a function when it is dropped, so also if the thread panics.

@@ -263,7 +263,7 @@ impl Opened<'_> {
             // Such a count deals by itself, so each shard starts from the root.
             Stored::Own(_) => (1..=shard.of).map(|number| (number, Cube::ROOT)).collect(),
             Stored::Matrix(problem) if split == Split::V3 => {
-                Run::new(signals, None).unlimited(|run| shards::deal(problem, shard.of, run))?
+                Run::new(signals, None).unlimited(|run| shards::deal(problem, shard.of, 1, run))?
             }
             Stored::Matrix(problem) => {
                 let cubes = self.drawn.rest(problem, split, shard, signals)?;

@@ -1,6 +1,7 @@
 //! Random problems and tunings for property tests. They are built from their parts, so failures shrink.
 
 mod assemblies;
+pub mod designs;
 mod oracle;
 mod plans;
 mod symmetric;

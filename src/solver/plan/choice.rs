@@ -15,17 +15,21 @@ use crate::compile::Memory;
 use crate::count::Count;
 use crate::engine::sparse::Status;
 use crate::engine::{Flow, Halt, Refutation};
-use crate::solver::Engine;
 use crate::solver::context::Context;
 use crate::solver::portfolio::Kind;
 use crate::solver::report::Findings;
 use crate::solver::root::Root;
+use crate::solver::{Engine, Settings};
+use crate::split::levels::{self, Allowance};
 use crate::split::{Cube, Snapshot, orbits};
 
 /// Every run of a stored count has its trials anew, and saves nothing meanwhile.
 const LONGEST_HURRIED_TRIAL: u64 = 1 << 25;
 /// Before it looks for the backbone, a sparse problem gets a trial of the cache as long as so many of the shortest.
 const SHORT_TRIALS: u64 = 4;
+/// Merging cubes counts nothing, so it gets about a minute at most, and about a quarter of a time limit.
+const MOST_STEPS_FOR_MERGING: u64 = 1 << 36;
+const MERGING_STEPS_PER_SECOND: f64 = 2e8;
 
 /// The part of a count that a plan is for.
 #[derive(Default)]
@@ -190,6 +194,8 @@ impl Choice {
             return Ok(Some(Findings::total(total)));
         }
 
+        self.merge_cubes(context, root, scope)?;
+
         // A sparse tree is often far larger than its estimate, and one that the cache shortens far smaller.
         let least = if is_sparse { tuning.hunting_steps_before_counting } else { 0 };
         let most =
@@ -251,6 +257,31 @@ impl Choice {
         }
         self.survey.shorten(gain);
         Ok(uncut)
+    }
+
+    /// Cuts a count with a large group anew, now that it is known to be long. Cubes that leave isomorphic problems share
+    /// only their counts, so no other question has a use for them.
+    fn merge_cubes(&mut self, context: &mut Context, root: &Root, scope: &Scope) -> Flow {
+        let Settings { tuning, threads, time_limit, .. } = *context.settings;
+        let is_large = |cut: &&Cut| cut.symmetries > (tuning.listed_symmetries as u64).into();
+        let on_cut = scope.on_cut.filter(|_| scope.time_to_plan.is_none() && !self.survey.favours_sweep);
+        let Some((on_cut, Cut { symmetries, cubes })) = on_cut.zip(self.plan.cut.as_ref().filter(is_large))
+        else {
+            return Ok(());
+        };
+        let steps = self.survey.extent.steps * orbits::gain(cubes) * tuning.share_for_symmetry;
+        let in_time =
+            time_limit.map_or(u64::MAX, |limit| (limit.as_secs_f64() * MERGING_STEPS_PER_SECOND) as u64);
+        let allowance = Allowance { steps, most: MOST_STEPS_FOR_MERGING.min(in_time), threads };
+        let problem = root.presolved.unreduced().0;
+        if let Some(merged) = context.run(|_, run| Ok(levels::improve(problem, cubes, allowance, run)?))? {
+            self.survey.shorten(orbits::gain(&merged) / orbits::gain(cubes));
+            let cut = Cut { symmetries: symmetries.clone(), cubes: merged.into() };
+            on_cut(&cut);
+            self.plan.cut = Some(cut);
+            context.plan = self.plan.clone();
+        }
+        Ok(())
     }
 
     /// Adopts the cache if it pays, and else a plain search. The trial takes no more than `most` steps.
