@@ -14,6 +14,8 @@ struct Numbered<Parts> {
     puzzle: usize,
     solution: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    orbit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal: Option<bool>,
@@ -67,7 +69,15 @@ struct Closing<'a> {
 
 pub fn solution(solution: &Solution, parts: impl Serialize) -> String {
     let (cost, optimal) = (solution.cost(), solution.is_optimal());
-    line(&Numbered { puzzle: solution.request.number, solution: solution.number(), cost, optimal, parts })
+    let orbit = solution.orbit().map(ToString::to_string);
+    line(&Numbered {
+        puzzle: solution.request.number,
+        solution: solution.number(),
+        orbit,
+        cost,
+        optimal,
+        parts,
+    })
 }
 
 /// A proof, a conflict and a bound are left out unless the puzzle is given, whose names and units they need.

@@ -15,9 +15,12 @@ pub fn list<K: Kind>(puzzle: &Puzzle, solver: &Solver<K>, request: &Request, vis
     let (kind, mut solver) = (solver.puzzle, solver.clone());
     let encoding = LazyCell::new(|| kind.encoding());
     let (visitor, shown) = (RefCell::new(visitor), Cell::new(0));
-    let tell = |parts: &[K::Part], is_optimal, is_incumbent| {
+    let noted_orbit = &RefCell::new(None);
+    let tell = |parts: &[K::Part], is_optimal, is_incumbent: bool| {
+        let noted = noted_orbit.borrow();
+        let orbit = noted.as_ref().filter(|_| !is_incumbent);
         let parts = &Parts { kind, parts, encoding: &|| &*encoding };
-        let solution = Solution { puzzle, request, parts, number: shown.get() + 1, is_optimal };
+        let solution = Solution { puzzle, request, parts, number: shown.get() + 1, is_optimal, orbit };
         visitor.borrow_mut()(if is_incumbent {
             Finding::Incumbent(solution)
         } else {
@@ -44,7 +47,7 @@ pub fn list<K: Kind>(puzzle: &Puzzle, solver: &Solver<K>, request: &Request, vis
                 show(parts, None).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             });
         }
-        _ => return solver.for_each_watched(&mut watcher, &mut |parts| show(parts, is_optimal)),
+        _ => return solver.for_each_watched(&mut watcher, noted_orbit, &mut |parts| show(parts, is_optimal)),
     };
 
     // With costs, the next cheapest can take as long again.
@@ -54,7 +57,7 @@ pub fn list<K: Kind>(puzzle: &Puzzle, solver: &Solver<K>, request: &Request, vis
         solver.settings.effort = Effort::UniquenessCheck;
     }
     let (mut found, sought) = (0, limit.saturating_add(looks_for_more.into()));
-    let report = solver.for_each_watched(&mut watcher, &mut |parts| {
+    let report = solver.for_each_watched(&mut watcher, noted_orbit, &mut |parts| {
         found += 1;
         if found <= limit {
             show(parts, is_optimal)?;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use super::{Request, json};
+use crate::count::Count;
 use crate::draw::svg::Figure;
 use crate::kinds::{Encodes, Kind, Puzzle};
 use crate::problem::{Decimal, OptionId};
@@ -16,6 +17,7 @@ pub struct Solution<'a> {
     pub(super) parts: &'a dyn AnyParts,
     pub(super) number: u64,
     pub(super) is_optimal: Option<bool>,
+    pub(super) orbit: Option<&'a Count>,
 }
 
 impl Solution<'_> {
@@ -44,11 +46,17 @@ impl Solution<'_> {
         self.is_optimal
     }
 
+    /// For a [distinct](Request::distinct) request: how many solutions its class has. An incumbent has none.
+    pub fn orbit(&self) -> Option<&Count> {
+        self.orbit
+    }
+
     /// Such as "Puzzle 1, solution 2, cost 90".
     pub fn caption(&self) -> String {
         let cost = self.cost().map(|cost| format!(", cost {cost}")).unwrap_or_default();
         let doubt = if self.is_optimal == Some(false) { " (the best so far)" } else { "" };
-        format!("{}, solution {}{cost}{doubt}", self.puzzle.heading(self.request.number), self.number)
+        let class = self.orbit.map(|orbit| format!(", in a class of {orbit}")).unwrap_or_default();
+        format!("{}, solution {}{class}{cost}{doubt}", self.puzzle.heading(self.request.number), self.number)
     }
 
     /// Lines for a font of fixed width. The look may change between releases.

@@ -136,6 +136,9 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
         Some(stop @ Stop::SymmetryLimit) => {
             Some(format!("puzzle {number}: {stop}, so the classes are unknown; leave out --distinct"))
         }
+        Some(stop @ Stop::Mismatch) => Some(format!(
+            "puzzle {number}: {stop}, so the classes are unknown; this is a fault in gavotte: please report it with the puzzle"
+        )),
         Some(stop) if report.bound().is_some() => {
             let lack = if report.best_so_far().len() == 0 {
                 "a solution was found"

@@ -89,8 +89,9 @@ impl<'a> Keeper<'a> {
         self.puzzle.show(solution)
     }
 
-    /// Adds what it knows to the findings of a visit that has ended early, unless its visitor had seen enough.
-    pub fn conclude(&self, mut findings: Findings) -> Findings {
+    /// Adds what it knows to the findings of a visit that has ended early, unless its visitor had seen enough. `on_best` is
+    /// told of the best so far before that is shown.
+    pub fn conclude(&self, mut findings: Findings, on_best: &dyn Fn(&[OptionId])) -> Findings {
         if self.is_gap_met.get() {
             findings.stop = Some(Stop::Gap);
         }
@@ -102,6 +103,7 @@ impl<'a> Keeper<'a> {
         let most = last.incumbents.len().max(self.room());
         let mut standing = self.merge(&last, most);
         let mut flow = self.puzzle.tell(&standing);
+        standing.incumbents.first().inspect(|best| on_best(best));
         // The bound may have reached an incumbent that the search itself never met.
         while flow.is_ok()
             && standing.incumbents.first().is_some_and(|best| self.cost(best) <= standing.bound)

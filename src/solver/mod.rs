@@ -8,8 +8,8 @@
 //! 5. In a visit by cost, they all tell a [`keeper`] of their incumbents and bounds. If there is no solution, [`conflict`]
 //!    asks again with fewer constraints.
 //!
-//! Each of these returns what it found. They decide by counted work, so their output is repeatable. Only two go by the
-//! clock: an estimate, and a checkpointed count, which gives a shortcut a timed try.
+//! Each of these returns what it found. They decide by counted work, so their output is repeatable. The clock decides only an
+//! estimate, and how long some tries go on that cannot change a result.
 
 mod classify;
 mod conflict;
@@ -36,12 +36,13 @@ mod trace;
 mod tuning;
 mod watch;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub(crate) use classify::{Deal, StoredClasses};
 pub use conflict::Conflict;
 pub(crate) use count::{Assignment, Subject};
 pub use estimate::Estimate;
@@ -176,7 +177,8 @@ impl<'a, M> Solver<'a, M> {
     /// Counts, or shows one solution of, each class of solutions under the puzzle's symmetries.
     ///
     /// A symmetry of a problem renames items, sums and each item's colours so that the options stay the
-    /// same options. One of a board or a packing is a turn or a reflection. A visit remembers each class.
+    /// same options. One of a board or a packing is a turn or a reflection. A visit remembers a hash of each
+    /// class for a while, within the [memory](Self::memory). [`Solution::orbit`](crate::Solution::orbit) gives their sizes.
     ///
     /// ```
     /// use gavotte::{Problem, Solver};
@@ -268,10 +270,12 @@ impl<'a, M: Model> Solver<'a, M> {
         report
     }
 
-    /// Shows `visitor` only the solutions that are proved. Until the first, it tells `watcher` of each improvement.
+    /// Shows `visitor` only the solutions that are proved. Until the first, it tells `watcher` of each improvement. In
+    /// a distinct search, `orbit` has the size of the class that is being shown, and at the end that of the best so far.
     pub(crate) fn for_each_watched(
         &self,
         watcher: &mut dyn FnMut(Improvement) -> Flow,
+        orbit: &RefCell<Option<Count>>,
         visitor: model::PartVisitor<M::Part>,
     ) -> Report {
         let (has_shown, mut told) = (Cell::new(false), Standing { incumbents: Vec::new(), bound: i64::MIN });
@@ -281,7 +285,7 @@ impl<'a, M: Model> Solver<'a, M> {
             has_shown.set(true);
             visitor(parts)
         };
-        let posing = Posing::new(self.puzzle, Some(&mut show)).watched_by(&mut tell);
+        let posing = Posing::new(self.puzzle, Some(&mut show)).watched_by(&mut tell).noting_orbits_in(orbit);
         questions::answer(&posing, Question::Solutions, &self.settings)
     }
 

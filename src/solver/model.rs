@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::report::Findings;
 use super::watch::{Standing, Watcher};
+use crate::count::Count;
 use crate::engine::dense;
 use crate::engine::{Budgeted, Flow, Run, Visitor};
 use crate::problem::fields::Fields;
@@ -148,6 +149,8 @@ pub(super) trait Posed {
     fn show(&self, options: &[OptionId]) -> Flow;
     /// Tells the watcher, if there is one.
     fn tell(&self, standing: &Standing) -> Flow;
+    /// Notes the size of the class of the solutions that are shown from now on.
+    fn tell_orbit(&self, orbit: Option<Count>);
     /// If there is a backtracker, gives `work` its search and a visitor for what that finds.
     fn with_backtracker(&self, work: &mut dyn FnMut(Search, Visitor) -> Findings) -> Option<Findings>;
     /// The same for a search in bit fields, which `work` may give up.
@@ -159,6 +162,7 @@ pub(super) struct Posing<'a, M: Model> {
     matrix: OnceCell<Box<dyn Matrix<M::Part> + 'a>>,
     visitor: Option<RefCell<PartVisitor<'a, M::Part>>>,
     watcher: Option<RefCell<Watcher<'a>>>,
+    orbit: Option<&'a RefCell<Option<Count>>>,
     /// The solution that it is being shown.
     parts: RefCell<Vec<M::Part>>,
 }
@@ -170,12 +174,17 @@ impl<'a, M: Model> Posing<'a, M> {
             matrix: OnceCell::new(),
             visitor: visitor.map(RefCell::new),
             watcher: None,
+            orbit: None,
             parts: RefCell::default(),
         }
     }
 
     pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
         Self { watcher: Some(RefCell::new(watcher)), ..self }
+    }
+
+    pub fn noting_orbits_in(self, orbit: &'a RefCell<Option<Count>>) -> Self {
+        Self { orbit: Some(orbit), ..self }
     }
 
     fn matrix(&self) -> &dyn Matrix<M::Part> {
@@ -221,6 +230,12 @@ impl<M: Model> Posed for Posing<'_, M> {
 
     fn tell(&self, standing: &Standing) -> Flow {
         self.watcher.as_ref().map_or(Ok(()), |watcher| watcher.borrow_mut()(standing))
+    }
+
+    fn tell_orbit(&self, orbit: Option<Count>) {
+        if let Some(noted) = self.orbit {
+            noted.replace(orbit);
+        }
     }
 
     fn with_backtracker(&self, work: &mut dyn FnMut(Search, Visitor) -> Findings) -> Option<Findings> {

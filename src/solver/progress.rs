@@ -193,6 +193,10 @@ impl Progress {
         self.tell_listener();
     }
 
+    pub(crate) fn begin_pass(&self) {
+        lock(&self.standing).share = None;
+    }
+
     pub(crate) fn advance(&self, share: f64) {
         let done = &mut lock(&self.standing).share;
         *done = Some((done.unwrap_or(0.0) + share).min(1.0));

@@ -34,11 +34,14 @@ pub enum Question {
 pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Report {
     let report = Context::report(settings, &mut |context| {
         let mut findings = match question {
+            Question::Solutions if settings.is_distinct => {
+                classify::visit(context, puzzle, &Keeper::new(context, puzzle))
+            }
             Question::Solutions => {
                 let keeper = &Keeper::new(context, puzzle);
-                let visit = if settings.is_distinct { classify::visit } else { visit };
-                keeper
-                    .conclude(keeper.begin().map_or_else(Findings::from, |()| visit(context, puzzle, keeper)))
+                let findings =
+                    keeper.begin().map_or_else(Findings::from, |()| visit(context, puzzle, keeper));
+                keeper.conclude(findings, &|_| ())
             }
             Question::Count if settings.is_distinct => classify::count(context, puzzle),
             Question::Count => count(context, puzzle, None),
@@ -213,7 +216,7 @@ fn on_matrix(
 }
 
 /// Runs a visit. What it has found is what `visitor` has been shown.
-pub fn counting_visits(
+fn counting_visits(
     context: &mut Context,
     visitor: Visitor,
     visit: impl FnOnce(&mut Context, Visitor) -> Flow<Findings>,

@@ -33,6 +33,9 @@ pub enum Stop {
     /// The [best so far](Report::best_so_far) is within the [gap](crate::Solver::gap).
     #[error("the best so far is within the gap")]
     Gap,
+    /// A [distinct](crate::Solver::distinct) search failed its own check. That is a fault in Gavotte.
+    #[error("the sizes of the classes do not add up to the number of solutions")]
+    Mismatch,
 }
 
 impl From<Halt> for Stop {
@@ -55,7 +58,7 @@ impl From<Stop> for Error {
 impl From<Stop> for Halt {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Visitor | Stop::SymmetryLimit | Stop::Gap => Self::Enough,
+            Stop::Visitor | Stop::SymmetryLimit | Stop::Gap | Stop::Mismatch => Self::Enough,
             Stop::TimeLimit => Self::TimeLimit,
             Stop::Interrupt | Stop::NoThread => Self::Interrupt,
         }
@@ -131,7 +134,7 @@ impl Report {
     pub(crate) fn of_backlog(backlog: &Backlog, stop: Stop, engine: Engine, elapsed: Duration) -> Self {
         let (found, done) = backlog.standing();
         Self {
-            findings: Findings { found, ..Findings::stopped(stop) },
+            findings: Findings { found, symmetries: backlog.symmetries(), ..Findings::stopped(stop) },
             has_partial_count: true,
             share_done: Some(done),
             plan: Plan::new(Method::Search(engine)),

@@ -49,11 +49,19 @@ pub struct Tuning {
     pub share_for_symmetry: f64,
     /// Classes need the whole group. If finding that takes longer than this, the search stops without a result.
     pub steps_for_whole_group: u64,
-    /// Up to this many symmetries are listed, and dealt with one by one.
+    /// Up to this many symmetries are listed, and dealt with one by one. With more, cubes are merged.
     pub listed_symmetries: usize,
-    /// What cutting a listing of classes may take for each share. Every solution left costs a search for
-    /// symmetries too, so even a tiny share is worth cutting.
+    /// What a listing of classes spends on telling them apart before it is cut.
+    pub steps_before_classifying: u64,
+    /// What cutting it by a listed group may take for each share.
     pub steps_for_cutting_classes: f64,
+    /// Cutting it by a large group may take so many times as long as a plain search of what is left. Every solution
+    /// there costs a canonical form too.
+    pub share_for_rejection: f64,
+    /// A count of classes looks for conjugacy classes for so many times as long as that.
+    pub share_for_conjugacy: f64,
+    /// If Burnside's lemma would turn items into sums, the classes are listed unless that takes more steps than this.
+    pub rejection_before_sums: f64,
 
     /// Restarts get multiples of this many nodes, and so many more for each option of a solution.
     pub restart_nodes: u64,
@@ -138,7 +146,11 @@ impl Tuning {
         share_for_symmetry: 1.0 / 16.0,
         steps_for_whole_group: 1 << 32,
         listed_symmetries: 256,
+        steps_before_classifying: 1 << 24,
         steps_for_cutting_classes: f64::MAX,
+        share_for_rejection: 32.0,
+        share_for_conjugacy: 4.0,
+        rejection_before_sums: 1e12,
         restart_nodes: 64,
         restart_nodes_per_option: 1,
         restart_steps_with_sums: 1 << 34,

@@ -4,12 +4,13 @@
 //! So a snapshot can be taken at any time, and resumed.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::Cube;
 use super::threads::lock;
 use crate::count::Count;
 use crate::presolve::Part;
+use crate::presolve::symmetry::Permutation;
 
 /// A count at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,17 +24,50 @@ pub struct Snapshot {
     pub done: f64,
     /// The counts of independent parts that its cubes wait for, each by a hash of the part's options.
     pub asides: BTreeMap<u64, Snapshot>,
+    /// A count of classes has no cubes of its own, but these. The last is the next, and `count` includes what each has found.
+    pub terms: Vec<Term>,
+    /// In a count of classes, what `count` is to be divided by.
+    pub symmetries: Option<Count>,
+}
+
+/// A part of the sum that counts classes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub summand: Summand,
+    pub weight: Count,
+    pub left: Snapshot,
+}
+
+/// What the cubes of a term count.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Summand {
+    Solutions,
+    /// The solutions that a symmetry fixes. The cubes are those of its [quotient](crate::presolve::symmetry::quotient).
+    FixedBy(Arc<Permutation>),
+    /// Each solution, as often as there are symmetries that fix it.
+    Stabilisers,
 }
 
 impl Snapshot {
     pub fn is_complete(&self) -> bool {
-        self.cubes.is_empty()
+        self.cubes.is_empty() && self.terms.is_empty()
+    }
+
+    /// Its own and those of its asides.
+    pub fn all_cubes(&self) -> impl Iterator<Item = &Cube> {
+        self.asides.values().chain([self]).flat_map(|own| &own.cubes)
     }
 
     /// With its cubes in the numbers of a part, unless one has a decision about another.
     pub fn within(&self, part: &Part) -> Option<Self> {
         let cubes = self.cubes.iter().map(|cube| cube.within(part)).collect::<Option<_>>()?;
-        Some(Self { cubes, count: self.count.clone(), asides: BTreeMap::new(), ..*self })
+        Some(Self {
+            cubes,
+            count: self.count.clone(),
+            remainder: self.remainder,
+            done: self.done,
+            ..Self::default()
+        })
     }
 
     pub fn lifted(self, part: &Part) -> Self {
@@ -44,7 +78,15 @@ impl Snapshot {
 /// The whole count, before it has begun.
 impl Default for Snapshot {
     fn default() -> Self {
-        Self { cubes: vec![Cube::ROOT], count: Count::ZERO, remainder: 0, done: 0.0, asides: BTreeMap::new() }
+        Self {
+            cubes: vec![Cube::ROOT],
+            count: Count::ZERO,
+            remainder: 0,
+            done: 0.0,
+            asides: BTreeMap::new(),
+            terms: Vec::new(),
+            symmetries: None,
+        }
     }
 }
 
@@ -78,10 +120,14 @@ impl Backlog {
         snapshot
     }
 
-    /// The solutions counted, and the share done.
+    /// The solutions or the whole classes counted, and the share done.
     pub fn standing(&self) -> (Count, f64) {
         let snapshot = &lock(&self.shared).snapshot;
-        (snapshot.count.clone(), snapshot.done)
+        (snapshot.count.div_rem_by(snapshot.symmetries.as_ref().unwrap_or(&Count::ONE)).0, snapshot.done)
+    }
+
+    pub fn symmetries(&self) -> Option<Count> {
+        lock(&self.shared).snapshot.symmetries.clone()
     }
 
     /// Replaces everything by a total that was found some other way. No thread may be counting.

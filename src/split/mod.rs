@@ -18,7 +18,7 @@ mod tests;
 pub mod threads;
 mod ways;
 
-pub use backlog::{Backlog, Snapshot};
+pub use backlog::{Backlog, Snapshot, Summand, Term};
 pub use counting::{Counting, CubeCounter, Divisible, Shape};
 pub use cube::{Cube, Decision};
 pub use cursor::Cursor;

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
+use crate::presolve::symmetry::Permutation;
 use crate::problem::Problem;
-use crate::split::Cube;
+use crate::split::{Cube, Summand, Term};
 
 /// Of a problem's structure, without its names.
 pub fn of_problem(problem: &Problem) -> String {
@@ -35,6 +36,30 @@ pub fn of_cut(dealt: &[(u64, Cube)]) -> String {
         hash.update(format!("{shard} {} {decisions}\n", cube.weight));
     }
     hexadecimal(&hash.finalize()[..16])
+}
+
+/// Of a puzzle whose classes are counted: its own hash, and its motions unless it has the symmetries of its matrix.
+pub fn of_classes(puzzle: &str, motions: Option<&[Permutation]>) -> String {
+    let motions = motions.into_iter().flatten().map(text_of).sorted().join("\n");
+    of_bytes(format!("classes of {puzzle}\n{motions}").as_bytes(), 16)
+}
+
+/// Of the terms of a whole count of classes, given the digest of the main one's cubes.
+pub fn of_terms(cubes: &str, main: &Term, others: &[(u64, Term)]) -> String {
+    let mut hash = Sha256::new_with_prefix(cubes);
+    for (shard, term) in others.iter().map(|(shard, term)| (*shard, term)).chain([(0, main)]) {
+        let summand = match &term.summand {
+            Summand::Solutions => "solutions".to_owned(),
+            Summand::Stabilisers => "stabilisers".to_owned(),
+            Summand::FixedBy(symmetry) => text_of(symmetry),
+        };
+        hash.update(format!("{shard} {} {summand}\n", term.weight));
+    }
+    hexadecimal(&hash.finalize()[..16])
+}
+
+fn text_of(symmetry: &Permutation) -> String {
+    symmetry.iter().map(|image| image.map_or(0, |image| image.index() + 1)).join(",")
 }
 
 /// The first `length` bytes of a hash of some bytes.

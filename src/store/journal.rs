@@ -107,9 +107,9 @@ impl Journal {
                 .filter(|cubes| cubes != &[Cube::ROOT])
                 .collect::<Vec<_>>()
         };
-        self.start
-            .get()
-            .is_some_and(|Start { left, .. }| left.cubes != now.cubes || asides(left) != asides(&now))
+        self.start.get().is_some_and(|Start { left, .. }| {
+            left.cubes != now.cubes || asides(left) != asides(&now) || left.terms != now.terms
+        })
     }
 
     /// The job with its cut, and where it stands. `None` until it has begun.
@@ -121,10 +121,18 @@ impl Journal {
 
     pub fn record(&self) -> ShardRecord {
         ShardRecord(match self.standing() {
-            Some((job, snapshot)) => {
-                ShardResult { job, complete: snapshot.is_complete(), count: snapshot.count }
-            }
-            None => ShardResult { job: self.job.clone(), complete: false, count: self.backlog.standing().0 },
+            Some((job, snapshot)) => ShardResult {
+                job,
+                complete: snapshot.is_complete(),
+                count: snapshot.count,
+                symmetries: snapshot.symmetries,
+            },
+            None => ShardResult {
+                job: self.job.clone(),
+                complete: false,
+                count: self.backlog.standing().0,
+                symmetries: None,
+            },
         })
     }
 

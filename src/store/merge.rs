@@ -1,6 +1,6 @@
 //! Adding up shards. A total is given only for one finished record of every shard of one count.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use itertools::Itertools;
@@ -44,11 +44,13 @@ impl Merge {
 
     /// The same for a count under assumptions, which are part of what a record names.
     pub fn check_assuming(&self, puzzle: &impl Model, assumptions: &Assumptions) -> Result<()> {
-        let splits = self.records.iter().map(|(_, record)| record.job.split()).unique();
-        let hashes: Vec<(Split, _)> =
-            splits.map(|split| (split, Stored::of(puzzle, assumptions, split).hash())).collect();
-        let is_foreign =
-            |job: &Job| !hashes.iter().any(|(split, hash)| (*split, hash) == (job.split(), &job.problem));
+        let hash = |(split, is_distinct)| {
+            let stored = Stored::of(puzzle, assumptions, split);
+            ((split, is_distinct), if is_distinct { stored.hash_of_classes(puzzle) } else { stored.hash() })
+        };
+        let sorts = self.records.iter().map(|(_, record)| (record.job.split(), record.job.distinct));
+        let hashes: HashMap<_, _> = sorts.unique().map(hash).collect();
+        let is_foreign = |job: &Job| hashes[&(job.split(), job.distinct)] != job.problem;
         match self.records.iter().find(|(_, record)| is_foreign(&record.job)) {
             Some((source, record)) => Err(Error::invalid(
                 format!("{source}: shard {} is of another problem", record.job.shard()),
@@ -76,7 +78,7 @@ impl Merge {
         self.records.first().map(|(_, record)| record.job.split())
     }
 
-    /// The total. It refuses missing, unfinished, foreign and differently cut shards, and counts a repeated one once.
+    /// The total, of solutions or of classes. It refuses missing, unfinished, foreign and differently cut shards, and counts a repeated one once.
     pub fn total(&self) -> Result<Count> {
         let (of, mut finished) = (self.common_shards()?, BTreeMap::new());
         for (source, record) in self.records.iter().in_order_by(|(_, record)| !record.complete) {
@@ -107,7 +109,18 @@ impl Merge {
         }
         let mut total = Count::ZERO;
         finished.values().for_each(|(_, count)| total += count);
-        Ok(total)
+        // Shards of classes count fractions of them, which must make a whole number.
+        let symmetries = self
+            .records
+            .iter()
+            .filter(|(_, record)| record.complete)
+            .find_map(|(_, record)| record.symmetries.as_ref());
+        let (total, remainder) = total.div_rem_by(symmetries.unwrap_or(&Count::ONE));
+        let remedy = "count every shard again; if this stays, it is a fault in gavotte: please report it with the puzzle";
+        remainder
+            .is_zero()
+            .then_some(total)
+            .ok_or_else(|| Error::invalid("the shards do not add up to a whole number of classes", remedy))
     }
 
     /// The number of shards of the one count that all the records are of. The odd one out is named.
@@ -120,6 +133,16 @@ impl Merge {
         let family = |job: &Job| (job.problem.clone(), job.split(), job.shard().of);
         if let Some([(source, odd), (usual_source, usual)]) = odd_and_usual(all, family) {
             let (shard, split, usual_split) = (odd.shard(), odd.split().version(), usual.split().version());
+            if odd.distinct != usual.distinct {
+                return Err(Error::invalid(
+                    format!(
+                        "{source}: shard {shard} is of {}, and {usual_source} of {}",
+                        odd.things(),
+                        usual.things()
+                    ),
+                    "count all the shards with `--distinct`, or all without",
+                ));
+            }
             if split != usual_split {
                 return Err(Error::invalid(
                     format!(

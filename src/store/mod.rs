@@ -1,11 +1,13 @@
 //! Counts that outlast a process: shards, checkpoints, and the rules of both.
 
+mod decimal;
 mod file;
 mod hash;
 mod journal;
 mod legacy;
 mod merge;
 pub mod records;
+mod snapshots;
 #[cfg(test)]
 mod tests;
 
@@ -15,14 +17,14 @@ use std::time::Duration;
 
 pub(crate) use journal::Journal;
 pub use merge::Merge;
-
+use records::{Checkpoint, Job, Record, ShardRecord};
 use web_time::Instant;
 
-use crate::engine::{Flow, Run, Signals};
+use crate::engine::{Flow, Halt, Run, Signals};
 use crate::error::{Error, Result};
 use crate::problem::{Assumptions, Problem};
 use crate::solver::model::{Matrix, OwnCount};
-use crate::solver::{Assignment, Model, Report, Settings, Solver, Subject};
+use crate::solver::{Assignment, Deal, Model, Report, Settings, Solver, StoredClasses, Subject};
 use crate::split::{Cube, Shard, Snapshot, shards};
 
 /// A way to cut a count into shards. All the shards of one count must have the same.
@@ -50,7 +52,6 @@ impl Split {
         self as u32
     }
 }
-use crate::store::records::{Checkpoint, Job, Record, ShardRecord};
 
 /// A count that is shared among processes, or saved as it goes, or both.
 ///
@@ -110,8 +111,8 @@ impl LongCount {
 
     /// Counts the solver's puzzle. What the report and the record found includes the earlier runs.
     ///
-    /// It fails if the checkpoint is another count's, is damaged or in use, or cannot be written; and for
-    /// a [distinct](Solver::distinct) solver.
+    /// It fails if the checkpoint is another count's, is damaged or in use, or cannot be written. A
+    /// [distinct](Solver::distinct) solver counts classes, which only the newest [`Split`] can.
     pub fn run<Puzzle: Model>(&self, solver: &Solver<Puzzle>) -> Result<(Report, ShardRecord)> {
         let start = Instant::now();
         let opened = self.open(solver.puzzle, &solver.settings)?;
@@ -121,16 +122,18 @@ impl LongCount {
 
     /// Takes hold of the checkpoint. From then on there is a record to give, however the count ends.
     pub(crate) fn open<'a>(&self, puzzle: &'a impl Model, settings: &Settings) -> Result<Opened<'a>> {
-        if settings.is_distinct {
-            let remedy = "count them with `Solver::count`, or count all solutions here";
-            return Err(Error::invalid("classes cannot be counted in shards or with a checkpoint", remedy));
+        if settings.is_distinct && self.split.is_some_and(|split| split != Split::V3) {
+            return Err(Error::invalid("classes cannot be counted in splits 1 and 2", "leave out the split"));
         }
         let (file, checkpoint) = self.checkpoint.as_deref().map(journal::open).transpose()?.unzip();
         let checkpoint = checkpoint.flatten();
         let split =
             self.split.or(checkpoint.as_ref().map(|checkpoint| checkpoint.job.split())).unwrap_or_default();
         let stored = Stored::of(puzzle, settings.assumptions, split);
-        let job = Job::new(stored.hash(), split, self.shard);
+        let job = match settings.is_distinct {
+            true => Job::of_classes(stored.hash_of_classes(puzzle), self.shard),
+            false => Job::new(stored.hash(), split, self.shard),
+        };
         let start = match &checkpoint {
             Some(checkpoint) => resumed(checkpoint, &job, &stored)?,
             None => Snapshot { cubes: Vec::new(), ..Snapshot::default() },
@@ -144,7 +147,8 @@ impl LongCount {
             journal.begin(checkpoint.job.cut.clone(), Vec::new());
         }
         let drawn = checkpoint.and_then(|checkpoint| checkpoint.drawn).unwrap_or_default();
-        Ok(Opened { stored, is_refuted: puzzle.is_refuted(), drawn, journal })
+        let classes = settings.is_distinct.then(|| StoredClasses::new(puzzle));
+        Ok(Opened { stored, classes, is_refuted: puzzle.is_refuted(), drawn, journal })
     }
 }
 
@@ -173,6 +177,11 @@ impl<'a> Stored<'a> {
             Self::Own(own) => hash::of_bytes(own.stored_name().as_bytes(), 16),
         }
     }
+
+    /// A puzzle and its matrix may have different symmetries, and so different classes.
+    fn hash_of_classes(&self, puzzle: &impl Model) -> String {
+        hash::of_classes(&self.hash(), puzzle.matrix().motions().as_deref())
+    }
 }
 
 fn resumed(checkpoint: &Checkpoint, job: &Job, stored: &Stored) -> Result<Snapshot> {
@@ -181,6 +190,9 @@ fn resumed(checkpoint: &Checkpoint, job: &Job, stored: &Stored) -> Result<Snapsh
         let remedy = "run the command that wrote it, in the `release` that it names, or name a new file to start afresh";
         Err(Error::invalid(format!("this checkpoint is of {mismatch}"), remedy))
     };
+    if saved.distinct != job.distinct {
+        return refuse(format!("{}, not of {}", saved.things(), job.things()));
+    }
     if saved.split() != job.split() {
         return refuse(format!("split {}, not {}", saved.split().version(), job.split().version()));
     }
@@ -194,9 +206,7 @@ fn resumed(checkpoint: &Checkpoint, job: &Job, stored: &Stored) -> Result<Snapsh
         Stored::Matrix(problem) => cube.fits(problem),
         Stored::Own(own) => own.accepts(cube),
     };
-    let all_fit =
-        |whole: &Snapshot| whole.asides.values().chain([whole]).flat_map(|own| &own.cubes).all(fits);
-    checkpoint.snapshot().filter(all_fit).ok_or_else(misfit)
+    checkpoint.snapshot().filter(|whole| whole.all_cubes().all(fits)).ok_or_else(misfit)
 }
 
 fn misfit() -> Error {
@@ -206,6 +216,7 @@ fn misfit() -> Error {
 /// A long count that is ready to go on.
 pub(crate) struct Opened<'a> {
     stored: Stored<'a>,
+    classes: Option<StoredClasses<'a>>,
     is_refuted: bool,
     drawn: legacy::Drawn,
     pub journal: Arc<Journal>,
@@ -228,6 +239,19 @@ impl Cut {
     }
 }
 
+/// Gives a count of classes its own terms. The main one is counted last, so that the share done is of that.
+fn begin_classes(journal: &Journal, Deal { symmetries, mut main, cubes, others }: Deal) {
+    let shard = journal.job.shard();
+    let Cut { mut cubes, digest } = Cut::of(cubes, shard);
+    let digest = digest.map(|of_cubes| hash::of_terms(&of_cubes, &main, &others));
+    cubes.reverse();
+    main.left.cubes = cubes;
+    let own = others.into_iter().filter(|&(number, _)| number == shard.number).map(|(_, term)| term);
+    let terms = [main].into_iter().chain(own).collect();
+    journal.backlog.edit(|whole| (whole.terms, whole.symmetries) = (terms, Some(symmetries)));
+    journal.begin(digest, Vec::new());
+}
+
 impl Opened<'_> {
     pub fn count(&self, settings: &Settings) -> Result<Report> {
         let (journal, start) = (&*self.journal, Instant::now());
@@ -235,8 +259,19 @@ impl Opened<'_> {
         // A finished checkpoint is only read.
         let is_finished = journal.began_complete();
         let save = || if is_finished { Ok(()) } else { journal.save() };
+        if let Some(classes) = &self.classes {
+            let begin: &dyn Fn(Deal) -> Flow = &|deal| {
+                begin_classes(journal, deal);
+                journal.save().map_err(|_| Halt::Enough)
+            };
+            let begin = (!journal.has_begun()).then_some(begin);
+            let report = classes
+                .count(shard, backlog, begin, &|| journal.save_if_due(), settings)
+                .map_err(|_| misfit())?;
+            return save().map(|()| report);
+        }
         if !journal.has_begun() {
-            match self.cut(&settings.signals()) {
+            match self.cut(&settings.signals(), settings.threads) {
                 Ok(Some(cut)) => journal.begin(cut.digest, cut.cubes),
                 Ok(None) => return Err(misfit()),
                 Err(halt) => {
@@ -256,14 +291,14 @@ impl Opened<'_> {
     }
 
     /// The cubes that the checkpoint, if any, does not list. `None` if it names pieces that the problem lacks.
-    fn cut(&self, signals: &Signals) -> Flow<Option<Cut>> {
+    fn cut(&self, signals: &Signals, threads: usize) -> Flow<Option<Cut>> {
         let (split, shard) = (self.journal.job.split(), self.journal.job.shard());
         let dealt = match &self.stored {
             _ if self.is_refuted => Vec::new(),
             // Such a count deals by itself, so each shard starts from the root.
             Stored::Own(_) => (1..=shard.of).map(|number| (number, Cube::ROOT)).collect(),
             Stored::Matrix(problem) if split == Split::V3 => {
-                Run::new(signals, None).unlimited(|run| shards::deal(problem, shard.of, 1, run))?
+                Run::new(signals, None).unlimited(|run| shards::deal(problem, shard.of, threads, run))?
             }
             Stored::Matrix(problem) => {
                 let cubes = self.drawn.rest(problem, split, shard, signals)?;

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::legacy::Drawn;
-use super::{Split, hash};
+use super::snapshots::StoredSnapshot;
+use super::{Split, decimal, hash};
 use crate::count::Count;
 use crate::error::{Error, Result};
-use crate::problem::{ItemId, OptionId};
-use crate::split::{Cube, Decision, Shard, Snapshot};
+use crate::split::{Shard, Snapshot};
 use crate::text::json;
 use crate::text::line::locate_in;
 
@@ -21,6 +21,9 @@ use crate::text::line::locate_in;
 pub struct Job {
     /// A hash of the problem's structure, without its names.
     pub problem: String,
+    /// Whether it is the classes that are counted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub distinct: bool,
     split: u32,
     shard: u64,
     shards: u64,
@@ -31,7 +34,23 @@ pub struct Job {
 
 impl Job {
     pub fn new(problem: String, split: Split, shard: Shard) -> Self {
-        Self { problem, split: split.version(), shard: shard.number, shards: shard.of, cut: None }
+        Self {
+            problem,
+            distinct: false,
+            split: split.version(),
+            shard: shard.number,
+            shards: shard.of,
+            cut: None,
+        }
+    }
+
+    pub fn of_classes(problem: String, shard: Shard) -> Self {
+        Self { distinct: true, ..Self::new(problem, Split::V3, shard) }
+    }
+
+    /// What it counts, for a message.
+    pub fn things(&self) -> &'static str {
+        if self.distinct { "classes" } else { "all solutions" }
     }
 
     pub fn split(&self) -> Split {
@@ -61,6 +80,9 @@ pub struct ShardResult {
     pub complete: bool,
     #[serde(with = "decimal")]
     pub count: Count,
+    /// What the count of all the shards is to be divided by.
+    #[serde(default, with = "decimal::divisor", skip_serializing_if = "Option::is_none")]
+    pub symmetries: Option<Count>,
 }
 
 /// A [`Snapshot`] of a job.
@@ -71,122 +93,30 @@ pub struct Checkpoint {
     /// Only in versions 1 and 2, whose `cubes` are not all that is left.
     #[serde(flatten)]
     pub drawn: Option<Drawn>,
-    /// `None` before the count is cut.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    cubes: Option<Vec<StoredCube>>,
-    #[serde(with = "decimal")]
-    count: Count,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    remainder: Option<u64>,
+    #[serde(flatten)]
+    left: StoredSnapshot,
     #[serde(skip)]
     done: f64,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    asides: Vec<Aside>,
-}
-
-/// How far the count of an independent part has come.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-struct Aside {
-    /// A hash of its options, in hexadecimal.
-    part: String,
-    cubes: Vec<StoredCube>,
-    #[serde(with = "decimal")]
-    count: Count,
-}
-
-impl Aside {
-    fn new(key: u64, Snapshot { cubes, count, .. }: &Snapshot) -> Self {
-        Self {
-            part: format!("{key:016x}"),
-            cubes: cubes.iter().map(StoredCube::new).collect(),
-            count: count.clone(),
-        }
-    }
-
-    fn snapshot(&self) -> Option<(u64, Snapshot)> {
-        let cubes = self.cubes.iter().map(StoredCube::cube).collect::<Option<_>>()?;
-        Some((
-            u64::from_str_radix(&self.part, 16).ok()?,
-            Snapshot { cubes, count: self.count.clone(), ..Snapshot::default() },
-        ))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-struct StoredCube {
-    /// An item and the option taken, or an item and the range of its options left out.
-    decisions: Vec<Vec<usize>>,
-    #[serde(with = "decimal")]
-    weight: Count,
-    /// As text, since the checksum must not hang on how a library writes fractions.
-    share: String,
-}
-
-impl StoredCube {
-    fn new(cube: &Cube) -> Self {
-        Self {
-            decisions: cube.decisions.iter().map(Decision::numbers).collect(),
-            weight: cube.weight.clone(),
-            share: format!("{:e}", cube.share),
-        }
-    }
-
-    fn cube(&self) -> Option<Cube> {
-        let (item, option) = (ItemId::new, OptionId::new);
-        let decisions = self.decisions.iter().map(|numbers| match numbers[..] {
-            _ if numbers.iter().any(|&number| u32::try_from(number).is_err()) => None,
-            [own, taken] => Some(Decision::Take { item: item(own), option: option(taken) }),
-            [own, start, end] => {
-                Some(Decision::LeaveOut { item: item(own), options: option(start)..option(end) })
-            }
-            _ => None,
-        });
-        let share = self.share.parse().ok().filter(|share| (0.0..=1.0).contains(share))?;
-        Some(Cube { decisions: decisions.collect::<Option<_>>()?, weight: self.weight.clone(), share })
-    }
 }
 
 impl Checkpoint {
     /// For a count that has not been cut yet.
     pub fn uncut(job: Job) -> Self {
-        Self {
-            job,
-            drawn: None,
-            cubes: None,
-            count: Count::ZERO,
-            remainder: None,
-            done: 0.0,
-            asides: Vec::new(),
-        }
+        Self { job, drawn: None, left: StoredSnapshot::default(), done: 0.0 }
     }
 
     pub fn new(job: Job, snapshot: &Snapshot) -> Self {
-        Self {
-            job,
-            drawn: None,
-            cubes: Some(snapshot.cubes.iter().map(StoredCube::new).collect()),
-            count: snapshot.count.clone(),
-            remainder: Some(snapshot.remainder).filter(|&remainder| remainder > 0),
-            done: snapshot.done,
-            asides: snapshot.asides.iter().map(|(&key, aside)| Aside::new(key, aside)).collect(),
-        }
+        Self { job, drawn: None, left: StoredSnapshot::new(snapshot), done: snapshot.done }
     }
 
     /// Whether its cubes are all that is left, so that it can be resumed without cutting the problem.
     pub fn lists_all_cubes(&self) -> bool {
-        self.drawn.as_ref().map_or(self.cubes.is_some(), Drawn::is_all)
+        self.drawn.as_ref().map_or(self.left.is_cut(), Drawn::is_all)
     }
 
     /// `None` if no count could have written this.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        let cubes = self.cubes.iter().flatten().map(StoredCube::cube).collect::<Option<_>>()?;
-        Some(Snapshot {
-            cubes,
-            count: self.count.clone(),
-            remainder: self.remainder.unwrap_or(0),
-            done: self.done,
-            asides: self.asides.iter().map(Aside::snapshot).collect::<Option<_>>()?,
-        })
+        Some(Snapshot { done: self.done, ..self.left.snapshot()? })
     }
 }
 
@@ -257,7 +187,7 @@ pub trait Record: Serialize + DeserializeOwned {
 
 impl Record for ShardResult {
     const FORMAT: &str = "gavotte-shard";
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
     const REMEDY: &str =
         "delete this line, run its shard again, and keep exactly what `count --shard` prints";
 
@@ -268,7 +198,7 @@ impl Record for ShardResult {
 
 impl Record for Checkpoint {
     const FORMAT: &str = "gavotte-checkpoint";
-    const VERSION: u64 = 3;
+    const VERSION: u64 = 4;
     const REMEDY: &str = "restore the checkpoint from a copy, or name a new file to start afresh";
 
     fn job(&self) -> &Job {
@@ -311,21 +241,4 @@ struct Stored<T> {
 
 fn checksum(record: &impl Serialize) -> String {
     hash::of_bytes(&serde_json::to_vec(record).unwrap_or_default(), 8)
-}
-
-/// Counts as strings, since JSON readers round large numbers.
-mod decimal {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    use crate::count::Count;
-
-    pub fn serialize<S: Serializer>(count: &Count, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(count)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Count, D::Error> {
-        Count::from_decimal(&String::deserialize(deserializer)?)
-            .ok_or_else(|| D::Error::custom("the count is not a decimal number"))
-    }
 }

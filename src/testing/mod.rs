@@ -232,8 +232,13 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
     let hunting = (turns(), turns(), select(vec![0.0, 0.1, 100.0]), select(vec![1, 3, 64]), 1..3_u64);
     let restarts = (1..3_u64, hunting, [steps(), steps(), steps(), steps(), steps(), steps()]);
     let cubes = (1..12_usize, select(vec![1, 20, 100, 1000]), select(vec![1, 2, 3, 1024]), 1..3_u64);
-    let symmetry =
-        (select(vec![0.0, 30.0, 1e9, 1e9]), select(vec![1, 256]), select(vec![0.0, 2e4, 1e15, 1e15]));
+    let symmetry = (
+        select(vec![0.0, 30.0, 1e9, 1e9]),
+        select(vec![1, 256]),
+        select(vec![0.0, 2e4, 1e15, 1e15]),
+        select(vec![0, 0, 0, 1 << 24]),
+        select(vec![0.0, 1e9]),
+    );
     let shortcuts = (any::<bool>(), turns(), steps(), steps(), steps(), select(vec![0.0, 0.5, 100.0]));
     (presolve, survey, symmetry, restarts, cubes, shortcuts).prop_map(
         |(presolve, survey, symmetry, restarts, cubes, shortcuts)| Tuning {
@@ -254,7 +259,11 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             share_for_symmetry: symmetry.0,
             steps_for_whole_group: Tuning::DEFAULT.steps_for_whole_group,
             listed_symmetries: symmetry.1,
+            steps_before_classifying: symmetry.3,
             steps_for_cutting_classes: symmetry.2,
+            share_for_rejection: symmetry.2 / 20.0,
+            share_for_conjugacy: symmetry.4,
+            rejection_before_sums: symmetry.3 as f64 * 1e9,
             restart_nodes: restarts.0,
             restart_nodes_per_option: 0,
             restart_steps_with_sums: restarts.2[0],

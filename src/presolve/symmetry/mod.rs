@@ -2,12 +2,11 @@
 //! "Practical graph isomorphism", 1981).
 //!
 //! [`Graph`] is the matrix as a coloured graph, [`Partition`] does colour refinement, and [`automorphisms`] searches for
-//! the generators of a [`Group`]. The other files use a group: to draw from it, to tell classes of solutions apart, and
-//! to count them by Burnside's lemma.
+//! the generators of a [`Group`]. A [`Stabiliser`] is the group of a graph with marks, and gives its canonical form. The
+//! other files use a group: to draw from it, and to count the classes of solutions by Burnside's lemma.
 
 mod canonical;
 mod chain;
-mod classes;
 mod colouring;
 mod conjugacy;
 mod graph;
@@ -17,9 +16,9 @@ mod quotient;
 mod search;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 pub use canonical::Stabiliser;
-pub use classes::{Classes, WholeGroup};
 pub use colouring::Colouring;
 pub use conjugacy::Conjugacy;
 pub use graph::{Graph, Permutation, Vertex};
@@ -27,3 +26,4 @@ pub use group::{Group, Orbits};
 pub use partition::Partition;
 pub use quotient::quotient;
 pub use search::automorphisms;
+pub use whole::WholeGroup;

@@ -27,7 +27,7 @@ struct Tries {
     count: u32,
 }
 
-pub(super) struct Path {
+struct Path {
     levels: Vec<Level>,
     trace: Vec<Split>,
     leaf: Vec<Vertex>,
@@ -71,7 +71,7 @@ pub fn automorphisms(partition: &mut Partition, run: &mut Run) -> Budgeted<Group
 
 impl Path {
     /// Leaves the partition at the path's end.
-    pub(super) fn first(partition: &mut Partition, run: &mut Run) -> Budgeted<Self> {
+    fn first(partition: &mut Partition, run: &mut Run) -> Budgeted<Self> {
         let mut levels = Vec::new();
         while let Some(cell) = partition.target_cell() {
             let vertex = partition.members(cell)[0];
@@ -84,7 +84,7 @@ impl Path {
     }
 
     /// The trace before the vertex of a level is fixed, or at the end.
-    pub(super) fn trace_above(&self, depth: usize) -> &[Split] {
+    fn trace_above(&self, depth: usize) -> &[Split] {
         &self.trace[..self.levels.get(depth).map_or(self.trace.len(), |level| level.mark)]
     }
 
@@ -94,7 +94,7 @@ impl Path {
 
     /// Whether an automorphism maps this path to one that goes through `partition`. The partition must match this path's
     /// trace down to the level `top`.
-    pub(super) fn follow(&mut self, top: usize, partition: &mut Partition, run: &mut Run) -> Budgeted<bool> {
+    fn follow(&mut self, top: usize, partition: &mut Partition, run: &mut Run) -> Budgeted<bool> {
         let mut tried: Vec<Tries> = Vec::new();
         let mut is_matching = true;
         loop {

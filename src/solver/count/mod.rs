@@ -25,8 +25,8 @@ use crate::presolve::Presolved;
 use crate::problem::Problem;
 use crate::split::{Backlog, Counting, Cube, Cursor, Divisible, Grain, Shard};
 
-/// A model's own count gives no estimate, so its grain starts fine and grows.
-const STEPS_OF_AN_OWN_COUNT: f64 = 1e15;
+/// A count without a plan has no estimate, so its grain starts fine and grows.
+const STEPS_OF_AN_UNPLANNED_COUNT: f64 = 1e15;
 const FEWEST_CUBES_PER_THREAD: f64 = 16.0;
 const CACHED_CUBES_PER_THREAD: f64 = 48.0;
 const LONGEST_UNSAVED_SHORTCUT: Duration = Duration::from_secs(3);
@@ -38,6 +38,8 @@ pub enum Subject<'a> {
     Settled,
     Own(&'a dyn OwnCount),
     Matrix(&'a Problem),
+    /// Anything else that cubes add up to.
+    Cubes(&'a dyn Divisible),
 }
 
 /// A shard of a count, and what is left of it.
@@ -68,6 +70,7 @@ impl<'a> Assignment<'a> {
             match subject {
                 Subject::Settled => self.findings(Ok(Findings::default())),
                 Subject::Own(own) => self.count_own(context, own),
+                Subject::Cubes(divisible) => self.count_unplanned(context, divisible),
                 // A stored matrix need not be the one whose names a proof is told in.
                 Subject::Matrix(problem) => Findings { proof: None, ..self.count_stored(context, problem) },
             }
@@ -78,8 +81,13 @@ impl<'a> Assignment<'a> {
         let settings = context.settings;
         context.plan.method = Method::Own(own.method());
         let divisible = own.divisible(self.shard, settings.memory / settings.threads);
-        let grain = steered_grain(settings, settings.tuning.cube_steps, STEPS_OF_AN_OWN_COUNT);
-        self.findings(self.count_cubes(context, &*divisible, grain, None))
+        self.count_unplanned(context, &*divisible)
+    }
+
+    fn count_unplanned(self, context: &mut Context, divisible: &dyn Divisible) -> Findings {
+        let grain =
+            steered_grain(context.settings, context.settings.tuning.cube_steps, STEPS_OF_AN_UNPLANNED_COUNT);
+        self.findings(self.count_cubes(context, divisible, grain, None))
     }
 
     pub(super) fn count_matrix(self, context: &mut Context, presolved: &Presolved) -> Findings {

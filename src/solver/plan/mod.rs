@@ -49,6 +49,10 @@ pub enum Method {
     LocalSearch,
     Cdcl,
     BranchAndBound,
+    /// A plain count for each conjugacy class of a large group.
+    Burnside {
+        terms: usize,
+    },
     /// Each has a plan of its own.
     Parts {
         parts: usize,
@@ -78,6 +82,7 @@ impl fmt::Display for Plan {
         match self.method {
             Method::Parts { parts, cases: 1 } => write!(out, "{parts} parts"),
             Method::Parts { parts, cases } => write!(out, "{parts} parts in {cases} cases"),
+            Method::Burnside { terms } => write!(out, "Burnside's lemma over {terms} conjugacy classes"),
             method => out.write_str(method.name()),
         }
     }
@@ -103,6 +108,7 @@ impl Method {
             Self::LocalSearch => "repair",
             Self::Cdcl => "learning",
             Self::BranchAndBound => "bounds",
+            Self::Burnside { .. } => "burnside",
             Self::Parts { .. } => "parts",
         }
     }

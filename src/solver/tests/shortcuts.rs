@@ -283,7 +283,7 @@ fn parts_begin_from_the_start_and_a_stop_keeps_what_any_of_them_has_gained() {
     };
     let solver =
         solver(&problem, Engine::Auto, 1, &tuning).start(&start).interrupt_on(&interrupt).progress(&progress);
-    let report = solver.for_each_watched(&mut watcher, &mut |_| Err(Halt::Enough));
+    let report = solver.for_each_watched(&mut watcher, &Default::default(), &mut |_| Err(Halt::Enough));
     assert!(report.stop() == Some(Stop::Interrupt) && report.work().reached(Parts));
     let best = problem.cost_of(report.best_so_far().next().unwrap());
     assert!(costs[0] == problem.cost_of(&start) && best < costs[0] && costs.last() == Some(&best));

@@ -15,13 +15,13 @@ use crate::source::{SourceArgs, name_of};
 const LONG: &str = "Long counts";
 
 #[derive(Debug, clap::Args)]
-#[command(group(clap::ArgGroup::new("stored").multiple(true)), group(clap::ArgGroup::new("question").conflicts_with("stored")))]
+#[command(group(clap::ArgGroup::new("stored").multiple(true)), group(clap::ArgGroup::new("question").conflicts_with_all(["stored", "distinct"])))]
 pub struct Args {
     /// How to print the counts
     #[arg(long, value_enum, value_name = "FORMAT", default_value = "text", ignore_case = true)]
     output: Style,
     /// Count solutions that are alike under the puzzle's symmetries as one
-    #[arg(long, group = "question")]
+    #[arg(long)]
     distinct: bool,
     /// Also count the solutions that have each option; a board or a packing gets a heat map
     #[arg(long, group = "question")]

@@ -192,7 +192,7 @@ impl Case<'_> {
             Ok(())
         };
         let mut collect = self.collector(&mut shown, solver.settings.wanted as usize);
-        let report = solver.for_each_watched(&mut watcher, &mut |options| {
+        let report = solver.for_each_watched(&mut watcher, &Default::default(), &mut |options| {
             collect(options).continue_value().ok_or(Halt::Enough)
         });
         drop(collect);

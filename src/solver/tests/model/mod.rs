@@ -35,7 +35,7 @@ const RAREST: usize = 5000;
 const TECHNIQUES: &[Technique] = &[
     Fields, Dense, PinnedFrame, Probing, Reduction, Restart, ModularProof, LinearProof, Learning, Forgetting, Exhaustion,
     Backbone, FileOrder, Tabulation, SettledSums, Knapsacks, RunningTotals, SummedComponents, Frontier, CacheHit,
-    Components, Cubes, Resplit, WideFork, Grouping, Symmetry, WholeOrbit, SymmetricSweep, Quotient, Stabiliser,
+    Components, Cubes, Resplit, WideFork, Grouping, Symmetry, WholeOrbit, SymmetricSweep, Quotient, Merging,
     CostBound, CostFixing, PricedWalk, Weighting, Recompilation, Overflow, RandomSymmetry,
     Parts, Separator, Relisting, Copies, CommonWeight, Twin, Helpers, Overtaking,
 ];
@@ -43,7 +43,7 @@ const TECHNIQUES: &[Technique] = &[
 #[rustfmt::skip]
 const TESTED_ELSEWHERE: &[Technique] = &[
     Batch, Sieve, Memo, LocalSearch, SymmetricRefutation, Resampling, Sifting, StrongBranching, CliqueCut, RoundingCut,
-    HullCut, RefutationByBounds, SharedTree, Dive, Neighbourhood,
+    HullCut, RefutationByBounds, SharedTree, Dive, Neighbourhood, Stabiliser, MergedCount, Conjugacy, SecondPass,
 ];
 
 #[derive(Default)]
