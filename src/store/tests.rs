@@ -61,7 +61,7 @@ fn total_of_shards(puzzle: &impl Model, split: Split, shards: &[Vec<Turn>], work
     for (turns, number) in shards.iter().zip(1..) {
         let count = LongCount::new().split(split).shard(Shard::new(number, shards.len() as u64).unwrap());
         let opened = count.open(puzzle, &Settings::default()).unwrap();
-        let cubes = opened.cut(&Signals::default()).unwrap().unwrap().cubes;
+        let cubes = opened.cut(&Signals::default(), 1).unwrap().unwrap().cubes;
         let start = Snapshot { cubes, ..Snapshot::default() };
         total += &count_in_turns(&opened.stored, &opened.journal.job, start, turns, work);
     }
@@ -152,4 +152,81 @@ fn the_digest_follows_the_cubes_their_weights_and_the_deal() {
         [(1, cube(0)), (2, Cube { weight: 2.into(), ..cube(1) })],
     ];
     assert!(cuts.iter().map(|dealt| hash::of_cut(dealt)).all_unique());
+}
+
+/// Each turn is stopped at its so manyth save, and the next goes on from the text of the checkpoint.
+fn record_of_classes(
+    problem: &Problem,
+    shard: Shard,
+    first: &Tuning,
+    turns: &[Turn],
+    work: &mut Work,
+) -> String {
+    let classes = StoredClasses::new(problem);
+    let job = Job::of_classes("any".to_owned(), shard);
+    let mut journal =
+        Journal::new(job, Snapshot { cubes: Vec::new(), ..Snapshot::default() }, None, Duration::ZERO);
+    // All the shards must be cut under one tuning.
+    let begin = |deal| {
+        begin_classes(&journal, deal);
+        Err(Halt::Enough)
+    };
+    let settings = Settings { tuning: first, ..Settings::on_threads(turns[0].2) };
+    work.absorb(
+        classes.count(shard, &journal.backlog, Some(&begin), &|| Ok(()), &settings).ok().unwrap().work(),
+    );
+    for (place, (engine, tuning, threads, saves)) in turns.iter().enumerate() {
+        let job = journal.record().0.job;
+        let line = Checkpoint::new(job.clone(), &journal.backlog.snapshot()).line();
+        journal = Journal::new(
+            job.clone(),
+            Checkpoint::read_all(&line).unwrap()[0].snapshot().unwrap(),
+            None,
+            Duration::ZERO,
+        );
+        journal.begin(job.cut, Vec::new());
+        let seen = AtomicU32::new(0);
+        let save = || {
+            if place + 1 < turns.len() && seen.fetch_add(1, Relaxed) >= *saves {
+                Err(Halt::Enough)
+            } else {
+                Ok(())
+            }
+        };
+        let settings = Settings { engine: *engine, tuning, ..Settings::on_threads(*threads) };
+        work.absorb(classes.count(shard, &journal.backlog, None, &save, &settings).ok().unwrap().work());
+    }
+    journal.record().to_string()
+}
+
+#[test]
+fn shards_of_classes_that_are_stopped_and_resumed_add_up() {
+    use Technique::*;
+    let cases = (symmetric_problems(3..6, 26), tunings(), vec(turns(), 1..4));
+    for_all(
+        400,
+        cases,
+        &[Stabiliser, Quotient, Conjugacy, Merging, Cubes],
+        |(drawn, tuning, shards), work| {
+            let Some(solutions) = oracle(&drawn.problem).filter(|solutions| solutions.len() < 80) else {
+                return;
+            };
+            let ((_, class_of), mut merge) = (drawn.classes(), Merge::new());
+            for (turns, number) in shards.iter().zip(1..) {
+                let shard = Shard::new(number, shards.len() as u64).unwrap();
+                merge.add("a job", &record_of_classes(&drawn.problem, shard, &tuning, turns, work)).unwrap();
+            }
+            let classes = solutions.iter().map(|solution| class_of(solution)).unique().count();
+            assert_eq!(merge.total(), Ok(Count::from(classes as u64)));
+        },
+    );
+}
+
+#[test]
+fn shards_that_leave_a_fraction_of_a_class_are_refused() {
+    let job = Job::of_classes("any".to_owned(), Shard::WHOLE);
+    let mut merge = Merge::new();
+    let record = records::ShardResult { job, complete: true, count: 13.into(), symmetries: Some(6.into()) };
+    merge.add("a job", &record.line()).unwrap();
+    assert!(merge.total().unwrap_err().message().contains("whole number of classes"));
 }

@@ -125,3 +125,13 @@ fn shards_that_were_cut_differently_are_refused_together() {
     );
     assert_eq!(folder.run("merge other-cut.shards stopped", "").ok(), "2680\n");
 }
+
+/// One was stopped among the terms of Burnside's lemma, and the other among solutions with their stabilisers.
+#[test]
+fn files_of_classes_still_open() {
+    let folder = Folder::new().with_files_of("tests/fixtures/v4");
+    folder.save("queens.dlx", queens(11));
+    assert_eq!(folder.run("merge queens.shards --of queens.dlx", "").ok(), "341\n");
+    assert_eq!(folder.run("count queens.dlx --distinct --checkpoint queens.checkpoint", "").ok(), "341\n");
+    assert_eq!(folder.run("count graphs.dlx --distinct --checkpoint graphs.checkpoint", "").ok(), "94\n");
+}
