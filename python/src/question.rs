@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use gavotte::{Answer, Count, Error, ErrorKind, Finding, OptionId, Puzzle, Question, Request, Stop};
+use gavotte::{
+    Answer, Count, Error, ErrorKind, Finding, OptionId, Puzzle, Question, Request, Solution, Stop,
+};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
@@ -36,21 +38,28 @@ pub struct Outcome {
 /// The options of a better solution, and the digits of the bound at that time.
 pub type Incumbent = (Vec<usize>, Option<String>);
 
-/// Sends the options of each solution, until `send` breaks.
+/// Sends the options of each solution, until `send` breaks. In a distinct search, the size of its class is noted first.
 pub fn ask(
     puzzle: &Puzzle,
     request: &Request,
     mut improve: impl FnMut(Incumbent),
+    mut note_orbit: impl FnMut(Option<BigUint>),
     mut send: impl FnMut(Vec<usize>) -> ControlFlow<()>,
 ) -> Outcome {
     let (mut text, mut bound, mut best_so_far) = (String::new(), None, Vec::new());
+    let mut options_of = |solution: &Solution| {
+        if request.distinct {
+            note_orbit(solution.orbit().map(integer));
+        }
+        indices(&solution.options())
+    };
     let answer = puzzle.ask(request, |finding| match finding {
         Finding::Solution(solution) if solution.is_optimal() == Some(false) => {
-            best_so_far.push(indices(&solution.options()));
+            best_so_far.push(options_of(&solution));
             Ok(())
         }
         Finding::Solution(solution) => {
-            let flow = send(indices(&solution.options()));
+            let flow = send(options_of(&solution));
             flow.continue_value().ok_or(Error::from(Stop::Interrupt))
         }
         Finding::Incumbent(best) => {

@@ -10,6 +10,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gavotte::{Question, Request};
+use num_bigint::BigUint;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -29,6 +30,8 @@ pub struct Search {
     running: Option<(Receiver, JoinHandle<Outcome>)>,
     /// Is called with each incumbent, on the thread that waits. The lock only lets Python share this among threads.
     watcher: Option<(Py<PyAny>, Mutex<mpsc::Receiver<Incumbent>>)>,
+    /// In a distinct search, one for each solution.
+    orbits: Mutex<mpsc::Receiver<Option<BigUint>>>,
     interrupt: Arc<AtomicBool>,
     /// Many callers want one solution, so the search rests after its first until this is dropped.
     brake: Option<Sender<()>>,
@@ -77,6 +80,7 @@ impl Search {
         let (loaded, flag) = (model.loaded.clone(), interrupt.clone());
         let (brake, braking) = channel();
         let (improvements, incumbents) = channel();
+        let (sizes, orbits) = channel();
         let search = thread::Builder::new().stack_size(STACK).spawn(move || {
             let mut braking = Some(braking);
             let mut send = |solution: Vec<usize>| {
@@ -104,6 +108,7 @@ impl Search {
                 loaded.borrow_owner(),
                 &request,
                 |incumbent| drop(improvements.send(incumbent)),
+                |orbit| drop(sizes.send(orbit)),
                 |solution| {
                     if is_refuting { ControlFlow::Continue(()) } else { send(solution) }
                 },
@@ -112,6 +117,7 @@ impl Search {
         Ok(Self {
             running: Some((solutions, search)),
             watcher: watcher.map(|watcher| (watcher, Mutex::new(incumbents))),
+            orbits: Mutex::new(orbits),
             interrupt,
             brake: Some(brake),
             is_first_taken: false,
@@ -151,6 +157,11 @@ impl Search {
             // Giving up the lock for each batch would hand other threads a whole turn.
             is_over = !solutions.try_fetch() && !py.detach(|| solutions.fetch(BETWEEN_SIGNALS));
         }
+    }
+
+    /// The size of the class of the next solution that has been taken.
+    fn orbit(&mut self) -> Option<BigUint> {
+        self.orbits.get_mut().ok()?.try_recv().ok()?
     }
 
     /// Stops the search if it still runs, and waits for its threads.

@@ -187,3 +187,11 @@ def test_a_proof_weighs_amounts_as_they_were_given():
     least = sum(min(0, proof.items.get(day, 0) + on_hours * amount) for day in range(6) for amount in hours)
     assert proof.modulus == 0
     assert least > sum(proof.items.values()) + max(on_hours * 3.5, on_hours * 9)
+
+
+def test_each_class_has_its_size():
+    problem = Problem()
+    for things in ["a", "b", "c", "ab", "ac", "bc", "abc"]:
+        problem.add(list(things))
+    assert sorted(solution.orbit for solution in problem.solutions(distinct=True)) == [1, 1, 3]
+    assert problem.solve().orbit is None

@@ -12,9 +12,10 @@ class Solution(Sequence[Any]):
     options: their indices, from 0 in the order in which they were added.
     cost: exactly what they cost together, as an `int` or a `Decimal`, or `None` if the problem has no costs.
     bound: `None` unless it is only the best so far. Then no solution that was not given before it costs less than this.
+    orbit: with `distinct`, how many solutions its class has, and otherwise `None`.
     """
 
-    __slots__ = ("_draw", "_labels", "bound", "cost", "options")
+    __slots__ = ("_draw", "_labels", "bound", "cost", "options", "orbit")
 
     def __init__(
         self, options: list[int], labels: list[Any], cost: int | Decimal | None, draw: Callable[[bool], str] | None
@@ -22,6 +23,7 @@ class Solution(Sequence[Any]):
         """Private: solutions come from questions."""
         self.options, self.cost = options, cost
         self.bound: int | Decimal | None = None
+        self.orbit: int | None = None
         self._labels, self._draw = labels, draw
 
     @overload
@@ -49,7 +51,7 @@ class Solution(Sequence[Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled solution leaves its puzzle behind, and so its drawing."""
-        return Solution, (self.options, self._labels, self.cost, None), (None, {"bound": self.bound})
+        return Solution, (self.options, self._labels, self.cost, None), (None, {"bound": self.bound, "orbit": self.orbit})
 
     def __repr__(self) -> str:
         known = {"cost": self.cost, "bound": self.bound}

@@ -71,17 +71,23 @@ class Search:
             certificate,
         )
         self._limit, self._solution, self._on_better = limit, solution, on_better
+        self._is_distinct = bool(distinct)
 
     def solutions(self, convert: Callable[[list[int]], T]) -> Generator[T, None, None]:
         if self._limit != 0:
             search = _core.Search(*self._arguments, self._improve if self._on_better else None)
+
+            def sized(solution: T) -> T:
+                cast(Solution, solution).orbit = search.orbit()
+                return solution
+
             try:
-                yield from map(convert, search)
+                yield from map(sized, map(convert, search)) if self._is_distinct else map(convert, search)
             finally:
                 outcome = search.finish()
             self._check(outcome)
             for options in outcome.best_so_far:
-                yield cast(T, self._unproved(options, outcome.bound))
+                yield sized(cast(T, self._unproved(options, outcome.bound)))
 
     def outcome(self) -> _core.Outcome:
         search = _core.Search(*self._arguments, None)
