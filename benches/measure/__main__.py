@@ -82,6 +82,15 @@ class Tables:
             others = map(self.ours, ("count --by-option", "solve --random --limit 1000 --seed 1"))
             row(name, self.ours("count"), self.ours("count", threads=2), *others)
 
+    def classes(self) -> None:
+        heading("Problem", "Classes", "`count`", "`count --distinct`", "On two threads", "`solve --distinct --all`")
+        for name, _ in self.saved(suites.CLASSES):
+            counts = [self.ours("count --distinct", threads) for threads in (1, 2)]
+            listing = self.ours("solve --distinct --all --output json")
+            classes = [int(timing.output) for timing in counts if timing.output]
+            agree(name, *classes, *([listing.output.count('"orbit"')] if listing.output else []))
+            row(name, f"{classes[0]:,}" if classes else "", self.ours("count"), *counts, listing)
+
     def race(self, suite: suites.Suite, *, is_solvable: bool) -> None:
         heading("Problem", "Gavotte", "Best other", "Which", "Gavotte against it")
         ratios = []
@@ -135,6 +144,7 @@ def answer_in(output: str) -> peers.Answer:
 TABLES: dict[str, Callable[[Tables], None]] = {
     "counting": Tables.counting,
     "long": Tables.long,
+    "classes": Tables.classes,
     "finding": lambda tables: tables.race(suites.FINDING, is_solvable=True),
     "refuting": lambda tables: tables.race(suites.REFUTING, is_solvable=False),
     "cheapest": lambda tables: tables.race(suites.CHEAPEST, is_solvable=True),

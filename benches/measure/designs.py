@@ -52,6 +52,19 @@ def triple_systems(points: int) -> Matrix:
     return matrix
 
 
+def factorisations(points: int) -> Matrix:
+    """An option is a perfect matching."""
+
+    def matchings(rest: tuple[int, ...]) -> list[list[str]]:
+        others = {mate: tuple(point for point in rest[1:] if point != mate) for mate in rest[1:]}
+        return [[f"{rest[0]}-{mate}", *way] for mate in others for way in matchings(others[mate])] if rest else [[]]
+
+    matrix = Matrix()
+    for matching in matchings(tuple(range(points))):
+        matrix.add(*matching)
+    return matrix
+
+
 def golfers(groups: int, size: int, weeks: int) -> Matrix:
     """No two play together twice. The first week is fixed."""
     matrix = Matrix()

@@ -40,6 +40,15 @@ LONG: Suite = {
     "Quartic graphs on 14 points": lambda: designs.regular_graphs(14, 4),
 }
 
+CLASSES: Suite = {
+    "Steiner triple systems on 15 points": lambda: designs.triple_systems(15),
+    "One-factorisations of K10": lambda: designs.factorisations(10),
+    "Latin squares of 7": lambda: designs.latin(7, {}),
+    "Latin squares of 8": lambda: designs.latin(8, {}),
+    "Cubic graphs on 16 points": lambda: designs.regular_graphs(16, 3),
+    "Partitions of 11 things": lambda: designs.partitions(11),
+}
+
 FINDING: Suite = {
     "A Latin square of 30 with holes": lambda: designs.with_holes(30, 320, seed=1),
     "A Latin square of 35 with holes": lambda: designs.with_holes(35, 405, seed=1),

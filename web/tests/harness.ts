@@ -60,8 +60,7 @@ export function cell(name: string): RegExp {
 /** With a real touch, where the page has one. */
 export async function drag(page: Page, hasTouch: boolean, names: string[]): Promise<void> {
   const points = [];
-  // Just after a change of address, the board that is found may be the one that is about to go.
-  await expect(() => page.getByRole("group", { name: "Board" }).scrollIntoViewIfNeeded()).toPass();
+  await page.getByRole("group", { name: "Board" }).scrollIntoViewIfNeeded();
   for (const name of names) {
     const box = await page.getByRole("button", { name: cell(name) }).boundingBox();
     points.push({ x: (box?.x ?? 0) + (box?.width ?? 0) / 2, y: (box?.y ?? 0) + (box?.height ?? 0) / 2 });
