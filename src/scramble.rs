@@ -1,4 +1,4 @@
-//! Fixed sequences, for tie-breaks, fingerprints and restarts that are the same on every machine.
+//! Fixed sequences, for tie-breaks, hashes and restarts that are the same on every machine.
 
 /// A one-to-one map under which nearby inputs give unrelated outputs (the SplitMix64 step).
 #[inline]
@@ -14,7 +14,12 @@ pub fn noise(stream: u64, index: usize) -> u64 {
     scramble(scramble(stream) ^ index as u64)
 }
 
-/// A hash of 128 bits. Those of the members of a set add up to one of the set.
+/// The same with 128 bits, as a key for Zobrist hashing.
+pub fn wide_noise(stream: u64, index: usize) -> u128 {
+    u128::from(noise(2 * stream, index)) << 64 | u128::from(noise(2 * stream + 1, index))
+}
+
+/// A hash of 128 bits. The hash of a set is the sum of its members' hashes.
 #[derive(Clone, Copy)]
 pub struct WideHash(pub u128);
 

@@ -115,12 +115,12 @@ impl<V: Value> Stripe<V> {
 mod tests {
     use super::*;
     use crate::count::Count;
-    use crate::scramble::noise;
+    use crate::scramble::wide_noise;
 
     #[test]
     fn a_full_cache_stays_within_its_bytes_and_keeps_what_was_dear() {
         let (cache, bytes) = (Cache::new(1 << 20), 1 << 20);
-        let key = |index| Key::from(noise(1, index)) << 64 | Key::from(noise(2, index));
+        let key = |index| wide_noise(1, index);
         cache.put(key(0), &Subtree { solutions: Count::from(7), size: 1.0 }, 1 << 30);
         (1..200_000)
             .for_each(|index| cache.put(key(index), &Subtree { solutions: Count::ZERO, size: 0.0 }, 10));

@@ -7,7 +7,7 @@
 
 use crate::engine::sparse::{Mark, Resize, State, Trail};
 use crate::problem::{ItemId, OptionId, Problem};
-use crate::scramble::noise;
+use crate::scramble::wide_noise;
 
 pub type Key = u128;
 
@@ -19,22 +19,18 @@ pub struct Keys {
     sums: Vec<[Key; 3]>,
 }
 
-fn fixed_key(stream: u64, index: usize) -> Key {
-    Key::from(noise(2 * stream, index)) << 64 | Key::from(noise(2 * stream + 1, index))
-}
-
 impl Keys {
     pub fn new(problem: &Problem) -> Self {
         let is_plain =
             !problem.has_sums() && !problem.has_bounds() && problem.secondary_items().next().is_none();
         Self {
-            items: problem.items().map(|item| fixed_key(1, item.index())).collect(),
+            items: problem.items().map(|item| wide_noise(1, item.index())).collect(),
             options: problem
                 .options()
                 .filter(|_| !is_plain)
-                .map(|option| fixed_key(2, option.index()))
+                .map(|option| wide_noise(2, option.index()))
                 .collect(),
-            sums: problem.sums().map(|sum| [3, 4, 5].map(|stream| fixed_key(stream, sum.index()))).collect(),
+            sums: problem.sums().map(|sum| [3, 4, 5].map(|stream| wide_noise(stream, sum.index()))).collect(),
         }
     }
 

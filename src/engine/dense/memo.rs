@@ -2,7 +2,7 @@
 //!
 //! Small pieces fill the same region in many ways, so the same rest is met again and again. The table grows only while that is so.
 
-use crate::scramble::noise;
+use crate::scramble::wide_noise;
 
 pub type Key = u128;
 
@@ -34,7 +34,7 @@ impl Memo {
             most_entries: (bytes / size_of::<Key>() / 2).min(MOST_ENTRIES),
             looks: 0,
             hits: 0,
-            keys: (0..items).map(|item| key(0, item)).collect(),
+            keys: (0..items).map(|item| wide_noise(0, item)).collect(),
             set_apart: Vec::new(),
             searches: 0,
         }
@@ -43,9 +43,9 @@ impl Memo {
     /// Begins a search below the pinned frame. If a cube has left options out, each of them must have one of these items.
     /// Those get keys of their own, so a count that could depend on such an option is not shared with other searches.
     pub fn begin(&mut self, set_apart: Vec<usize>) {
-        self.set_apart.iter().for_each(|&item| self.keys[item] = key(0, item));
+        self.set_apart.iter().for_each(|&item| self.keys[item] = wide_noise(0, item));
         self.searches += 1;
-        set_apart.iter().for_each(|&item| self.keys[item] = key(self.searches, item));
+        set_apart.iter().for_each(|&item| self.keys[item] = wide_noise(self.searches, item));
         self.set_apart = set_apart;
     }
 
@@ -86,8 +86,4 @@ impl Memo {
         }
         (self.looks, self.hits) = (0, 0);
     }
-}
-
-fn key(search: u64, item: usize) -> Key {
-    Key::from(noise(2 * search, item)) << 64 | Key::from(noise(2 * search + 1, item))
 }
