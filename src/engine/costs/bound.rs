@@ -18,11 +18,11 @@ pub struct Bound {
     pub reduced_costs: Vec<i128>,
     pub prices: Vec<i128>,
     /// All these count in so many binary places.
-    places: u32,
+    binary_places: u32,
 }
 
 impl Bound {
-    /// With the relaxation below a trail. `None` if that shows by itself that there is no solution.
+    /// The relaxation below a trail, and its bound. `None` if some constraint is out of reach.
     pub fn below(
         programme: &Programme,
         trail: &Trail,
@@ -31,16 +31,18 @@ impl Bound {
     ) -> Budgeted<Option<(Relaxation, Self)>> {
         let Some(relaxation) = programme.whole.below(trail, &[]) else { return Ok(None) };
         run.pace(6 * relaxation.size() + 2 * prices.len() as u64)?;
-        let bound = Self::new(&relaxation, programme.cost_of(&trail.chosen), prices);
+        let bound = Self::new(programme, &relaxation, programme.cost_of(&trail.chosen), prices);
         Ok(Some((relaxation, bound)))
     }
 
     /// For solutions that have `spent` so much already. The prices, by number of the constraints, may be any numbers at all.
-    pub fn new(relaxation: &Relaxation, spent: i64, prices: &[f64]) -> Self {
-        let &Relaxation { ref costs, ref constraints, ref covers, ref amounts, places, .. } = relaxation;
-        let exact = |cost: i64| i128::from(cost) << places;
+    pub fn new(programme: &Programme, relaxation: &Relaxation, spent: i64, prices: &[f64]) -> Self {
+        let Relaxation { costs, constraints, covers, amounts, .. } = relaxation;
+        let binary_places = programme.binary_places;
+        let exact = |cost: i64| i128::from(cost) << binary_places;
         let prices = constraints.iter().map(|own| {
-            let price = (prices[own.number] * (1_u128 << places) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
+            let price =
+                (prices[own.number] * (1_u128 << binary_places) as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE);
             let price = if own.unit == 1 { price as i128 } else { price as i128 / i128::from(own.unit) };
             if own.is_count && own.low == 0 { price.min(0) } else { price }
         });
@@ -66,7 +68,7 @@ impl Bound {
             .zip(&prices)
             .map(|(own, &price)| price * i128::from(if price < 0 { own.high } else { own.low }));
         let least = priced.chain(reduced_costs.iter().map(|&cost| cost.min(0))).sum::<i128>();
-        Self { least: exact(spent) + least, reduced_costs, prices, places }
+        Self { least: exact(spent) + least, reduced_costs, prices, binary_places }
     }
 
     /// Reduced-cost fixing: rules out an option if no solution within the allowance has it, and takes it if each has.
@@ -79,14 +81,20 @@ impl Bound {
             return false;
         }
         trail.rule_out_all(bitset(dear, trail.index.problem.options().len()));
-        let chosen = trail.chosen.iter().copied().sorted_unstable().collect_vec();
-        let is_chosen = |option| chosen.binary_search(&option).is_ok();
+        // Sorted only if an option is no longer live, which is rare at a node.
+        let mut chosen = None;
         for (option, _) in priced().filter(|&(_, &cost)| -cost > gap) {
-            if trail.conflict().is_some() || !(trail.is_live(option) || is_chosen(option)) {
+            if trail.conflict().is_some() {
                 return false;
             }
             if trail.is_live(option) {
                 trail.choose(option);
+                continue;
+            }
+            let chosen =
+                chosen.get_or_insert_with(|| trail.chosen.iter().copied().sorted_unstable().collect_vec());
+            if chosen.binary_search(&option).is_err() {
+                return false;
             }
         }
         if trail.live_count() < live {
@@ -97,16 +105,16 @@ impl Bound {
 
     /// How far an allowance is above it.
     pub fn gap(&self, allowance: i64) -> i128 {
-        (i128::from(allowance) << self.places) - self.least
+        (i128::from(allowance) << self.binary_places) - self.least
     }
 
     /// The bound, a price or a reduced cost, in units of cost.
     pub fn roughly(&self, exact: i128) -> f64 {
-        exact as f64 / (1_u128 << self.places) as f64
+        exact as f64 / (1_u128 << self.binary_places) as f64
     }
 
     /// The least whole cost, or near enough if it is beyond all costs.
     pub fn rounded_up(&self) -> i64 {
-        (-(-self.least >> self.places)).clamp(-1 << 62, 1 << 62) as i64
+        (-(-self.least >> self.binary_places)).clamp(-1 << 62, 1 << 62) as i64
     }
 }

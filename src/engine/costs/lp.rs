@@ -23,7 +23,8 @@ const SHARE_TO_COMPACT: f64 = 0.6;
 /// Fractions this near to 0 or 1 are whole.
 pub const WHOLE: f64 = 1e-6;
 
-/// The basic options, and the constraints by number. Each has its weight, but for a constraint that is tight.
+/// The basic options, and the constraints by number, each with its weight for dual steepest edge. A constraint that is
+/// tight is not basic, and has none.
 #[derive(Default)]
 pub struct Basis {
     options: Vec<(OptionId, f32)>,
@@ -156,17 +157,19 @@ impl Lp {
     }
 
     /// Goes on until the objective passes `enough`, for so many pivots, or until the run has taken so many steps.
-    pub fn solve(&mut self, enough: f64, pivots: u64, steps: u64, run: &mut Run) -> Budgeted<Outcome> {
+    pub fn solve(&mut self, enough: f64, pivots: u64, until: u64, run: &mut Run) -> Budgeted<Outcome> {
         let cutoff = (enough - self.layout.spent as f64) / self.unit;
-        self.simplex
-            .solve(Allowance { cutoff, pivots: self.simplex.pivots.saturating_add(pivots), steps }, run)
+        self.simplex.solve(
+            Allowance { cutoff, pivots: self.simplex.pivots.saturating_add(pivots), steps: until },
+            run,
+        )
     }
 
     /// The same without a limit on pivots. `None` if the steps run out first. It returns [`Outcome::Paused`] only if the
     /// simplex is going round in circles.
-    pub fn solve_fully(&mut self, enough: f64, steps: u64, run: &mut Run) -> Budgeted<Option<Outcome>> {
+    pub fn solve_fully(&mut self, enough: f64, until: u64, run: &mut Run) -> Budgeted<Option<Outcome>> {
         let most_pivots = 1000 + 50 * (self.layout.constraints.len() + self.layout.live) as u64;
-        let outcome = self.solve(enough, most_pivots.saturating_sub(self.simplex.pivots), steps, run)?;
+        let outcome = self.solve(enough, most_pivots.saturating_sub(self.simplex.pivots), until, run)?;
         Ok((outcome != Outcome::Paused || self.simplex.pivots >= most_pivots).then_some(outcome))
     }
 

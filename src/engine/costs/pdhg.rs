@@ -2,11 +2,11 @@
 //!
 //! The method is the primal-dual hybrid gradient (PDHG; Chambolle and Pock, 2011), with Halpern's iteration and restarts as
 //! in cuPDLPx (Lu, Peng and Yang, 2025). A round is one pass over the matrix. It can start from any point, and whatever
-//! prices it has give a bound. A *descent* is some rounds of it on one relaxation.
+//! prices it has give a bound.
 
+use super::Programme;
 use super::relaxation::Relaxation;
 use crate::engine::{Budgeted, Run};
-use crate::problem::Problem;
 
 /// The rounds between two looks at how things stand.
 const BLOCK: u32 = 8;
@@ -21,35 +21,40 @@ const SHORTEST_RUN: u32 = 32;
 /// Its logarithm goes this share of the way there.
 const REBALANCING: f64 = 0.2;
 
-/// Where a descent starts, and what it leaves for the next.
-#[derive(Clone)]
-pub struct Point {
-    /// By item and then sum.
+/// Where the method stands. It has the programme's numbers, so it can go on in another part of the relaxation.
+pub struct Iterate {
+    /// By number of the constraints.
     pub prices: Vec<f64>,
     /// By option.
     pub fractions: Vec<f64>,
     /// The primal weight: how far a round moves the prices, compared with the fractions.
-    pub balance: f64,
+    balance: f64,
 }
 
-impl Point {
-    pub fn origin(problem: &Problem) -> Self {
-        let prices = vec![0.0; problem.items().len() + problem.sums().len()];
-        Self { prices, fractions: vec![0.0; problem.options().len()], balance: 1.0 }
-    }
-
-    /// First prices: each option's cost is shared among its items, and an item that needs covering gets its least share.
-    pub fn begin(&mut self, Relaxation { costs, constraints, covers, .. }: &Relaxation) {
+impl Iterate {
+    /// No option is taken. Each one's cost is shared among the items that need covering, and each of those is priced at
+    /// its least share.
+    pub fn first(programme: &Programme, Relaxation { costs, constraints, covers, .. }: &Relaxation) -> Self {
         let mut shares = vec![f64::INFINITY; constraints.len()];
         for (&cost, covers) in costs.iter().zip(covers.rows()) {
             let needy = || covers.iter().map(|&at| at as usize).filter(|&at| constraints[at].low > 0);
             let share = cost as f64 / needy().count() as f64;
             needy().for_each(|at| shares[at] = shares[at].min(share));
         }
+        let mut prices = vec![0.0; programme.whole.constraints.len()];
         let priced = constraints.iter().zip(shares).filter(|(_, share)| share.is_finite());
-        priced.for_each(|(own, share)| self.prices[own.number] = share);
+        priced.for_each(|(own, share)| prices[own.number] = share);
         let total: f64 = costs.iter().map(|cost| cost.abs() as f64).sum();
-        self.balance = (0.3 * total / covers.values().len().max(1) as f64).max(0.01);
+        let balance = (0.3 * total / covers.values().len().max(1) as f64).max(0.01);
+        Self { prices, fractions: vec![0.0; programme.whole.options.len()], balance }
+    }
+
+    /// Moves on by so many rounds, or until the bound reaches `enough`. It keeps the best prices and the latest fractions.
+    pub fn improve(&mut self, relaxation: &Relaxation, rounds: u32, enough: f64, run: &mut Run) -> Budgeted {
+        let mut pdhg = Pdhg::new(relaxation, self);
+        pdhg.run(rounds, enough, run)?;
+        pdhg.store(self);
+        Ok(())
     }
 
     /// By place in a relaxation.
@@ -73,12 +78,12 @@ struct Variable {
     anchor: f64,
     /// After the last plain step, which the next reflects and draws towards the anchor.
     stepped: f64,
-    /// How much the variable is involved in, and the inverse.
+    /// The size of all its coefficients together, and its step size, which is about the inverse.
     bulk: f64,
     stride: f64,
 }
 
-pub struct Pdhg<'a> {
+struct Pdhg<'a> {
     relaxation: &'a Relaxation,
     costs: Vec<f64>,
     /// In units.
@@ -90,17 +95,17 @@ pub struct Pdhg<'a> {
     constraints: Vec<Variable>,
     totals: Vec<f64>,
     balance: f64,
-    pub rounds: u32,
+    rounds: u32,
     since_restart: u32,
     first_move: f64,
     last_move: f64,
     /// The best bound that it has met, and its prices.
-    pub bound: f64,
+    bound: f64,
     best_prices: Vec<f64>,
 }
 
 impl<'a> Pdhg<'a> {
-    pub fn new(relaxation: &'a Relaxation, start: &Point) -> Self {
+    fn new(relaxation: &'a Relaxation, start: &Iterate) -> Self {
         let Relaxation { options, costs, constraints, covers, amounts, .. } = relaxation;
         let in_units =
             |&(place, amount): &(u32, i64)| amount as f64 / constraints[place as usize].unit as f64;
@@ -141,10 +146,8 @@ impl<'a> Pdhg<'a> {
         }
     }
 
-    /// Goes on for so many more rounds, unless the bound reaches `enough`.
-    pub fn advance(&mut self, rounds: u32, enough: f64, run: &mut Run) -> Budgeted {
-        let last_round = self.rounds + rounds;
-        while self.rounds < last_round && self.bound < enough {
+    fn run(&mut self, rounds: u32, enough: f64, run: &mut Run) -> Budgeted {
+        while self.rounds < rounds && self.bound < enough {
             run.pace(self.relaxation.size())?;
             let moved = if self.amounts.is_empty() { self.round::<false>() } else { self.round::<true>() };
             if self.since_restart == 0 {
@@ -233,14 +236,16 @@ impl<'a> Pdhg<'a> {
         (self.since_restart, self.last_move) = (0, f64::INFINITY);
     }
 
-    /// Leaves the best prices and the latest fractions.
-    pub fn store(&self, point: &mut Point) {
+    fn store(&self, iterate: &mut Iterate) {
         let Relaxation { options, constraints, .. } = self.relaxation;
         options
             .iter()
             .zip(&self.options)
-            .for_each(|(option, own)| point.fractions[option.index()] = own.stepped);
-        constraints.iter().zip(&self.best_prices).for_each(|(own, &price)| point.prices[own.number] = price);
-        point.balance = self.balance;
+            .for_each(|(option, own)| iterate.fractions[option.index()] = own.stepped);
+        constraints
+            .iter()
+            .zip(&self.best_prices)
+            .for_each(|(own, &price)| iterate.prices[own.number] = price);
+        iterate.balance = self.balance;
     }
 }

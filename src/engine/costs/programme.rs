@@ -10,6 +10,10 @@ use crate::problem::OptionId;
 
 /// The simplex sees a typical cost as no more than this.
 const LARGEST_TYPICAL_COST: f64 = 1e5;
+/// A price needs so many binary places for a constraint's largest amount, and more for each digit of that amount.
+const LEAST_BINARY_PLACES: u32 = 32;
+/// The costs together may take up so many bits with their places. That leaves room for prices 65,000 times as high.
+const BITS_FOR_COSTS: u32 = 76;
 
 pub struct Programme {
     pub whole: Relaxation,
@@ -17,11 +21,13 @@ pub struct Programme {
     base: i64,
     /// Two solutions differ by a multiple of this.
     pub granule: i64,
-    /// No solution costs less, or more.
+    /// The cost of every solution is within these two.
     pub lower_bound: i64,
     pub upper_bound: i64,
     /// The simplex counts costs in these.
     pub unit: f64,
+    /// Exact bounds are fixed-point numbers, with so many bits after the point.
+    pub binary_places: u32,
 }
 
 impl Programme {
@@ -37,8 +43,10 @@ impl Programme {
         live.retain(|&cost| cost != 0);
         let typical = live.get(live.len() / 2).map_or(0.0, |cost| cost.abs() as f64);
         let unit = (typical / LARGEST_TYPICAL_COST).max(granule as f64);
+        let whole = Relaxation::of(trail.index.problem, costs);
         Self {
-            whole: Relaxation::of(trail.index.problem, costs, base),
+            binary_places: binary_places(&whole, base),
+            whole,
             base,
             granule,
             lower_bound,
@@ -79,4 +87,11 @@ impl Programme {
     pub fn enough(&self, allowance: i64) -> f64 {
         allowance as f64 + (0.05 * self.resolution()).max(1e-14 * allowance.abs() as f64)
     }
+}
+
+fn binary_places(whole: &Relaxation, base: i64) -> u32 {
+    let largest_amount = whole.constraints.iter().map(|own| own.unit).max().unwrap_or(1);
+    let all_costs = whole.costs.iter().fold(base.abs() + 1, |total, cost| total + cost.abs());
+    let wanted = LEAST_BINARY_PLACES + largest_amount.ilog2();
+    wanted.min(BITS_FOR_COSTS - all_costs.ilog2()).max(LEAST_BINARY_PLACES)
 }

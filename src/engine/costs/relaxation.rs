@@ -5,10 +5,6 @@ use crate::engine::sparse::Trail;
 use crate::jagged::Jagged;
 use crate::problem::{OptionId, Problem};
 
-/// A price needs so many binary places for a constraint's largest amount, and more for each digit of that amount.
-const LEAST_PLACES: u32 = 32;
-/// The costs together may take up so many bits with their places. That leaves room for prices 65,000 times as high.
-const BITS_FOR_COSTS: u32 = 76;
 const ABSENT: u32 = u32::MAX;
 
 /// What an item, a sum or a cut asks for. The range is within what its options can come to.
@@ -42,8 +38,6 @@ pub struct Relaxation {
     /// By place in `options`, the places in `constraints` of those that count it, and of the others with the amounts.
     pub covers: Jagged<u32>,
     pub amounts: Jagged<(u32, i64)>,
-    /// Its bounds count costs in so many binary places.
-    pub places: u32,
 }
 
 impl Constraint {
@@ -53,8 +47,8 @@ impl Constraint {
 }
 
 impl Relaxation {
-    /// The whole problem, in which places are the numbers of options and of constraints. Every solution also costs `base`.
-    pub fn of(problem: &Problem, costs: Vec<i64>, base: i64) -> Self {
+    /// The whole problem, in which places are the numbers of options and of constraints.
+    pub fn of(problem: &Problem, costs: Vec<i64>) -> Self {
         let items =
             problem.items().map(|item| (problem.item(item).low.into(), problem.item(item).high.into(), true));
         let sums = problem.sums().map(|sum| (problem.range(sum).low, problem.range(sum).high, false));
@@ -78,10 +72,6 @@ impl Relaxation {
                 (constraint.number as u32, amount)
             }));
         }
-        let largest_amount = whole.constraints.iter().map(|own| own.unit).max().unwrap_or(1);
-        let all_costs = whole.costs.iter().fold(base.abs() + 1, |total, cost| total + cost.abs());
-        whole.places =
-            (LEAST_PLACES + largest_amount.ilog2()).min(BITS_FOR_COSTS - all_costs.ilog2()).max(LEAST_PLACES);
         whole
     }
 
@@ -105,14 +95,7 @@ impl Relaxation {
                 .push(self.covers[place].iter().copied().chain(added().filter(is_count).map(|term| term.0)));
             amounts.push(self.amounts[place].iter().copied().chain(added().filter(|term| !is_count(term))));
         }
-        Self {
-            options: self.options.clone(),
-            costs: self.costs.clone(),
-            constraints,
-            covers,
-            amounts,
-            ..*self
-        }
+        Self { options: self.options.clone(), costs: self.costs.clone(), constraints, covers, amounts }
     }
 
     /// What is left of a whole problem below a trail: its live options, ascending, and the constraints that they are in.
@@ -165,7 +148,7 @@ impl Relaxation {
                 .push(self.amounts[option.index()].iter().map(|&(at, amount)| (places[at as usize], amount)));
         }
         let costs = options.iter().map(|option| self.costs[option.index()]).collect();
-        Some(Self { options, costs, constraints, covers, amounts, places: self.places })
+        Some(Self { options, costs, constraints, covers, amounts })
     }
 
     /// Visits the places of an option's constraints, each with its amount.
@@ -190,8 +173,8 @@ impl Relaxation {
         (terms + 4 * (self.options.len() + self.constraints.len())) as u64
     }
 
-    /// By place, whether an option is among so many with the least reduced costs, give or take a `tolerance`, or is
-    /// among a few more than it needs of any count's. Also returns the highest reduced cost of the first sort.
+    /// Picks options by their reduced costs: the `in_all` cheapest, give or take a `tolerance`, and for each count as many
+    /// as it needs and `spare` more. Returns by place which are picked, and the highest reduced cost of the `in_all`.
     pub fn cheapest(
         &self,
         reduced_costs: &[f64],
@@ -223,7 +206,7 @@ impl Relaxation {
 
     /// The same constraints on the options at some places.
     pub fn restricted(&self, places: impl Iterator<Item = usize>) -> Self {
-        let mut part = Self { constraints: self.constraints.clone(), places: self.places, ..Self::default() };
+        let mut part = Self { constraints: self.constraints.clone(), ..Self::default() };
         for place in places {
             part.options.push(self.options[place]);
             part.costs.push(self.costs[place]);

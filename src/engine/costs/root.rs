@@ -42,7 +42,7 @@ impl Survey {
         Self { programme, relaxation, bound, reduced_costs, support: Vec::new(), basis: Arc::default() }
     }
 
-    /// That below which there are hardly more options than there are open items.
+    /// The reduced cost below which there are three options for every two open items.
     pub fn typical_reduced_cost(&self, root: &Trail) -> f64 {
         self.reduced_cost_of_rank(root.open_count() + root.open_count() / 2)
     }

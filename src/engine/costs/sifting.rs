@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::bound::Bound;
-use super::pdhg::{Pdhg, Point};
+use super::pdhg::Iterate;
 use super::relaxation::Relaxation;
 use super::{Programme, Survey};
 use crate::engine::sparse::Trail;
@@ -26,7 +26,7 @@ pub struct Sifting {
     /// With the best bound that it has met.
     pub survey: Arc<Survey>,
     spent: i64,
-    point: Point,
+    iterate: Iterate,
     in_core: Vec<bool>,
     siftings: u32,
     stalls: u32,
@@ -37,11 +37,11 @@ impl Sifting {
     pub fn new(programme: &Arc<Programme>, root: &Trail, run: &mut Run) -> Budgeted<Option<Self>> {
         let Some(whole) = programme.whole.below(root, &[]) else { return Ok(None) };
         run.pace(8 * whole.size())?;
-        let (mut point, spent) = (Point::origin(root.index.problem), programme.cost_of(&root.chosen));
-        point.begin(&whole);
-        let (bound, in_core) = (Bound::new(&whole, spent, &point.prices), vec![false; whole.options.len()]);
+        let (iterate, spent) = (Iterate::first(programme, &whole), programme.cost_of(&root.chosen));
+        let bound = Bound::new(programme, &whole, spent, &iterate.prices);
+        let in_core = vec![false; whole.options.len()];
         let survey = Arc::new(Survey::new(programme.clone(), Arc::new(whole), bound));
-        Ok(Some(Self { survey, spent, point, in_core, siftings: 0, stalls: 0 }))
+        Ok(Some(Self { survey, spent, iterate, in_core, siftings: 0, stalls: 0 }))
     }
 
     /// Whether the bound has stalled.
@@ -60,10 +60,9 @@ impl Sifting {
         self.siftings += 1;
         let typical = self.choose_core(&whole);
         let core = whole.restricted(self.in_core.iter().positions(|&is_in| is_in));
-        let mut pdhg = Pdhg::new(&core, &self.point);
-        pdhg.advance(ROUNDS * self.siftings, programme.enough(programme.upper_bound - self.spent), run)?;
-        pdhg.store(&mut self.point);
-        let bound = Bound::new(&whole, self.spent, &self.point.prices);
+        let enough = programme.enough(programme.upper_bound - self.spent);
+        self.iterate.improve(&core, ROUNDS * self.siftings, enough, run)?;
+        let bound = Bound::new(&programme, &whole, self.spent, &self.iterate.prices);
         // A bound that falls far only shows that the core lacked something.
         let (gain, granule) =
             (bound.roughly(bound.least - self.survey.bound.least), programme.granule as f64);
@@ -78,13 +77,13 @@ impl Sifting {
 
     /// Returns a typical reduced cost: that below which there are two options for each constraint.
     fn choose_core(&mut self, whole: &Relaxation) -> f64 {
-        let reduced = self.point.reduced_costs(whole);
+        let reduced = self.iterate.reduced_costs(whole);
         let (is_cheap, typical) = whole.cheapest(&reduced, 2 * whole.constraints.len(), CORE_OPTIONS, -1e-9);
         for (place, is_cheap) in is_cheap.into_iter().enumerate() {
             let stays = reduced[place] < 2.0 * typical.abs() || self.siftings > SIFTINGS_THAT_DROP;
             self.in_core[place] = (self.in_core[place] && stays)
                 || is_cheap
-                || self.point.fractions[whole.options[place].index()] > 0.0
+                || self.iterate.fractions[whole.options[place].index()] > 0.0
                 || !whole.amounts[place].is_empty();
         }
         typical

@@ -192,25 +192,20 @@ impl<'a> Tree<'a> {
         {
             return Ok(Verdict::Settled);
         }
-        match self.stands_after_fixing(&support, run)? {
-            None => Ok(Verdict::Settled),
-            Some(false) => Ok(Verdict::LookAgain),
-            Some(true) => {
-                let node = Fractions { support: &support, programme, pseudocosts, allowance };
-                self.branch(visit, &node, until, run).map(|()| Verdict::LookAgain)
-            }
-        }
-    }
-
-    /// Whether what follows from fixing has left the fractions as they are. `None` at a conflict.
-    fn stands_after_fixing(&mut self, support: &[(OptionId, f64)], run: &mut Run) -> Budgeted<Option<bool>> {
         let depth = self.state.trail.chosen.len();
         let status = self.state.propagate_without_blame(run)?;
+        if status == Status::Conflict {
+            return Ok(Verdict::Settled);
+        }
+        // If fixing has changed what the fractions rest on, the relaxation must be solved again before a fork.
         let trail = &self.state.trail;
-        let is_touched =
+        let is_gone =
             |&(option, fraction): &(OptionId, f64)| is_fractional(fraction) && !trail.is_live(option);
-        let stands = status == Status::Open && trail.chosen.len() == depth && !support.iter().any(is_touched);
-        Ok((status != Status::Conflict).then_some(stands))
+        if status == Status::Open && trail.chosen.len() == depth && !support.iter().any(is_gone) {
+            let node = Fractions { support: &support, programme, pseudocosts, allowance };
+            self.branch(visit, &node, until, run)?;
+        }
+        Ok(Verdict::LookAgain)
     }
 
     /// Forks, unless strong branching decides an option or runs out of time.

@@ -17,7 +17,7 @@ const MOST_TALLIES: usize = 1 << 10;
 /// In a sum with no more options than this, each may have a factor of its own.
 const MOST_OWN_FACTORS: usize = 48;
 /// The search for factors gives up after trying them against so many solutions.
-const MOST_RIVALS: usize = 60;
+const MOST_SOLUTIONS_TRIED: usize = 60;
 /// Factors are rounded to whole numbers no larger than this.
 const LARGEST_FACTOR: i64 = 32;
 const LEAST_EXCESS: f64 = 0.02;
@@ -120,14 +120,15 @@ impl Hull {
         let worth = |by_group: &[f64]| {
             by_group.iter().zip(&shares).map(|(factor, share)| factor * share).sum::<f64>()
         };
-        let (mut direction, mut rivals) = (vec![1.0; groups.len()], Vec::new());
-        while rivals.len() < MOST_RIVALS {
+        // An offset leads from the fractions to a solution, with a part for each group.
+        let (mut direction, mut offsets) = (vec![1.0; groups.len()], Vec::new());
+        while offsets.len() < MOST_SOLUTIONS_TRIED {
             let (most, is_taken) = self.heaviest(&spread(&direction, 1.0));
             run.pace(self.work() as u64)?;
             let counts =
                 groups.iter().map(|group| group.iter().filter(|&&member| is_taken[member]).count() as f64);
-            let rival = counts.zip(&shares).map(|(count, share)| count - share).collect_vec();
-            if rivals.contains(&rival) {
+            let offset = counts.zip(&shares).map(|(count, share)| count - share).collect_vec();
+            if offsets.contains(&offset) {
                 let is_whole = |scale: &f64| {
                     direction.iter().all(|part| (part * scale - (part * scale).round()).abs() < 1e-4)
                 };
@@ -141,8 +142,8 @@ impl Hull {
                     && worth(&rounded) > self.heaviest(&factors).0 + LEAST_EXCESS * scale;
                 return Ok(is_cut.then_some(factors));
             }
-            rivals.push(rival);
-            let Some(next) = direction_past(&rivals, 2.0 * fractions.len() as f64, run)? else { break };
+            offsets.push(offset);
+            let Some(next) = direction_past(&offsets, 2.0 * fractions.len() as f64, run)? else { break };
             direction = next;
         }
         Ok(None)
@@ -205,7 +206,7 @@ fn direction_past(offsets: &[Vec<f64>], far: f64, run: &mut Run) -> Budgeted<Opt
         .then(|| (0..parts).map(|part| simplex.value(part).clamp(-1.0, 1.0)).collect()))
 }
 
-/// No solution has more of a class's options: they are no more, or some count has them all.
+/// The most options of a class that a solution can have: all of them, or the upper bound of a count that they all cover.
 fn most_taken(relaxation: &Relaxation, class: &[(i64, u32)]) -> i64 {
     let has_all = |at: &&u32| class.iter().all(|term| relaxation.covers[term.1 as usize].contains(at));
     let counts = relaxation.covers[class[0].1 as usize].iter().filter(has_all);

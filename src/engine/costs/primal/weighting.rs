@@ -16,9 +16,20 @@ use crate::engine::costs::{Shortlist, Survey};
 use crate::engine::{Budgeted, Run, Technique};
 use crate::scramble::{luby, noise};
 
-/// Successive walks have cores with so many options for each constraint, and make so many broken constraints heavier
-/// with each move. No one setting suits all problems.
-const MANNERS: [(usize, usize); 4] = [(4, 16), (8, 3), (3, 16), (30, 2)];
+struct Setting {
+    /// The core has so many options for each constraint.
+    width: usize,
+    /// How many broken constraints grow heavier with each move.
+    heavier: usize,
+}
+
+/// For successive walks, since no one setting suits all problems.
+const SETTINGS: [Setting; 4] = [
+    Setting { width: 4, heavier: 16 },
+    Setting { width: 8, heavier: 3 },
+    Setting { width: 3, heavier: 16 },
+    Setting { width: 30, heavier: 2 },
+];
 /// A walk ends after a multiple of so many passes over its core without a gain, since weights grow stale.
 const PASSES_OF_A_WALK: u64 = 1 << 11;
 /// The best saving is looked for among so many.
@@ -105,7 +116,7 @@ impl Walk {
         let is_held =
             |option: &_| brief.incumbent.is_some_and(|incumbent| incumbent.binary_search(option).is_ok());
         // The first walk seldom has a survey, so the second is the first to have a core.
-        let (width, heavier) = MANNERS[number.saturating_sub(2) as usize % MANNERS.len()];
+        let Setting { width, heavier } = SETTINGS[number.saturating_sub(2) as usize % SETTINGS.len()];
         let mut in_core = match brief.survey {
             Some(survey) => core(&whole, survey, width),
             None => vec![true; whole.options.len()],
