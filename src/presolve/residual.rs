@@ -17,17 +17,19 @@ fn try_residual(State { trail, sums, .. }: &State) -> Result<Problem> {
     let mut items = Vec::new();
     for item in problem.items() {
         items.push(match (problem.item(item).primary, trail.room(item)) {
-            (false, _) => Some(builder.secondary("")?),
+            (false, _) => Some(builder.unnamed_secondary()?),
             (true, 0) => None,
-            (true, room) => Some(builder.primary_between("", trail.need(item)..=room)?),
+            (true, room) => Some(builder.unnamed_primary_between(trail.need(item)..=room)?),
         });
     }
     let mut kept = Vec::new();
-    for (sum, filter) in problem.sums().zip(sums.iter().cycle()) {
-        // Whenever a bound passes the limit, the amounts left add up to less than the limit.
-        let (low, high) = filter.wanted(sum);
-        let range = low.clamp(-limits::SUM, limits::SUM)..=high.clamp(-limits::SUM, limits::SUM);
-        kept.push((!filter.is_settled(sum)).then(|| builder.sum("", range)).transpose()?);
+    if let Some(filter) = sums {
+        for sum in problem.sums() {
+            // Whenever a bound passes the limit, the amounts left add up to less than the limit.
+            let (low, high) = filter.wanted(sum);
+            let range = low.clamp(-limits::SUM, limits::SUM)..=high.clamp(-limits::SUM, limits::SUM);
+            kept.push((!filter.is_settled(sum)).then(|| builder.unnamed_sum(range)).transpose()?);
+        }
     }
     for option in trail.live_options() {
         let entries =

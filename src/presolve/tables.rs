@@ -97,10 +97,7 @@ enum Replacement<'a> {
 fn rebuilt<'a>(problem: &Problem, tables: &'a [Option<Table>]) -> Result<Problem> {
     let mut builder = ProblemBuilder::nameless_like(problem);
     for item in problem.items() {
-        match problem.is_primary(item) {
-            true => builder.unnamed_primary_between(problem.bounds(item))?,
-            false => builder.unnamed_secondary()?,
-        };
+        builder.item_like(problem, item)?;
     }
     let replacement = |(sum, table): (SumId, Option<&'a Table>)| -> Result<_> {
         let Some(table @ Table { amounts, .. }) = table else {

@@ -94,11 +94,7 @@ impl Part {
 
         let mut builder = ProblemBuilder::nameless();
         for &item in &items {
-            let own = match whole.is_primary(item) {
-                true => builder.unnamed_primary_between(whole.bounds(item))?,
-                false => builder.unnamed_secondary()?,
-            };
-            places[item.index()] = own.index();
+            places[item.index()] = builder.item_like(whole, item)?.index();
         }
         let mut own_sums = Vec::new();
         for &column in sums {
