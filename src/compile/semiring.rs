@@ -6,8 +6,9 @@ use crate::problem::OptionId;
 
 /// Stands for a set of partial solutions.
 pub trait Value: Clone + PartialEq {
-    /// None, and only the empty one.
+    /// The set without any.
     const ZERO: Self;
+    /// The set of just the empty one.
     const ONE: Self;
 
     fn heap_bytes(&self) -> usize {
@@ -39,10 +40,10 @@ pub trait Semiring {
         total
     }
 
-    /// The ways to join one of each of these sets, which is no total.
+    /// The ways to join one of each of these sets. The result may be one of them, so nothing may be added to it.
     fn product(&mut self, factors: Vec<Self::Value>) -> Self::Value;
 
-    /// Halts for its budget once it has outgrown its memory.
+    /// Breaks off, as if its budget were spent, once it has outgrown its memory.
     fn check_room(&self) -> Budgeted {
         Ok(())
     }

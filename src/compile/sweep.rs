@@ -92,9 +92,9 @@ fn breadth_first(trail: &Trail, seeds: &[ItemId], is_hub: &[bool]) -> Vec<ItemId
     order
 }
 
-/// The stretch of a sweep during which an item or a sum is partly decided, and what it can hold then.
+/// The interval of a sweep during which an item or a sum is partly decided, and what it can hold then.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Interval {
     first: usize,
     last: usize,
     values: f64,
@@ -110,35 +110,35 @@ fn states(trail: &Trail, order: &[ItemId]) -> (f64, f64) {
 pub(super) fn expected_tables(trail: &Trail, order: &[ItemId]) -> Vec<f64> {
     let order = &order.iter().copied().filter(|&item| trail.room(item) > 0).collect_vec();
     let (problem, places) = (trail.index.problem, Places::new(trail, order));
-    let untouched = Stretch { first: usize::MAX, last: 0, values: 1.0 };
+    let untouched = Interval { first: usize::MAX, last: 0, values: 1.0 };
     let (mut items, mut sums) =
         (vec![untouched; problem.items().len()], vec![untouched; problem.sums().len()]);
     let mut colours = rustc_hash::FxHashSet::default();
     for (place, option) in places.of_options {
-        let extend = |stretch: &mut Stretch, values: f64| {
-            *stretch = Stretch { first: stretch.first.min(place), last: stretch.last.max(place), values };
+        let extend = |interval: &mut Interval, values: f64| {
+            *interval = Interval { first: interval.first.min(place), last: interval.last.max(place), values };
         };
         for &entry in problem.entries(option) {
-            let stretch = &mut items[entry.item.index()];
+            let interval = &mut items[entry.item.index()];
             let values = match entry.colour_code {
-                0 => stretch.values.max(f64::from(trail.room(entry.item).max(1)) + 1.0),
-                _ => stretch.values + f64::from(colours.insert(entry)),
+                0 => interval.values.max(f64::from(trail.room(entry.item).max(1)) + 1.0),
+                _ => interval.values + f64::from(colours.insert(entry)),
             };
-            extend(stretch, values);
+            extend(interval, values);
         }
         for amount in problem.amounts(option) {
-            let stretch = &mut sums[amount.sum.index()];
-            extend(stretch, stretch.values.max(2.0 * amount.value.abs() as f64));
+            let interval = &mut sums[amount.sum.index()];
+            extend(interval, interval.values.max(2.0 * amount.value.abs() as f64));
         }
     }
     let mut changes = vec![0.0; order.len() + 1];
     let unplaced = std::iter::repeat(usize::MAX);
-    for (stretch, place) in items.iter().zip(places.of_items).chain(sums.iter().zip(unplaced)) {
-        if stretch.first != usize::MAX {
-            let end = if place == usize::MAX { stretch.last } else { place };
+    for (interval, place) in items.iter().zip(places.of_items).chain(sums.iter().zip(unplaced)) {
+        if interval.first != usize::MAX {
+            let end = if place == usize::MAX { interval.last } else { place };
             // Whole sixteenths, so that the choice does not hang on how a library rounds logarithms.
-            let bits = (stretch.values.log2() * 16.0).round() / 16.0;
-            changes[stretch.first] += bits;
+            let bits = (interval.values.log2() * 16.0).round() / 16.0;
+            changes[interval.first] += bits;
             changes[end] -= bits;
         }
     }

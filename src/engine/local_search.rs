@@ -213,7 +213,9 @@ impl<'a> LocalSearch<'a> {
             if self.recount(item) == self.items[item.index()].low {
                 let place = self.items[item.index()].place;
                 self.short.swap_remove(place as usize);
-                self.short.get(place as usize).inspect(|moved| self.items[moved.index()].place = place);
+                if let Some(moved) = self.short.get(place as usize) {
+                    self.items[moved.index()].place = place;
+                }
             }
         }
         self.options[option.index()].is_chosen = true;

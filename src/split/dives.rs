@@ -20,6 +20,7 @@ const LEAST_CLAIM: f64 = 1e-4;
 const STEPS_PER_MOVE: u64 = 500;
 /// A count may take as long as so many moves to a cube.
 const MOVES_FOR_A_COUNT: f64 = 8.0;
+/// But it takes no more than this many times `least_steps`.
 const MOST_OVER_LEAST: u64 = 64;
 
 /// What one population found. The figures may pass any float, so they are natural logarithms.

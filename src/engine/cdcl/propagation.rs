@@ -14,7 +14,7 @@ pub struct Propagator {
     pub steps: u64,
     at_most_one: Jagged<Literal>,
     /// By variable: the rows of `at_most_one` that hold it.
-    rivalries: Jagged<u32>,
+    at_most_one_rows: Jagged<u32>,
     knapsacks: Vec<Knapsack>,
     /// By literal: its knapsacks, each with its weight there.
     loads: Jagged<(u32, i64)>,
@@ -35,7 +35,7 @@ impl Propagator {
             assignment: Assignment::new(variables),
             clauses: Clauses::new(variables),
             steps: 0,
-            rivalries: Jagged::grouped(variables, members),
+            at_most_one_rows: Jagged::grouped(variables, members),
             loads: Jagged::grouped(2 * variables, loads),
             slacks: knapsacks.iter().map(|knapsack| knapsack.capacity).collect(),
             at_most_one,
@@ -60,14 +60,14 @@ impl Propagator {
     }
 
     #[inline]
-    fn propagate_at_most_one(&mut self, winner: Literal) -> Result<(), Conflict> {
-        for &row in &self.rivalries[winner.variable()] {
+    fn propagate_at_most_one(&mut self, chosen: Literal) -> Result<(), Conflict> {
+        for &row in &self.at_most_one_rows[chosen.variable()] {
             let at_most_one = &self.at_most_one[row as usize];
             self.steps += 4 + at_most_one.len() as u64;
             for &other in at_most_one {
                 match self.assignment.value(other) {
-                    Value::Open => self.assignment.assign(!other, Reason::Literal(winner)),
-                    Value::True if other != winner => return Err((!other, Reason::Literal(winner))),
+                    Value::Open => self.assignment.assign(!other, Reason::Literal(chosen)),
+                    Value::True if other != chosen => return Err((!other, Reason::Literal(chosen))),
                     _ => {}
                 }
             }

@@ -58,14 +58,13 @@ impl Vsids {
         }
     }
 
-    fn pop(&mut self) -> Option<usize> {
-        let (&top, last) = (self.heap.first()?, *self.heap.last()?);
+    fn pop(&mut self) {
+        let (Some(&top), Some(last)) = (self.heap.first(), self.heap.last().copied()) else { return };
         self.heap.pop();
         if top != last {
             self.lower(last);
         }
         self.places[top as usize] = ABSENT;
-        Some(top as usize)
     }
 
     #[inline]

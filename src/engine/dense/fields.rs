@@ -63,10 +63,11 @@ impl Fields {
             let (state, before) = (&mut stack[forks.len() * blocks..], chosen.len());
             let is_alive = self.propagate(state, &mut chosen, run);
             run.pace(STEPS_PER_NODE * (1 + chosen.len() - before) as u64)?;
-            match if is_alive { Some(self.narrowest(state)) } else { None } {
-                Some(Some((at, options))) => forks.push(Fork { at, options, depth: chosen.len() }),
-                Some(None) => run.solution(&chosen)?,
-                None => {}
+            if is_alive {
+                match self.narrowest(state) {
+                    Some((at, options)) => forks.push(Fork { at, options, depth: chosen.len() }),
+                    None => run.solution(&chosen)?,
+                }
             }
             stack.truncate(forks.len() * blocks);
             let Some(fork) = forks.last_mut() else { return Ok(()) };

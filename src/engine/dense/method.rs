@@ -62,7 +62,7 @@ impl Chooser {
         needy: usize,
         is_plain_count: bool,
     ) -> (Method, bool) {
-        // Before the first fork, as many as may be.
+        // A mean of 0 says that nothing is known yet, and wraps round to the largest size.
         let (nodes, words) = ((self.means[needy] / 8).wrapping_sub(1), live.len());
         if is_plain_count && self.may_sieve && needy <= 64 {
             let options = population(live) as u32;

@@ -29,7 +29,7 @@ use super::sparse::{State, Trail};
 use super::{Budgeted, Run, Technique};
 use crate::problem::Problem;
 
-/// The table of which options agree takes this many squared bits at most.
+/// The table of which options clash has a bit for each pair of them.
 const MOST_OPTIONS: usize = 16_384;
 /// The walk recurses.
 const MOST_DEPTH: usize = 400;

@@ -84,11 +84,15 @@ impl<'a, 'r, P: Solve> Watched<'a, 'r, P> {
             let holds = sums.prune(&mut self.links, option);
             self.is_dead |= !holds;
             steps += sums.take_steps();
-            self.tracer.iter_mut().for_each(|tracer| tracer.filter(&mut self.links, holds));
+            if let Some(tracer) = &mut self.tracer {
+                tracer.filter(&mut self.links, holds);
+            }
         }
         self.flow = self.flow.and_then(|()| self.run.pace(steps));
         if self.flow.is_ok() && !self.is_dead && *self.links.rlink(0) == 0 {
-            self.tracer.iter_mut().for_each(|tracer| tracer.recorder.note(|| Step::Solution));
+            if let Some(tracer) = &mut self.tracer {
+                tracer.recorder.note(|| Step::Solution);
+            }
             self.flow = self.run.solution(&self.chosen);
         }
     }
@@ -153,7 +157,9 @@ impl<P: Solve> Solve for Watched<'_, '_, P> {
             return false;
         }
         let option = self.owners[*node as usize].and_then(|_| self.chosen.pop());
-        self.tracer.iter_mut().for_each(|tracer| tracer.leave(option));
+        if let Some(tracer) = &mut self.tracer {
+            tracer.leave(option);
+        }
         if let Some(sums) = &mut self.sums {
             sums.unprune(&mut self.links);
         }

@@ -67,10 +67,15 @@ impl Basic {
     }
 }
 
+/// One matrix, stored both ways.
+struct Matrices {
+    columns: Matrix,
+    rows: Matrix,
+}
+
 #[derive(Clone)]
 pub struct Simplex {
-    /// The matrix by columns, and by rows.
-    matrices: Arc<(Matrix, Matrix)>,
+    matrices: Arc<Matrices>,
     /// These five are by variable. Costs are shifted a little where rounding demands it.
     bounds: Vec<(f64, f64)>,
     costs: Vec<f64>,
@@ -107,7 +112,7 @@ impl Simplex {
         basis.iter().zip(0..).for_each(|(basic, position)| positions[basic.variable as usize] = position);
         let mut simplex = Self {
             scratch: Scratch::new(row_count, columns.lines()),
-            matrices: Arc::new((columns, rows)),
+            matrices: Arc::new(Matrices { columns, rows }),
             bounds,
             costs,
             reduced_costs: vec![0.0; variables],
@@ -124,11 +129,11 @@ impl Simplex {
     }
 
     fn columns(&self) -> usize {
-        self.matrices.0.lines()
+        self.matrices.columns.lines()
     }
 
     fn rows(&self) -> usize {
-        self.matrices.1.lines()
+        self.matrices.rows.lines()
     }
 
     /// About the steps that a copy takes.
@@ -152,7 +157,7 @@ impl Simplex {
             self.pivots += 1;
             let is_sound = self.pivot(position, allowance.cutoff);
             run.pace(std::mem::take(&mut self.scratch.work) as u64)?;
-            let is_worn = self.factors.is_worn(2 * self.matrices.0.nonzeros());
+            let is_worn = self.factors.is_worn(2 * self.matrices.columns.nonzeros());
             if !is_sound
                 || (is_worn && self.objective < allowance.cutoff)
                 || self.basis.len() >= self.rows() + MOST_UPDATES
@@ -218,7 +223,8 @@ impl Simplex {
     /// Factorises the basis anew, and works out the prices and the values from it.
     fn refactorise(&mut self, run: &mut Run) -> Budgeted {
         let wanted = self.basis.iter().map(|basic| basic.variable).filter(|&variable| variable != NONE);
-        let (factors, variables) = Factors::new(&self.matrices.0, self.rows(), &Vec::from_iter(wanted), run)?;
+        let (factors, variables) =
+            Factors::new(&self.matrices.columns, self.rows(), &Vec::from_iter(wanted), run)?;
         let basic = |&variable: &u32| {
             let weight = self.weight(variable as usize).unwrap_or(1.0);
             Basic { variable, value: 0.0, bounds: self.bounds[variable as usize], weight }
@@ -249,7 +255,7 @@ impl Simplex {
             }
             let priced = match variable.checked_sub(self.columns()) {
                 Some(row) => prices[row],
-                None => self.matrices.0.dot(variable, &prices),
+                None => self.matrices.columns.dot(variable, &prices),
             };
             self.seat(variable, self.costs[variable] - priced);
             let value = self.value(variable);
@@ -262,8 +268,9 @@ impl Simplex {
         (0..self.basis.len()).for_each(|position| self.move_basic(position, 0.0));
         self.absorb_load();
         run.pace(
-            (std::mem::take(&mut self.scratch.work) + self.matrices.0.nonzeros() + 6 * self.bounds.len())
-                as u64,
+            (std::mem::take(&mut self.scratch.work)
+                + self.matrices.columns.nonzeros()
+                + 6 * self.bounds.len()) as u64,
         )
     }
 
@@ -284,11 +291,11 @@ impl Simplex {
     /// Adds a multiple of a variable's column to the scratch vector.
     fn load(&mut self, variable: usize, factor: f64) {
         let (vector, factors) = (&mut self.scratch.vector, &self.factors);
-        match variable.checked_sub(self.matrices.0.lines()) {
+        match variable.checked_sub(self.matrices.columns.lines()) {
             Some(row) => vector.add(factors.position_of(row), factor),
             None => self
                 .matrices
-                .0
+                .columns
                 .for_each(variable, |row, value| vector.add(factors.position_of(row), factor * value)),
         }
     }

@@ -3,7 +3,7 @@
 use super::markowitz::NONE;
 use super::ratio::{RatioTest, Step};
 use super::vector::Nonzero;
-use super::{Basic, MOST_UPDATES, PRIMAL_TOLERANCE, Simplex, Vector};
+use super::{Basic, MOST_UPDATES, Matrices, PRIMAL_TOLERANCE, Simplex, Vector};
 use crate::engine::sets::ones;
 
 /// The pivot is worked out by row and by column. If the two differ by more than this part, the factors have decayed.
@@ -130,7 +130,7 @@ impl Simplex {
 
     /// Works out a position's row of the inverse and of the tableau. Returns its true weight.
     fn find_pivot_row(&mut self, position: usize) -> f64 {
-        let (columns, rows) = &*self.matrices;
+        let Matrices { columns, rows } = &*self.matrices;
         let Scratch { inverse_row, by_column, pivot_row, combination, densities, work, .. } =
             &mut self.scratch;
         self.factors.is_dense = densities[0] > DENSE;

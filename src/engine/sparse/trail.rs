@@ -240,8 +240,8 @@ impl<'a> Trail<'a> {
         self.choose_after_closing(option, None);
     }
 
-    /// The same, or for one of the options that went when `closed`, which had room for one, was closed
-    /// with nothing left to propagate. That removes an item's options once for all its branches.
+    /// The same, for a fork that has closed its item once for all its branches, and so has removed this option too.
+    /// The item must have had room for one, and there must have been nothing to propagate.
     pub fn choose_after_closing(&mut self, option: OptionId, closed: Option<ItemId>) {
         self.choose_until(option, closed, |trail| trail.totals.conflict.is_some());
     }

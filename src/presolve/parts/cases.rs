@@ -13,7 +13,7 @@ use crate::problem::OptionId;
 
 const MOST_CASES: usize = 64;
 /// About the steps for each entry of the matrix that finding its parts takes.
-const PASSES: u64 = 16;
+const STEPS_PER_ENTRY: u64 = 16;
 
 /// Each solution is in one case, and is that case's options with one solution of each of its parts.
 #[derive(Default)]
@@ -106,7 +106,7 @@ impl Cases<'_> {
                 self.add_below(state, rest, run)
             }
             (Status::Open, None) => {
-                run.pace(PASSES * state.trail.index.problem.entry_count() as u64)?;
+                run.pace(STEPS_PER_ENTRY * state.trail.index.problem.entry_count() as u64)?;
                 Ok(self.add(state, parts_below(state, self.costs)))
             }
             (Status::Solved, _) => Ok(self.add(state, Vec::new())),

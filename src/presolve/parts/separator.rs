@@ -9,7 +9,8 @@ use crate::jagged::Jagged;
 use crate::problem::{OptionId, Problem};
 
 const MOST_OPTIONS: usize = 24;
-/// Each end has the columns divided by one of these. Large ends give an even cut, and small ones do not reach across it.
+/// Each end has a third of the columns, then fewer, and at last just one. Large ends give an even cut, but may reach
+/// across the narrow place.
 const DIVISORS_FOR_ENDS: [usize; 4] = [3, 12, 64, usize::MAX];
 
 /// The items and sums of a problem, joined by its options.

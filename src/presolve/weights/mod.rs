@@ -17,7 +17,7 @@ use crate::problem::{Problem, Proof};
 /// A proof modulo a number is also one modulo its multiples, so these stand for all the lower powers of their primes.
 const MODULI: [u16; 7] = [256, 243, 125, 49, 121, 169, 251];
 
-/// A look that goes on where it stopped.
+/// A search for weights that can be stopped, and goes on where it was.
 pub struct Prover<'a> {
     problem: &'a Problem,
     finders: Option<Finders>,
