@@ -143,11 +143,9 @@ impl Answer<'_> {
     /// look for symmetries that it did without.
     pub fn statistics(&self) -> Option<String> {
         let Content::Search(report, assumptions) = &self.content else { return None };
-        let is_count =
-            matches!(self.request.question, Question::Count | Question::Frequencies | Question::Estimate);
         let settings = self.request.settings(assumptions);
         let look = |puzzle: &Puzzle| with_kind!(puzzle, |kind| settings.solver(kind).unused_group(report));
-        let unused_group = self.puzzle.filter(|_| is_count).and_then(look);
+        let unused_group = self.puzzle.filter(|_| self.request.is_count()).and_then(look);
         Some(words::statistics(self.request.number, report, unused_group))
     }
 }

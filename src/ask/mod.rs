@@ -111,8 +111,7 @@ fn content<K: Kind>(
     let destination = if cfg!(gavotte_page) { None } else { destination(request)? };
     let mut solver = request.settings(&assumptions).solver(kind);
     solver.settings.start = start.as_deref();
-    let is_count = matches!(request.question, Question::Count | Question::Frequencies | Question::Estimate);
-    if is_count || (request.is_listing() && kind.has_costs()) {
+    if request.is_count() || (request.is_listing() && kind.has_costs()) {
         visitor(Finding::Begun(Standing::new(request, None))).map_err(Stop::from)?;
     }
     let report = match request.question {

@@ -140,6 +140,10 @@ impl<'a> Request<'a> {
         Ok(both.or(broken.map(|rule| format!("puzzle {}: {rule}", self.number))).or(idle_gap))
     }
 
+    pub(super) fn is_count(&self) -> bool {
+        matches!(self.question, Question::Count | Question::Frequencies | Question::Estimate)
+    }
+
     pub(super) fn is_listing(&self) -> bool {
         matches!(self.question, Question::Solve(_) | Question::Each)
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::context::Context;
 use super::model::Posed;
 use super::report::Findings;
-use super::watch::Standing;
+use super::watch::{Standing, trivial_bound};
 use super::{Progress, Settings, Stop};
 use crate::engine::{Flow, Halt};
 use crate::problem::OptionId;
@@ -58,8 +58,7 @@ impl<'a> Keeper<'a> {
         if problem.check(&start).and_then(|()| self.settings.assumptions.check(has)).is_err() {
             return Ok(());
         }
-        let bound = problem.options().map(|option| problem.cost(option).min(0)).sum();
-        self.hear(&Standing { incumbents: vec![start], bound })
+        self.hear(&Standing { incumbents: vec![start], bound: trivial_bound(problem) })
     }
 
     /// Halts once the gap is met.
@@ -103,7 +102,9 @@ impl<'a> Keeper<'a> {
         let most = last.incumbents.len().max(self.room());
         let mut standing = self.merge(&last, most);
         let mut flow = self.puzzle.tell(&standing);
-        standing.incumbents.first().inspect(|best| on_best(best));
+        if let Some(best) = standing.incumbents.first() {
+            on_best(best);
+        }
         // The bound may have reached an incumbent that the search itself never met.
         while flow.is_ok()
             && standing.incumbents.first().is_some_and(|best| self.cost(best) <= standing.bound)

@@ -13,7 +13,7 @@ use super::{Engine, Report, Settings, classify, conflict, list, optimise, sample
 use crate::count::Count;
 use crate::engine::{Budget, Flow, Halt, Visitor};
 use crate::presolve::{Presolved, Prover};
-use crate::problem::{OptionId, Proof};
+use crate::problem::{Assumptions, OptionId, Proof};
 use crate::split::Backlog;
 
 /// A look for a proof after the fact gets some steps, and more for each entry of the matrix, up to a limit.
@@ -64,6 +64,20 @@ pub fn answer(puzzle: &dyn Posed, question: Question, settings: &Settings) -> Re
         findings
     });
     Report { has_partial_count: matches!(question, Question::Solutions | Question::Count), ..report }
+}
+
+/// Answers a question about another problem as part of this one: in the time that is left, and without its assumptions.
+pub fn answer_within(
+    context: &mut Context,
+    puzzle: &dyn Posed,
+    question: Question,
+    settings: &Settings,
+) -> Report {
+    let settings =
+        Settings { time_limit: context.signals.time_left(), assumptions: Assumptions::none(), ..*settings };
+    let report = answer(puzzle, question, &settings);
+    context.work.absorb(&report.work);
+    report
 }
 
 /// Shows the puzzle's visitor all its solutions.
@@ -142,7 +156,9 @@ pub fn count(context: &mut Context, puzzle: &dyn Posed, glance: Option<Glance>) 
 /// `None` if the puzzle has no fields, or their short search does not get to the end. Nothing has been shown then.
 fn visit_in_fields(context: &mut Context, puzzle: &dyn Posed) -> Option<Findings> {
     let Settings { engine, assumptions, tuning, .. } = *context.settings;
-    (engine == Engine::Auto).then_some(())?;
+    if engine != Engine::Auto {
+        return None;
+    }
     puzzle.with_fields(assumptions, &mut |search, visitor| {
         let mut found = Vec::new();
         let keep: Visitor = &mut |solution| {
@@ -161,7 +177,9 @@ fn visit_in_fields(context: &mut Context, puzzle: &dyn Posed) -> Option<Findings
 
 fn count_in_fields(context: &mut Context, puzzle: &dyn Posed) -> Option<Findings> {
     let Settings { engine, assumptions, tuning, .. } = *context.settings;
-    (engine == Engine::Auto).then_some(())?;
+    if engine != Engine::Auto {
+        return None;
+    }
     puzzle.with_fields(assumptions, &mut |search, _| {
         let tally = context.tally(Budget::Steps(tuning.steps_in_fields), None, search);
         (tally.is_exhausted == Ok(true)).then(|| {

@@ -34,7 +34,7 @@ pub struct Settings<'a> {
     pub start: Option<&'a [OptionId]>,
     /// A visit by cost ends once the solutions wanted are within this share of their costs from the bound.
     pub gap: f64,
-    /// How many incumbents a watcher must hear of to tell that.
+    /// How many incumbents a watcher must hear of to tell whether the gap is met.
     pub watched: usize,
     /// How many times as large the problem may still grow by being split into cases.
     pub growth: f64,
@@ -54,6 +54,11 @@ pub enum Effort {
 impl Effort {
     /// A fraction of a second.
     pub const BRIEF: Self = Self::Bounded(1 << 27);
+
+    /// For a look for a solution that may take so many steps, where `u64::MAX` is no limit.
+    pub fn within(steps: u64) -> Self {
+        if steps == u64::MAX { Self::UniquenessCheck } else { Self::Bounded(steps) }
+    }
 
     /// What the first solution may take.
     pub fn most_steps(self) -> u64 {
@@ -102,7 +107,7 @@ impl<'a> Settings<'a> {
         Self { engine, time_limit: signals.time_left(), interrupt: signals.interrupt, ..Self::on_threads(1) }
     }
 
-    /// The same, with other things to borrow.
+    /// The same for another thread: with these assumptions and this tuning, and without all else that is borrowed.
     pub fn lending<'b>(&self, assumptions: &'b Assumptions, tuning: &'b Tuning) -> Settings<'b> {
         Settings { interrupt: None, progress: None, start: None, assumptions, tuning, ..*self }
     }

@@ -7,14 +7,14 @@ use super::Settings;
 use crate::engine::Flow;
 use crate::engine::costs::Shortlist;
 use crate::presolve::Presolved;
-use crate::problem::OptionId;
+use crate::problem::{OptionId, Problem};
 
 /// How far a visit by cost has come with the solutions that it has not shown.
 #[derive(Clone, Debug)]
 pub struct Standing {
     /// The cheapest that it has met, cheapest first. It may have met more.
     pub incumbents: Vec<Vec<OptionId>>,
-    /// None of them, met or not, costs less.
+    /// No solution that has not been shown costs less.
     pub bound: i64,
 }
 
@@ -25,7 +25,8 @@ pub enum Improvement<'a> {
 }
 
 impl Standing {
-    /// Becomes a [keeper's](super::keeper) later standing, whose best incumbent is another only if it is cheaper.
+    /// Takes on a later standing, and tells what has improved. That must be a [keeper's](super::keeper), whose best
+    /// incumbent changes only for a cheaper one.
     pub fn catch_up(&mut self, later: &Self, tell: &mut dyn FnMut(Improvement) -> Flow) -> Flow {
         let before = std::mem::replace(self, later.clone());
         if later.bound > before.bound {
@@ -42,6 +43,11 @@ impl Standing {
             bound: self.bound.saturating_add(more),
         }
     }
+}
+
+/// The bound before any search: the sum of the negative costs.
+pub fn trivial_bound(problem: &Problem) -> i64 {
+    problem.options().map(|option| problem.cost(option).min(0)).sum()
 }
 
 /// Its halt ends the search, as a visitor's does.

@@ -17,7 +17,7 @@ use super::questions::{self, Question};
 use super::{Effort, Engine, Settings, Stop};
 use crate::engine::{Flow, Halt};
 use crate::presolve::Prover;
-use crate::problem::{Assumptions, ItemId, OptionId, Problem, Proof, SumId};
+use crate::problem::{ItemId, OptionId, Problem, Proof, SumId};
 
 /// Each round gives a test this many times the steps of the last.
 const GROWTH: u64 = 4;
@@ -118,7 +118,7 @@ impl Shrinking<'_> {
         Ok(())
     }
 
-    /// Returns those that are still undecided, with the ones last that it has tried in vain.
+    /// Returns those that are still undecided. The ones that it has tried in vain come last.
     fn round(
         &mut self,
         context: &mut Context,
@@ -162,9 +162,7 @@ impl Shrinking<'_> {
         }
         let settings = Settings {
             engine: Engine::Auto,
-            effort: if steps == u64::MAX { Effort::UniquenessCheck } else { Effort::Bounded(steps) },
-            time_limit: context.signals.time_left(),
-            assumptions: Assumptions::none(),
+            effort: Effort::within(steps),
             seed: None,
             ..context.inner_settings()
         };
@@ -173,12 +171,12 @@ impl Shrinking<'_> {
             solution = Some(relaxation.lifted(options));
             Err(Halt::Enough)
         };
-        let report = questions::answer(
+        let report = questions::answer_within(
+            context,
             &Posing::new(&relaxation.problem, Some(&mut keep)),
             Question::Solutions,
             &settings,
         );
-        context.work.absorb(report.work());
         match (solution, report.stop()) {
             (Some(solution), _) => {
                 let is_kept = self.roles.iter().map(|&role| role != Role::Dropped).collect_vec();

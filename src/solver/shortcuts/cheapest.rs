@@ -8,14 +8,16 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
+use super::Parts;
+use super::asking::pose;
 use super::screening::{Known, Screening};
-use super::{Parts, visit_watched};
 use crate::engine::{Flow, Halt, Visitor};
 use crate::presolve::Case;
 use crate::problem::OptionId;
 use crate::solver::context::Context;
+use crate::solver::questions::Question;
 use crate::solver::report::Findings;
-use crate::solver::watch::{Standing, Watcher};
+use crate::solver::watch::{Standing, Watcher, trivial_bound};
 use crate::solver::{Effort, Settings};
 
 /// A part whose solutions have been used up is asked for this many times as many.
@@ -78,12 +80,13 @@ fn visit_only_part(
     let lifted =
         |solution: &[OptionId]| part.lifted(solution).chain(case.taken.iter().copied()).collect_vec();
     let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
-    let mut halt = None;
-    let mut show =
-        |solution: &[OptionId]| visitor(&lifted(solution)).inspect_err(|&cause| halt = Some(cause));
-    let report = visit_watched(context, &part.problem, &settings, &mut lift, &mut show)?;
-    let findings = parts.findings_of(context, report).lifted(base_cost, &lifted);
-    halt.map_or(Ok(findings), Err)
+    let mut show = |solution: &[OptionId]| visitor(&lifted(solution));
+    let reply =
+        pose(context, &part.problem, Question::Solutions, &settings, Some(&mut lift), Some(&mut show));
+    reply.watcher_flow?;
+    let findings = parts.findings_of(context, reply.report);
+    reply.visitor_flow?;
+    Ok(findings.lifted(base_cost, &lifted))
 }
 
 impl<'a> Ranking<'a> {
@@ -193,11 +196,10 @@ impl<'a> Ranking<'a> {
     fn bound(&self, known: &[Known], case: &Case) -> i64 {
         let of_part = |&part: &usize| {
             let problem = &self.parts.part(part).problem;
-            let least = || problem.options().map(|option| problem.cost(option).min(0)).sum();
             if known[part].is_solvable {
                 self.cost(known, part, 0)
             } else {
-                known[part].bound.unwrap_or_else(least)
+                known[part].bound.unwrap_or_else(|| trivial_bound(problem))
             }
         };
         case.parts.iter().map(of_part).fold(self.parts.cost_of(case), i64::saturating_add)

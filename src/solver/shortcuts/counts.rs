@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::Parts;
+use super::asking::is_finished;
 use super::screening::{Goal, Screening};
-use super::{Parts, is_finished};
 use crate::count::Count;
 use crate::engine::{Flow, Visitor};
 use crate::presolve::Case;

@@ -5,8 +5,9 @@
 
 use itertools::Itertools;
 
+use super::Parts;
+use super::asking::{ask, is_finished, pose};
 use super::screening::{Goal, Known, Screening};
-use super::{Parts, ask, is_finished};
 use crate::engine::{Flow, Halt, Technique, Visitor};
 use crate::presolve::Case;
 use crate::problem::OptionId;
@@ -204,20 +205,21 @@ impl<'a> Odometer<'a> {
         if is_complete {
             return Ok(());
         }
-        let (own, mut inner, mut halt) = (self.parts.part(part), context.apart(), None);
+        let (own, mut inner) = (self.parts.part(part), context.apart());
         let mut show_if_new = |solution: &[OptionId]| {
             let solution = own.lifted(solution).collect_vec();
             if solutions.contains(&solution) {
                 return Ok(());
             }
-            visitor(&mut inner, &solution).inspect_err(|&cause| halt = Some(cause))
+            visitor(&mut inner, &solution)
         };
         let settings = Settings {
             progress: context.settings.progress.filter(|_| self.is_watched),
             ..self.parts.settings(context)
         };
-        let findings = self.parts.ask(context, part, Question::Solutions, &settings, Some(&mut show_if_new));
+        let reply = pose(context, &own.problem, Question::Solutions, &settings, None, Some(&mut show_if_new));
+        let findings = self.parts.findings_of(context, reply.report);
         context.work.absorb(&inner.work);
-        if is_finished(&findings)? { Ok(()) } else { Err(halt.unwrap_or(Halt::Enough)) }
+        if is_finished(&findings)? { Ok(()) } else { reply.visitor_flow.and(Err(Halt::Enough)) }
     }
 }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Parts, ask, is_finished, visit_watched};
+use super::Parts;
+use super::asking::{Reply, ask, is_finished, pose};
 use crate::count::Count;
-use crate::engine::{Flow, Halt, Technique, Visitor};
+use crate::engine::{Flow, Technique, Visitor};
 use crate::presolve::{Copies, Dial, Part};
 use crate::problem::OptionId;
 use crate::scramble::scramble;
@@ -15,8 +16,8 @@ use crate::solver::report::Findings;
 use crate::solver::watch::{Standing, Watcher};
 use crate::solver::{Report, Settings, sample};
 
-/// Fewer copies than this part of the options are not worth asking anew for.
-const FEWEST_COPIES: usize = 16;
+/// It is worth asking anew if at least one option in so many is a copy.
+const OPTIONS_PER_COPY: usize = 16;
 /// Weighing the solutions one by one is worth it if there are no more than so many for each node that counting them took.
 const SOLUTIONS_PER_NODE: u64 = 4;
 /// A count that was cut by more symmetries than this says little about a visit.
@@ -39,21 +40,11 @@ impl Merged {
             problem.has_costs().then(|| problem.options().map(|option| problem.cost(option)).collect_vec());
         let copies = Copies::of(problem, costs.as_deref());
         let kept = problem.options().filter(|&option| copies.is_kept(option)).collect_vec();
-        if FEWEST_COPIES * (problem.options().len() - kept.len()) < problem.options().len() {
+        if OPTIONS_PER_COPY * (problem.options().len() - kept.len()) < problem.options().len() {
             return None;
         }
         let kept = Part::of_options(problem, kept, costs.as_deref());
         Some(Self { whole, copies, kept })
-    }
-
-    fn ask(
-        &self,
-        context: &mut Context,
-        question: Question,
-        settings: &Settings,
-        visitor: Option<Visitor>,
-    ) -> Report {
-        ask(context, &self.kept.problem, question, settings, visitor)
     }
 
     /// A solution of the root, from one of the kept options in the part's numbers and the place of each of its dials.
@@ -85,7 +76,6 @@ impl Merged {
             start: Some(&start),
             ..self.whole.settings(context)
         };
-        let mut halt = None;
         let mut show_copies = |solution: &[OptionId]| {
             let solution = self.kept.lifted(solution).collect_vec();
             let dials = self.copies.dials(&solution, &self.whole.part(0).problem);
@@ -100,15 +90,20 @@ impl Merged {
                 places[next] += 1;
             }
         };
-        let mut note_halt =
-            |solution: &[OptionId]| show_copies(solution).inspect_err(|&cause: &Halt| halt = Some(cause));
         let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
         context.work.note(Technique::Copies);
-        let Report { findings, plan, .. } =
-            visit_watched(context, &self.kept.problem, &settings, &mut lift, &mut note_halt)?;
-        context.plan.adopt("merging", plan);
-        halt.map_or(Ok(()), Err)?;
-        Ok(findings.lifted(base_cost, &lifted))
+        let reply = pose(
+            context,
+            &self.kept.problem,
+            Question::Solutions,
+            &settings,
+            Some(&mut lift),
+            Some(&mut show_copies),
+        );
+        reply.watcher_flow?;
+        context.plan.adopt("merging", reply.report.plan);
+        reply.visitor_flow?;
+        Ok(reply.report.findings.lifted(base_cost, &lifted))
     }
 
     /// `None` if the solutions are too many to weigh. The frontier or the cache then does as well with the copies.
@@ -122,7 +117,8 @@ impl Merged {
             return self.multiply(context, &weight, question, visitor).map(Some);
         }
         let settings = self.whole.settings(context);
-        let (part, count) = (self.whole.part(0), self.ask(context, Question::Count, &settings, None));
+        let (part, count) =
+            (self.whole.part(0), ask(context, &self.kept.problem, Question::Count, &settings, None));
         if question == Question::Count && count.stop().is_some() {
             return Ok(Some(count.findings));
         }
@@ -162,7 +158,8 @@ impl Merged {
             Ok(())
         };
         if !count.findings.found.is_zero() {
-            let findings = self.ask(context, Question::Solutions, &settings, Some(&mut weigh)).findings;
+            let findings =
+                ask(context, &self.kept.problem, Question::Solutions, &settings, Some(&mut weigh)).findings;
             if question == Question::Count {
                 return Ok(Some(Findings { found: total.max(count.findings.found), ..findings }));
             }
@@ -189,19 +186,20 @@ impl Merged {
             seed: Some(scramble(outer.seed.unwrap_or(0))),
             ..self.whole.settings(context)
         };
-        let (mut draw, mut halt) = (0, None);
+        let mut draw = 0;
         let mut show = |solution: &[OptionId]| {
             draw += 1;
             let solution =
                 self.turned_at_random(&self.kept.lifted(solution).collect_vec(), sample::stream(outer, draw));
-            visitor(&solution).inspect_err(|&cause| halt = Some(cause))
+            visitor(&solution)
         };
         let factor = if question == Question::Count { weight.clone() } else { Count::ONE };
-        let Report { findings, plan, .. } =
-            context.progress.scaled(factor, || self.ask(context, question, &settings, Some(&mut show)));
+        let Reply { report: Report { findings, plan, .. }, visitor_flow, .. } = context
+            .progress
+            .scaled(factor, || pose(context, &self.kept.problem, question, &settings, None, Some(&mut show)));
         context.work.note(Technique::CommonWeight);
         context.plan.adopt("merging", plan);
-        halt.map_or(Ok(()), Err)?;
+        visitor_flow?;
         let found = findings.found.times(weight);
         if question != Question::Count {
             is_finished(&findings)?;

@@ -2,27 +2,28 @@
 //!
 //! A shortcut is looked for once a short try has not settled the question. The smaller questions look for their own.
 
+mod asking;
 mod cheapest;
 mod counts;
 mod listing;
 mod merged;
 mod screening;
 
+pub use asking::{ask, visit_watched};
 use merged::Merged;
 
 use super::context::Context;
-use super::model::Posing;
 use super::plan::{Extent, Method, Survey};
-use super::questions::{self, Question};
+use super::questions::Question;
 use super::report::Findings;
 use super::root::Root;
 use super::watch::Watcher;
-use super::{Effort, Engine, Report, Settings, Stop};
+use super::{Effort, Engine, Report, Settings};
 use crate::count::Count;
 use crate::engine::sparse::{State, Status};
 use crate::engine::{Flow, Run, Technique, Visitor};
-use crate::presolve::{Decomposition, Part};
-use crate::problem::{Assumptions, OptionId, Problem};
+use crate::presolve::{Case, Decomposition, Part};
+use crate::problem::{OptionId, Problem};
 
 /// A single part is a shortcut if it has no more than this share of the entries.
 const SHRUNK: f64 = 0.75;
@@ -48,7 +49,7 @@ pub struct Parts {
 }
 
 impl Shortcut {
-    /// One that costs next to nothing, for an open root.
+    /// One that needs no decision, and so costs next to nothing to find. The root must be open.
     pub fn certain(context: &mut Context, root: &Root, is_priced: bool) -> Option<Self> {
         let Settings { engine, tuning, growth, .. } = *context.settings;
         if engine != Engine::Auto || !tuning.takes_shortcuts {
@@ -174,12 +175,17 @@ impl Parts {
         &self.decomposition.parts[number]
     }
 
+    /// What each solution of a case costs besides those of its parts.
+    fn cost_of(&self, case: &Case) -> i64 {
+        let costs = self.costs.iter().flat_map(|costs| case.taken.iter().map(|option| costs[option.index()]));
+        self.base_cost + costs.sum::<i64>()
+    }
+
     /// The settings for a question about one part.
     fn settings<'a>(&self, context: &Context<'a>) -> Settings<'a> {
         Settings { growth: self.growth, seed: None, effort: Effort::Exhaustive, ..context.inner_settings() }
     }
 
-    /// Asks about a part. If that is all there is, the report tells of its method.
     fn ask(
         &self,
         context: &mut Context,
@@ -192,59 +198,11 @@ impl Parts {
         self.findings_of(context, report)
     }
 
+    /// If there is only one part, the plan goes on with the plan of its report.
     fn findings_of(&self, context: &mut Context, report: Report) -> Findings {
         if self.decomposition.parts.len() == 1 {
             context.plan.adopt("simplification", report.plan);
         }
         report.findings
-    }
-}
-
-/// Asks a question about another problem, in the time that is left.
-pub fn ask(
-    context: &mut Context,
-    problem: &Problem,
-    question: Question,
-    settings: &Settings,
-    visitor: Option<Visitor>,
-) -> Report {
-    pose(context, &Posing::new(problem, visitor.map(|visitor| visitor as _)), question, settings)
-}
-
-/// Visits the solutions of another problem. A halt of the watcher's ends the whole question.
-pub fn visit_watched(
-    context: &mut Context,
-    problem: &Problem,
-    settings: &Settings,
-    watcher: Watcher,
-    visitor: Visitor,
-) -> Flow<Report> {
-    let mut halt = None;
-    let mut note_halt = |standing: &_| watcher(standing).inspect_err(|&cause| halt = Some(cause));
-    let report = pose(
-        context,
-        &Posing::new(problem, Some(visitor)).watched_by(&mut note_halt),
-        Question::Solutions,
-        settings,
-    );
-    halt.map_or(Ok(report), Err)
-}
-
-fn pose(context: &mut Context, posing: &Posing<Problem>, question: Question, settings: &Settings) -> Report {
-    let settings =
-        Settings { time_limit: context.signals.time_left(), assumptions: Assumptions::none(), ..*settings };
-    let mut report = questions::answer(posing, question, &settings);
-    context.work.absorb(&report.work);
-    // A proof is of the other problem.
-    report.findings.proof = None;
-    report
-}
-
-/// Passes on what stopped a question from outside. Else says whether it came to its end.
-fn is_finished(findings: &Findings) -> Flow<bool> {
-    match findings.stop {
-        None => Ok(true),
-        Some(Stop::Visitor) => Ok(false),
-        Some(stop) => Err(stop.into()),
     }
 }

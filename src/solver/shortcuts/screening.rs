@@ -5,7 +5,8 @@
 
 use itertools::Itertools;
 
-use super::{Parts, is_finished, visit_watched};
+use super::Parts;
+use super::asking::{is_finished, visit_watched};
 use crate::engine::{Flow, Halt};
 use crate::presolve::Case;
 use crate::problem::{OptionId, Problem};
@@ -114,13 +115,7 @@ impl<'a> Screening<'a> {
         let most = context.settings.effort.most_steps();
         let steps = if is_awaited { most } else { self.steps.min(most) };
         for &part in parts {
-            self.look(
-                context,
-                part,
-                1,
-                if steps == u64::MAX { Effort::UniquenessCheck } else { Effort::Bounded(steps) },
-                watcher,
-            )?;
+            self.look(context, part, 1, Effort::within(steps), watcher)?;
             if self.known[part].is_exhausted && !self.known[part].is_solvable {
                 self.drop_cases_with(part);
                 return Ok(true);
@@ -185,13 +180,5 @@ impl Known {
         let incumbents = self.incumbent.take().into_iter().chain(incumbents.first().cloned());
         self.incumbent = incumbents.min_by_key(|solution| problem.cost_of(solution));
         self.bound = self.bound.max(bound);
-    }
-}
-
-impl Parts {
-    /// What each solution of a case costs besides those of its parts.
-    pub(super) fn cost_of(&self, case: &Case) -> i64 {
-        let costs = self.costs.iter().flat_map(|costs| case.taken.iter().map(|option| costs[option.index()]));
-        self.base_cost + costs.sum::<i64>()
     }
 }
