@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::context::Context;
 use super::model::Posed;
 use super::report::Findings;
-use super::watch::{Standing, trivial_bound};
+use super::watch::{CostStanding, trivial_bound};
 use super::{Progress, Settings, Stop};
 use crate::engine::{Flow, Halt};
 use crate::problem::OptionId;
@@ -21,7 +21,7 @@ pub struct Keeper<'a> {
     settings: &'a Settings<'a>,
     progress: &'a Progress,
     /// Each incumbent has its options ascending.
-    standing: RefCell<Option<Standing>>,
+    standing: RefCell<Option<CostStanding>>,
     shown: Cell<u64>,
     is_gap_met: Cell<bool>,
 }
@@ -58,11 +58,11 @@ impl<'a> Keeper<'a> {
         if problem.check(&start).and_then(|()| self.settings.assumptions.check(has)).is_err() {
             return Ok(());
         }
-        self.hear(&Standing { incumbents: vec![start], bound: trivial_bound(problem) })
+        self.hear(&CostStanding { incumbents: vec![start], bound: trivial_bound(problem) })
     }
 
     /// Halts once the gap is met.
-    pub fn hear(&self, news: &Standing) -> Flow {
+    pub fn hear(&self, news: &CostStanding) -> Flow {
         // Telling whether an incumbent is of a new class could take long.
         if self.settings.is_distinct && self.shown.get() > 0 {
             return Ok(());
@@ -76,7 +76,7 @@ impl<'a> Keeper<'a> {
     /// Shows the puzzle's visitor its next solution.
     pub fn show(&self, solution: &[OptionId]) -> Flow {
         if self.shown.get() == 0 && self.settings.orders_by_cost(self.puzzle.problem()) {
-            let news = Standing { incumbents: vec![solution.to_vec()], bound: self.cost(solution) };
+            let news = CostStanding { incumbents: vec![solution.to_vec()], bound: self.cost(solution) };
             self.puzzle.tell(&self.merge(&news, self.settings.watched))?;
         }
         self.shown.set(self.shown.get() + 1);
@@ -98,7 +98,8 @@ impl<'a> Keeper<'a> {
         if findings.bound.is_none() && !(is_cut_short && self.standing.borrow().is_some()) {
             return findings;
         }
-        let last = Standing { incumbents: findings.incumbents, bound: findings.bound.unwrap_or(i64::MIN) };
+        let last =
+            CostStanding { incumbents: findings.incumbents, bound: findings.bound.unwrap_or(i64::MIN) };
         let most = last.incumbents.len().max(self.room());
         let mut standing = self.merge(&last, most);
         let mut flow = self.puzzle.tell(&standing);
@@ -133,19 +134,20 @@ impl<'a> Keeper<'a> {
     }
 
     /// Keeps so many incumbents. Of equally cheap ones the earlier comes first.
-    fn merge(&self, news: &Standing, most: usize) -> Standing {
+    fn merge(&self, news: &CostStanding, most: usize) -> CostStanding {
         let (known, bound) =
             self.standing.take().map_or((Vec::new(), i64::MIN), |old| (old.incumbents, old.bound));
         let heard =
             news.incumbents.iter().map(|solution| solution.iter().copied().sorted_unstable().collect_vec());
         let incumbents = known.into_iter().chain(heard).unique().in_order_by(|solution| self.cost(solution));
-        let standing = Standing { incumbents: incumbents.take(most).collect(), bound: bound.max(news.bound) };
+        let standing =
+            CostStanding { incumbents: incumbents.take(most).collect(), bound: bound.max(news.bound) };
         self.publish(&standing);
         self.standing.replace(Some(standing.clone()));
         standing
     }
 
-    fn publish(&self, standing: &Standing) {
+    fn publish(&self, standing: &CostStanding) {
         let problem = self.puzzle.problem();
         let best = standing.incumbents.first().map(|best| problem.in_cost_units(self.cost(best)));
         self.progress.set_costs(best, problem.in_cost_units(standing.bound));
@@ -153,7 +155,7 @@ impl<'a> Keeper<'a> {
 
     /// Whether there are as many incumbents as are still wanted, and each is close enough to the bound. As in MIP solvers,
     /// the gap is a share of the incumbent's cost, whatever its sign.
-    fn is_within_gap(&self, Standing { incumbents, bound }: &Standing) -> bool {
+    fn is_within_gap(&self, CostStanding { incumbents, bound }: &CostStanding) -> bool {
         let Settings { gap, wanted, .. } = *self.settings;
         let lacking = usize::try_from(wanted.saturating_sub(self.shown.get())).unwrap_or(usize::MAX).max(1);
         let is_close = |solution: &Vec<OptionId>| {

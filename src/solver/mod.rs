@@ -56,8 +56,8 @@ pub(crate) use settings::{Effort, Settings};
 pub use solutions::Solutions;
 pub use trace::Trace;
 pub(crate) use tuning::Tuning;
+use watch::CostStanding;
 pub(crate) use watch::Improvement;
-use watch::Standing;
 
 use crate::count::Count;
 use crate::engine::{Flow, Halt};
@@ -278,9 +278,10 @@ impl<'a, M: Model> Solver<'a, M> {
         orbit: &RefCell<Option<Count>>,
         visitor: model::PartVisitor<M::Part>,
     ) -> Report {
-        let (has_shown, mut told) = (Cell::new(false), Standing { incumbents: Vec::new(), bound: i64::MIN });
+        let (has_shown, mut told) =
+            (Cell::new(false), CostStanding { incumbents: Vec::new(), bound: i64::MIN });
         let mut tell =
-            |standing: &Standing| if has_shown.get() { Ok(()) } else { told.catch_up(standing, watcher) };
+            |standing: &CostStanding| if has_shown.get() { Ok(()) } else { told.catch_up(standing, watcher) };
         let mut show = |parts: &[M::Part]| {
             has_shown.set(true);
             visitor(parts)

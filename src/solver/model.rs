@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::report::Findings;
-use super::watch::{Standing, Watcher};
+use super::watch::{CostStanding, Watcher};
 use crate::count::Count;
 use crate::engine::dense;
 use crate::engine::{Budgeted, Flow, Run, Visitor};
@@ -148,7 +148,7 @@ pub(super) trait Posed {
     /// Shows the visitor the solution that these options stand for.
     fn show(&self, options: &[OptionId]) -> Flow;
     /// Tells the watcher, if there is one.
-    fn tell(&self, standing: &Standing) -> Flow;
+    fn tell(&self, standing: &CostStanding) -> Flow;
     /// Notes the size of the class of the solutions that are shown from now on.
     fn tell_orbit(&self, orbit: Option<Count>);
     /// If there is a backtracker, gives `work` its search and a visitor for what that finds.
@@ -228,7 +228,7 @@ impl<M: Model> Posed for Posing<'_, M> {
         self.show_decoded(self.matrix(), options)
     }
 
-    fn tell(&self, standing: &Standing) -> Flow {
+    fn tell(&self, standing: &CostStanding) -> Flow {
         self.watcher.as_ref().map_or(Ok(()), |watcher| watcher.borrow_mut()(standing))
     }
 

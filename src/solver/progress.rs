@@ -26,7 +26,7 @@ use crate::split::threads::lock;
 pub struct Progress {
     /// Solutions reached one by one.
     pub(crate) visited: AtomicU64,
-    standing: Mutex<Standing>,
+    figures: Mutex<Figures>,
     /// While one part of a problem is counted: how many solutions of the whole each of its own stands for.
     factors: Mutex<Vec<Count>>,
     listener: Option<Listener>,
@@ -41,7 +41,7 @@ impl fmt::Debug for Listener {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Standing {
+struct Figures {
     /// Solutions counted in bulk.
     counted: Count,
     share: Option<f64>,
@@ -106,44 +106,44 @@ impl Progress {
 
     /// Roughly how much of the search is done, from 0 to 1; `None` while there is no telling.
     pub fn share_done(&self) -> Option<f64> {
-        let standing = lock(&self.standing);
-        standing.forecast.map(Forecast::share).or(standing.share)
+        let figures = lock(&self.figures);
+        figures.forecast.map(Forecast::share).or(figures.share)
     }
 
     /// How much longer a count is expected to take, once it has gone on for a second or so. Possibly infinite.
     pub fn seconds_left(&self) -> Option<f64> {
-        lock(&self.standing).forecast.map(Forecast::seconds_left)
+        lock(&self.figures).forecast.map(Forecast::seconds_left)
     }
 
     /// The solutions so far.
     pub fn solutions(&self) -> Count {
         let mut solutions = Count::from(self.visited.load(Relaxed));
-        solutions += &lock(&self.standing).counted;
+        solutions += &lock(&self.figures).counted;
         solutions.times(&Count::product(lock(&self.factors).clone()))
     }
 
     /// With costs: that of the cheapest solution that has been met and not yet shown.
     pub fn best_cost(&self) -> Option<Decimal> {
-        lock(&self.standing).best_cost
+        lock(&self.figures).best_cost
     }
 
     /// With costs: the least that a solution not yet shown can cost.
     pub fn bound(&self) -> Option<Decimal> {
-        lock(&self.standing).bound
+        lock(&self.figures).bound
     }
 
     /// While a conflict is being shrunk: how many constraints it has, and how many of them are known to be needed.
     pub(crate) fn conflict(&self) -> Option<(usize, usize)> {
-        lock(&self.standing).conflict
+        lock(&self.figures).conflict
     }
 
     pub(crate) fn set_conflict(&self, kept: usize, needed: usize) {
-        *lock(&self.standing) = Standing { conflict: Some((kept, needed)), ..Standing::default() };
+        *lock(&self.figures) = Figures { conflict: Some((kept, needed)), ..Figures::default() };
     }
 
     pub(crate) fn reset(&self) {
         self.visited.store(0, Relaxed);
-        *lock(&self.standing) = Standing::default();
+        *lock(&self.figures) = Figures::default();
     }
 
     /// Does `work`, whose solutions each stand for so many.
@@ -156,7 +156,7 @@ impl Progress {
         let solutions = solutions.divided_by(&Count::product(factors[..factors.len() - 1].to_vec()));
         self.visited.store(0, Relaxed);
         factors.pop();
-        lock(&self.standing).counted = solutions;
+        lock(&self.figures).counted = solutions;
         result
     }
 
@@ -164,41 +164,41 @@ impl Progress {
         let factors = lock(&other.factors).clone();
         *lock(&self.factors) = factors;
         self.visited.store(other.visited.load(Relaxed), Relaxed);
-        let standing = lock(&other.standing).clone();
-        *lock(&self.standing) = standing;
+        let figures = lock(&other.figures).clone();
+        *lock(&self.figures) = figures;
     }
 
     pub(crate) fn set(&self, counted: Count, share: Option<f64>) {
         self.visited.store(0, Relaxed);
-        *lock(&self.standing) = Standing { counted, share, ..Standing::default() };
+        *lock(&self.figures) = Figures { counted, share, ..Figures::default() };
         self.tell_listener();
     }
 
     pub(crate) fn set_costs(&self, best_cost: Option<Decimal>, bound: Decimal) {
-        let standing = &mut lock(&self.standing);
-        (standing.best_cost, standing.bound) =
+        let figures = &mut lock(&self.figures);
+        (figures.best_cost, figures.bound) =
             (best_cost, Some(best_cost.map_or(bound, |best| best.min(bound))));
     }
 
     pub(crate) fn set_forecast(&self, forecast: Forecast) {
-        lock(&self.standing).forecast = Some(forecast);
+        lock(&self.figures).forecast = Some(forecast);
     }
 
     pub(crate) fn follow(&self, backlog: &Backlog) {
         let (counted, done) = backlog.standing();
-        let mut standing = lock(&self.standing);
+        let mut figures = lock(&self.figures);
         self.visited.store(0, Relaxed);
-        (standing.counted, standing.share) = (counted, Some(done));
-        drop(standing);
+        (figures.counted, figures.share) = (counted, Some(done));
+        drop(figures);
         self.tell_listener();
     }
 
     pub(crate) fn begin_pass(&self) {
-        lock(&self.standing).share = None;
+        lock(&self.figures).share = None;
     }
 
     pub(crate) fn advance(&self, share: f64) {
-        let done = &mut lock(&self.standing).share;
+        let done = &mut lock(&self.figures).share;
         *done = Some((done.unwrap_or(0.0) + share).min(1.0));
     }
 }

@@ -11,7 +11,7 @@ use crate::problem::{OptionId, Problem};
 
 /// How far a visit by cost has come with the solutions that it has not shown.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct CostStanding {
     /// The cheapest that it has met, cheapest first. It may have met more.
     pub incumbents: Vec<Vec<OptionId>>,
     /// No solution that has not been shown costs less.
@@ -24,7 +24,7 @@ pub enum Improvement<'a> {
     Bound(i64),
 }
 
-impl Standing {
+impl CostStanding {
     /// Takes on a later standing, and tells what has improved. That must be a [keeper's](super::keeper), whose best
     /// incumbent changes only for a cheaper one.
     pub fn catch_up(&mut self, later: &Self, tell: &mut dyn FnMut(Improvement) -> Flow) -> Flow {
@@ -51,7 +51,7 @@ pub fn trivial_bound(problem: &Problem) -> i64 {
 }
 
 /// Its halt ends the search, as a visitor's does.
-pub type Watcher<'a> = &'a mut dyn FnMut(&Standing) -> Flow;
+pub type Watcher<'a> = &'a mut dyn FnMut(&CostStanding) -> Flow;
 
 /// Tells a watcher of the given problem how a search of the presolved one stands.
 pub struct Reporter<'a> {
@@ -77,11 +77,11 @@ impl<'a> Reporter<'a> {
             return Ok(());
         }
         let incumbents = shortlist.solutions().take(self.wanted).map(<[_]>::to_vec).collect();
-        self.pass_on(&Standing { incumbents, bound })
+        self.pass_on(&CostStanding { incumbents, bound })
     }
 
     /// For a standing in the options of the presolved problem.
-    pub fn pass_on(&mut self, standing: &Standing) -> Flow {
+    pub fn pass_on(&mut self, standing: &CostStanding) -> Flow {
         (self.watcher)(&standing.lifted(0, &|solution| self.presolved.lifted(solution)))
     }
 }

@@ -181,14 +181,14 @@ impl<'a> Assignment<'a> {
             is_stored: self.save.is_some(),
             time_to_plan: self.glance.map(|glance| glance.time_to_plan(context.signals)),
         };
-        let Choice { survey, findings, memory, timing, .. } = plan::choose(context, &mut root, &scope)?;
+        let Choice { prospects, findings, memory, timing, .. } = plan::choose(context, &mut root, &scope)?;
         if let Some(findings) = findings {
             self.backlog.conclude(findings.found.clone());
             return Ok(findings);
         }
         let aim = tuning.cube_steps + tuning.cube_steps_per_entry * root.problem().entry_count() as u64;
         // Shares are of this shard, and the extent is of them all.
-        let steps = survey.extent.steps / self.shard.of as f64;
+        let steps = prospects.extent.steps / self.shard.of as f64;
         // What lies above the cubes is never cached, so the cache gets them as large as can be afforded.
         let coarse = Grain::fixed(1.0 / (CACHED_CUBES_PER_THREAD * threads as f64));
         let limit = aim * tuning.cube_overrun;

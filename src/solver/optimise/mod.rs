@@ -30,8 +30,8 @@ use crate::sorting::InOrder;
 /// Few enough to be printed in the moment that is left after a stop.
 const MOST_INCUMBENTS: usize = 1000;
 
-/// How far a visit has come.
-struct Standing<'a> {
+/// The cheapest solutions that a visit has met and not shown, and the bound that will prove them.
+struct Candidates<'a> {
     shortlist: Shortlist<'a>,
     /// No solution that is missing from the list, and has not been shown, costs less.
     bound: i64,
@@ -69,22 +69,22 @@ fn by_cutoff(
     let problem = presolved.problem();
     let mut reporter = Reporter::new(presolved, context.settings, watcher);
     let cutoff = Cutoff::new(problem);
-    let mut standing = Standing::new(problem, context.settings, cutoff.bound(&[]));
+    let mut candidates = Candidates::new(problem, context.settings, cutoff.bound(&[]));
     let mut passes = || {
-        while standing.bound < i64::MAX {
+        while candidates.bound < i64::MAX {
             cutoff.cost.set(i64::MAX);
             let mut offer = |options: &[OptionId]| {
-                standing.shortlist.offer(problem.cost_of(options), options.iter().copied());
-                cutoff.cost.set(standing.shortlist.cutoff());
-                reporter.tell(&standing.shortlist, standing.bound)
+                candidates.shortlist.offer(problem.cost_of(options), options.iter().copied());
+                cutoff.cost.set(candidates.shortlist.cutoff());
+                reporter.tell(&candidates.shortlist, candidates.bound)
             };
             let search = &mut |run: &mut Run| root::search_in_own_order(problem, engine, Some(&cutoff), run);
             context.tally(Budget::Unlimited, Some(&mut offer), search).is_exhausted?;
-            standing.show_proved(i64::MAX, context.signals, visitor)?;
+            candidates.show_proved(i64::MAX, context.signals, visitor)?;
         }
         Ok(Findings::default())
     };
-    passes().or_else(|halt| standing.stopped(halt, presolved))
+    passes().or_else(|halt| candidates.stopped(halt, presolved))
 }
 
 fn by_bounds(
@@ -100,16 +100,16 @@ fn by_bounds(
     let begun =
         if start.is_empty() { Ok(()) } else { search.start_from(context, &root.presolved.lowered(start)) };
     let flow = begun.and_then(|()| search.visit(context, &mut reporter, visitor));
-    let (standing, lookout) = search.into_results();
+    let (candidates, lookout) = search.into_results();
     match (flow, lookout.exit) {
         (_, Some(Exit::Shortcut(shortcut))) => {
-            let own = standing.known(root.presolved);
-            let best = standing.shortlist.solutions().next().map(<[_]>::to_vec);
+            let own = candidates.known(root.presolved);
+            let best = candidates.shortlist.solutions().next().map(<[_]>::to_vec);
             let start = best.unwrap_or_else(|| root.presolved.lowered(start));
             by_shortcut(context, root, &shortcut, own, &start, &mut reporter, visitor)
         }
-        (_, Some(Exit::EffortSpent)) => Ok(standing.incumbents(Halt::Enough, root.presolved)),
-        (flow, None) => flow.or_else(|halt| standing.stopped(halt, root.presolved)),
+        (_, Some(Exit::EffortSpent)) => Ok(candidates.incumbents(Halt::Enough, root.presolved)),
+        (flow, None) => flow.or_else(|halt| candidates.stopped(halt, root.presolved)),
     }
 }
 
@@ -143,7 +143,7 @@ fn by_shortcut(
     Ok(findings)
 }
 
-impl<'a> Standing<'a> {
+impl<'a> Candidates<'a> {
     fn new(problem: &'a Problem, settings: &Settings, bound: i64) -> Self {
         Self { shortlist: Shortlist::new(problem, settings.wanted, settings.memory), bound }
     }

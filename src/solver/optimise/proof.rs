@@ -25,7 +25,7 @@ const BYTES_PER_STEP: usize = 64;
 /// After a round, each searcher puts so many of its best nodes up to be dealt anew.
 const NODES_DEALT: usize = 8;
 
-pub struct Proof<'a> {
+pub struct ProofSearch<'a> {
     root: RootSolver,
     /// On a large problem it has a bound and reduced costs long before the simplex.
     sifting: Option<Sifting>,
@@ -48,7 +48,7 @@ struct Pass<'a> {
     searchers: Vec<Tree<'a>>,
 }
 
-impl<'a> Proof<'a> {
+impl<'a> ProofSearch<'a> {
     pub fn new(programme: &Arc<Programme>, settings: &Settings) -> Self {
         Self {
             root: RootSolver::new(programme.clone()),

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::Standing;
+use super::Candidates;
 use super::heuristics::{Outlook, PrimalHeuristics};
 use super::lookout::Lookout;
-use super::proof::Proof;
+use super::proof::ProofSearch;
 use super::round;
 use crate::engine::costs::primal::Brief;
 use crate::engine::costs::{Programme, Pseudocosts, complete};
@@ -33,7 +33,7 @@ const STEPS_BEFORE_HUNTING_HARD: u64 = 1 << 28;
 pub struct Search<'s, 'a> {
     root: &'s Root<'a>,
     programme: Arc<Programme>,
-    proof: Proof<'a>,
+    proof: ProofSearch<'a>,
     heuristics: PrimalHeuristics<'a>,
     pseudocosts: Pseudocosts,
     portfolio: Option<Portfolio<'a>>,
@@ -42,7 +42,7 @@ pub struct Search<'s, 'a> {
     /// Those of all the rounds.
     steps: u64,
     lookout: Lookout,
-    standing: Standing<'a>,
+    candidates: Candidates<'a>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -51,27 +51,27 @@ impl<'s, 'a> Search<'s, 'a> {
         let programme = Arc::new(Programme::new(&root.state, costs, base));
         Self {
             root,
-            proof: Proof::new(&programme, settings),
+            proof: ProofSearch::new(&programme, settings),
             heuristics: PrimalHeuristics::new(settings),
             pseudocosts: Pseudocosts::default(),
             portfolio: None,
             plain_steps: None,
             steps: 0,
             lookout: Lookout::default(),
-            standing: Standing::new(root.problem(), settings, programme.lower_bound),
+            candidates: Candidates::new(root.problem(), settings, programme.lower_bound),
             programme,
         }
     }
 
-    pub fn into_results(self) -> (Standing<'a>, Lookout) {
-        (self.standing, self.lookout)
+    pub fn into_results(self) -> (Candidates<'a>, Lookout) {
+        (self.candidates, self.lookout)
     }
 
     /// Makes an incumbent of these options, if they need nothing more than what they force.
     pub fn start_from(&mut self, context: &mut Context, options: &[OptionId]) -> Flow {
         let mut state = self.root.state.clone();
         if context.run(|_, run| complete(&mut state, options.iter().copied(), run))? {
-            self.programme.offer(&state.trail.chosen, &mut self.standing.shortlist);
+            self.programme.offer(&state.trail.chosen, &mut self.candidates.shortlist);
         }
         Ok(())
     }
@@ -82,39 +82,39 @@ impl<'s, 'a> Search<'s, 'a> {
         reporter: &mut Reporter,
         visitor: Visitor,
     ) -> Flow<Findings> {
-        while self.standing.bound <= self.programme.upper_bound {
-            reporter.tell(&self.standing.shortlist, self.standing.bound)?;
+        while self.candidates.bound <= self.programme.upper_bound {
+            reporter.tell(&self.candidates.shortlist, self.candidates.bound)?;
             let proved = if self.offer_all_if_few(context)? {
                 i64::MAX
             } else {
-                if !self.standing.shortlist.has_shown() {
+                if !self.candidates.shortlist.has_shown() {
                     self.lookout.look(context, self.root, self.steps)?;
                 }
                 self.take_round(context)?;
                 if let Some(refutation) = self.hunt(context)? {
                     return Ok(refutation.into());
                 }
-                self.proof.bound().max(self.standing.bound)
+                self.proof.bound().max(self.candidates.bound)
             };
-            if self.standing.shortlist.cutoff() <= proved {
+            if self.candidates.shortlist.cutoff() <= proved {
                 self.proof.drop_pass();
             }
             // Showing a solution makes room on the list, which a pass that is under way has not allowed for.
             if self.proof.is_within_pass() {
-                self.standing.bound = proved;
+                self.candidates.bound = proved;
             } else {
-                self.standing.show_proved(proved, context.signals, visitor)?;
+                self.candidates.show_proved(proved, context.signals, visitor)?;
             }
         }
         Ok(Findings::default())
     }
 
     fn take_round(&mut self, context: &mut Context) -> Flow {
-        let Self { root, programme, proof, heuristics, pseudocosts, standing, .. } = self;
+        let Self { root, programme, proof, heuristics, pseudocosts, candidates, .. } = self;
         let (settings, shortlist, was_at_root) =
-            (context.settings, &mut standing.shortlist, proof.is_at_root());
+            (context.settings, &mut candidates.shortlist, proof.is_at_root());
         let tuning = settings.tuning;
-        context.run(|_, run| proof.prepare(&root.state, standing.bound, shortlist, settings, run))?;
+        context.run(|_, run| proof.prepare(&root.state, candidates.bound, shortlist, settings, run))?;
         let pass = tuning.turn_steps_per_entry * programme.whole.size();
         let steps = (proof.steps / ROUNDS_SO_FAR)
             .min(tuning.longest_round)
@@ -128,7 +128,7 @@ impl<'s, 'a> Search<'s, 'a> {
             survey: survey.as_ref(),
             pseudocosts,
             incumbent: incumbent.as_deref(),
-            bound: standing.bound,
+            bound: candidates.bound,
         };
         let outlook = Outlook {
             proof_steps: proof.steps,
@@ -136,7 +136,7 @@ impl<'s, 'a> Search<'s, 'a> {
             pass,
             is_at_root: was_at_root,
             gap_closed: shortlist.best_cost().map(|best| {
-                (standing.bound - proof.root_bound()) as f64 / (best - proof.root_bound()).max(1) as f64
+                (candidates.bound - proof.root_bound()) as f64 / (best - proof.root_bound()).max(1) as f64
             }),
         };
         let mut turns = proof.turns(programme, &root.state, pseudocosts, steps, settings);
@@ -157,7 +157,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Bounds are wasted on a small tree, and if most of its solutions are wanted. True if it has offered every solution.
     fn offer_all_if_few(&mut self, context: &mut Context) -> Flow<bool> {
-        let Self { root, programme, standing: Standing { shortlist, .. }, .. } = self;
+        let Self { root, programme, candidates: Candidates { shortlist, .. }, .. } = self;
         let plain_steps = match self.plain_steps {
             Some(steps) => steps,
             // Even an estimate of so large a tree would take long.
@@ -186,7 +186,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn hunt<'c: 'a>(&mut self, context: &mut Context<'c>) -> Flow<Option<Refutation>> {
-        let (settings, shortlist) = (context.settings, &mut self.standing.shortlist);
+        let (settings, shortlist) = (context.settings, &mut self.candidates.shortlist);
         if shortlist.best_cost().is_some() || shortlist.has_shown() {
             self.portfolio = None;
             return Ok(None);

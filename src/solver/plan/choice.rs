@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::prospects::{Extent, Prospects, Trial};
 use super::refuter::Refuter;
-use super::survey::{Extent, Survey, Trial};
 use super::sweep;
 use super::{Cut, Method, Plan};
 use crate::compile::Memory;
@@ -67,7 +67,7 @@ impl Scope<'_> {
 /// A plan, and what the trials that chose it have left.
 pub struct Choice {
     pub plan: Plan,
-    pub survey: Survey,
+    pub prospects: Prospects,
     /// The total of the scope, if that is known already.
     pub findings: Option<Findings>,
     /// What the cache has learnt, if it is the method.
@@ -93,13 +93,13 @@ pub fn choose(context: &mut Context, root: &mut Root, scope: &Scope) -> Flow<Cho
             presolve: root.presolved.step_names(),
             ..Plan::new(Method::plain(context.settings.engine))
         },
-        survey: Survey::default(),
+        prospects: Prospects::default(),
         findings: (root.status == Status::Conflict).then(Findings::default),
         memory: None,
         timing: Timing::ByDives,
     };
     if root.status == Status::Open {
-        choice.survey.extent = context.run(|_, run| Extent::of(&mut root.state, run))?;
+        choice.prospects.extent = context.run(|_, run| Extent::of(&mut root.state, run))?;
         if context.settings.engine == Engine::Auto {
             choice.findings = match scope.time_to_plan {
                 Some(time) => choice.try_methods_for(time, context, root, scope)?,
@@ -141,8 +141,8 @@ impl Choice {
     ) -> Flow<Option<Findings>> {
         let tuning = context.settings.tuning;
         self.timing = Timing::Unknown;
-        self.survey = Survey::of(&mut root.state, self.survey.extent, tuning);
-        if self.survey.suits_frontier() {
+        self.prospects = Prospects::of(&mut root.state, self.prospects.extent, tuning);
+        if self.prospects.suits_frontier() {
             self.adopt(Method::Frontier, context);
         }
 
@@ -150,26 +150,27 @@ impl Choice {
         let has_solution = scope.is_resumed() || !scope.left.count.is_zero();
         let mut refuter = Refuter::new(has_solution, scope.longest_trial());
         let is_dense = root.is_dense();
-        let fair_share = |survey: &Survey| (survey.steps_if(is_dense) * tuning.share_for_hunting) as u64;
-        let steps = fair_share(&self.survey).min(tuning.hunting_steps_when_dense);
+        let fair_share =
+            |prospects: &Prospects| (prospects.steps_if(is_dense) * tuning.share_for_hunting) as u64;
+        let steps = fair_share(&self.prospects).min(tuning.hunting_steps_when_dense);
         if let Some(refutation) = refuter.go_on(context, root, steps)? {
             return Ok(Some(self.refuted(refutation)));
         }
 
         let to_sweep = self.cut_by_symmetry(context, root, scope)?;
-        let is_doubtful = self.survey.doubts_sweep(context.settings.memory);
-        if !self.survey.suits_frontier() || is_doubtful {
+        let is_doubtful = self.prospects.doubts_sweep(context.settings.memory);
+        if !self.prospects.suits_frontier() || is_doubtful {
             self.timing = Timing::ByDives;
         }
-        let steps = fair_share(&self.survey).min(tuning.hunting_steps_before_counting);
+        let steps = fair_share(&self.prospects).min(tuning.hunting_steps_before_counting);
         if let Some(refutation) = refuter.go_on(context, root, steps)? {
             return Ok(Some(self.refuted(refutation)));
         }
 
-        if self.survey.suits_frontier() && sweep::are_few(&to_sweep) {
+        if self.prospects.suits_frontier() && sweep::are_few(&to_sweep) {
             self.adopt(Method::Frontier, context);
             let start = Instant::now();
-            let total = sweep::try_frontier(context, root, &self.survey, &to_sweep, scope);
+            let total = sweep::try_frontier(context, root, &self.prospects, &to_sweep, scope);
             if let Some(share) = context.progress.share_done().filter(|&share| share > 0.0 && !is_doubtful) {
                 self.timing = Timing::Measured(start.elapsed().as_secs_f64() / share);
             }
@@ -177,10 +178,10 @@ impl Choice {
                 return Ok(Some(Findings::total(total)));
             }
             // The cache could not hold a doubtful sweep either.
-            self.survey.favours_sweep = !is_doubtful;
+            self.prospects.favours_sweep = !is_doubtful;
         }
         self.timing = Timing::ByDives;
-        let is_sparse = Kind::of(&root.state, tuning).is_sparse(is_dense) && !self.survey.favours_sweep;
+        let is_sparse = Kind::of(&root.state, tuning).is_sparse(is_dense) && !self.prospects.favours_sweep;
         if is_sparse {
             if let Some(total) = self.try_cache(context, root, tuning.shortest_trial * SHORT_TRIALS, scope)? {
                 return Ok(Some(Findings::total(total)));
@@ -200,7 +201,7 @@ impl Choice {
         let least = if is_sparse { tuning.hunting_steps_before_counting } else { 0 };
         let most =
             if self.plan.method == Method::Cache { tuning.hunting_steps_when_sparse } else { u64::MAX };
-        let share = fair_share(&self.survey);
+        let share = fair_share(&self.prospects);
         if let Some(refutation) = refuter.go_on(context, root, share.min(most).max(least))? {
             return Ok(Some(self.refuted(refutation)));
         }
@@ -232,17 +233,17 @@ impl Choice {
     fn cut_by_symmetry(&mut self, context: &mut Context, root: &Root, scope: &Scope) -> Flow<Vec<Cube>> {
         let uncut = vec![Cube::ROOT];
         if !scope.is_uncut() {
-            self.survey.shorten(orbits::gain(&scope.left.cubes));
+            self.prospects.shorten(orbits::gain(&scope.left.cubes));
             return Ok(if scope.is_shard { scope.left.cubes.clone() } else { uncut });
         }
-        let steps = self.survey.steps() * context.settings.tuning.share_for_symmetry;
+        let steps = self.prospects.steps() * context.settings.tuning.share_for_symmetry;
         let found = context.run(|_, run| orbits::cut(root.presolved.unreduced().0, steps, run))?;
         let gain = orbits::gain(&found.cubes);
         let Some(symmetries) = found.symmetries.filter(|_| gain > 1.0) else { return Ok(uncut) };
 
-        let gain_for_sweep = sweep::gain(context, root, &self.survey, &found.cubes)?;
-        let prefers_sweep = !self.survey.doubts_sweep(context.settings.memory)
-            && self.survey.beats(self.survey.extent.nodes / gain * gain_for_sweep);
+        let gain_for_sweep = sweep::gain(context, root, &self.prospects, &found.cubes)?;
+        let prefers_sweep = !self.prospects.doubts_sweep(context.settings.memory)
+            && self.prospects.beats(self.prospects.extent.nodes / gain * gain_for_sweep);
         if prefers_sweep && gain_for_sweep == 1.0 {
             return Ok(uncut);
         }
@@ -255,7 +256,7 @@ impl Choice {
         if prefers_sweep {
             return Ok(found.cubes);
         }
-        self.survey.shorten(gain);
+        self.prospects.shorten(gain);
         Ok(uncut)
     }
 
@@ -264,18 +265,18 @@ impl Choice {
     fn merge_cubes(&mut self, context: &mut Context, root: &Root, scope: &Scope) -> Flow {
         let Settings { tuning, threads, time_limit, .. } = *context.settings;
         let is_large = |cut: &&Cut| cut.symmetries > (tuning.listed_symmetries as u64).into();
-        let on_cut = scope.on_cut.filter(|_| scope.time_to_plan.is_none() && !self.survey.favours_sweep);
+        let on_cut = scope.on_cut.filter(|_| scope.time_to_plan.is_none() && !self.prospects.favours_sweep);
         let Some((on_cut, Cut { symmetries, cubes })) = on_cut.zip(self.plan.cut.as_ref().filter(is_large))
         else {
             return Ok(());
         };
-        let steps = self.survey.extent.steps * orbits::gain(cubes) * tuning.share_for_symmetry;
+        let steps = self.prospects.extent.steps * orbits::gain(cubes) * tuning.share_for_symmetry;
         let in_time =
             time_limit.map_or(u64::MAX, |limit| (limit.as_secs_f64() * MERGING_STEPS_PER_SECOND) as u64);
         let allowance = Allowance { steps, most: MOST_STEPS_FOR_MERGING.min(in_time), threads };
         let problem = root.presolved.unreduced().0;
         if let Some(merged) = context.run(|_, run| Ok(levels::improve(problem, cubes, allowance, run)?))? {
-            self.survey.shorten(orbits::gain(&merged) / orbits::gain(cubes));
+            self.prospects.shorten(orbits::gain(&merged) / orbits::gain(cubes));
             let cut = Cut { symmetries: symmetries.clone(), cubes: merged.into() };
             on_cut(&cut);
             self.plan.cut = Some(cut);
@@ -295,9 +296,10 @@ impl Choice {
         self.adopt(Method::Cache, context);
         self.memory = None;
         let memory = Memory::new(root.problem(), context.settings.memory);
-        self.survey.prepare(&mut root.state, &root.dense);
-        let steps = self.survey.trial_steps(root, context.settings.tuning, scope.longest_trial()).min(most);
-        match context.run(|_, run| self.survey.try_cache(root, &memory, steps, run))? {
+        self.prospects.prepare(&mut root.state, &root.dense);
+        let steps =
+            self.prospects.trial_steps(root, context.settings.tuning, scope.longest_trial()).min(most);
+        match context.run(|_, run| self.prospects.try_cache(root, &memory, steps, run))? {
             Trial::Finished(total) if !scope.is_shard => return Ok(Some(total)),
             Trial::Finished(_) | Trial::CachePays => self.memory = Some(memory),
             Trial::CacheDoesNotPay => self.adopt(Method::BITS, context),

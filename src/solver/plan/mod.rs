@@ -3,8 +3,8 @@
 //! Every choice goes by counted work, so the same question gets the same plan. Only an estimate cuts planning off by the clock.
 
 mod choice;
+mod prospects;
 mod refuter;
-mod survey;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use choice::{Choice, Scope, Timing, choose};
-pub use survey::{Extent, Survey};
+pub use prospects::{Extent, Prospects};
 pub use sweep::are_few;
 
 use super::Engine;

@@ -1,6 +1,6 @@
 //! The trial of the frontier. A sweep cannot be divided or saved, so if its tables fit, the trial is the whole count.
 
-use super::{Scope, Survey};
+use super::{Prospects, Scope};
 use crate::compile::count_by_frontier;
 use crate::count::Count;
 use crate::engine::sparse::Status;
@@ -22,18 +22,18 @@ pub fn are_few(cubes: &[Cube]) -> bool {
 }
 
 /// How many times fewer states the frontier promises in these cubes than in the root; at least 1.
-pub fn gain(context: &mut Context, root: &Root, survey: &Survey, cubes: &[Cube]) -> Flow<f64> {
-    if !are_few(cubes) || !survey.suits_frontier() {
+pub fn gain(context: &mut Context, root: &Root, prospects: &Prospects, cubes: &[Cube]) -> Flow<f64> {
+    if !are_few(cubes) || !prospects.suits_frontier() {
         return Ok(1.0);
     }
     let mut cursor = root.cursor(context.settings.tuning);
     let mut states = 1.0;
     for cube in cubes {
         if context.run(|_, run| cursor.assume(cube, run))? == Status::Open {
-            states += survey.sweep.states_below(&cursor.state.trail);
+            states += prospects.sweep.states_below(&cursor.state.trail);
         }
     }
-    Ok((survey.sweep.states / states).max(1.0))
+    Ok((prospects.sweep.states / states).max(1.0))
 }
 
 /// The cubes hold all the solutions, or for a shard all those that it has not counted yet. `None` if the tables
@@ -41,18 +41,18 @@ pub fn gain(context: &mut Context, root: &Root, survey: &Survey, cubes: &[Cube])
 pub fn try_frontier(
     context: &mut Context,
     root: &Root,
-    survey: &Survey,
+    prospects: &Prospects,
     cubes: &[Cube],
     scope: &Scope,
 ) -> Flow<Option<Count>> {
     let memory = context.settings.memory;
-    let is_short = (scope.is_resumed() && !survey.sweep_surely_fits(memory))
-        || (scope.is_hurried() && survey.doubts_sweep(memory));
+    let is_short = (scope.is_resumed() && !prospects.sweep_surely_fits(memory))
+        || (scope.is_hurried() && prospects.doubts_sweep(memory));
     let budget = if is_short { Budget::Steps(STEPS_OF_A_SHORT_TRIAL) } else { Budget::Unlimited };
     let bytes = if is_short { memory.min(BYTES_OF_A_SHORT_TRIAL) } else { memory };
     let before = &scope.left.count;
     let finished = context.run(|context, run| {
-        run.within(budget, |run| count(context, root, survey, cubes, bytes, before, run))
+        run.within(budget, |run| count(context, root, prospects, cubes, bytes, before, run))
     })?;
     let Some(mut total) = finished.flatten() else {
         context.progress.set(before.clone(), Some(scope.left.done));
@@ -71,7 +71,7 @@ pub fn try_frontier(
 fn count(
     context: &Context,
     root: &Root,
-    survey: &Survey,
+    prospects: &Prospects,
     cubes: &[Cube],
     bytes: usize,
     before: &Count,
@@ -85,7 +85,9 @@ fn count(
         let count = match cursor.assume(cube, run)? {
             Status::Conflict => Some(Count::ZERO),
             Status::Solved => Some(Count::ONE),
-            Status::Open => count_by_frontier(&cursor.state.trail, &survey.sweep.order, bytes, run, advance)?,
+            Status::Open => {
+                count_by_frontier(&cursor.state.trail, &prospects.sweep.order, bytes, run, advance)?
+            }
         };
         let Some(count) = count else { return Ok(None) };
         total += &count.times(&cube.weight);

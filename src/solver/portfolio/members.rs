@@ -56,13 +56,13 @@ impl Member<'_> for LocalSearch<'_> {
 
 /// CDCL on the cubes of the cut, without the solutions that are known.
 #[derive(Default)]
-pub struct Learning {
+pub struct ClauseLearning {
     cdcl: Option<Cdcl>,
     /// How many of the known solutions it has excluded.
     excluded: usize,
 }
 
-impl<'a> Member<'a> for Learning {
+impl<'a> Member<'a> for ClauseLearning {
     fn take_turn(
         &mut self,
         Position { root, settings, .. }: &Position,
@@ -109,12 +109,12 @@ fn literals(cube: &Cube, root: &State) -> Vec<Literal> {
 /// Branch and cut without costs. Counting arguments that need a rounding or a few cases are beyond a proof by weights,
 /// and tight rotas rest on those.
 #[derive(Default)]
-pub struct Relaxing<'a> {
+pub struct BranchAndCut<'a> {
     root: Option<RootSolver>,
     tree: Option<Tree<'a>>,
 }
 
-impl<'a> Member<'a> for Relaxing<'a> {
+impl<'a> Member<'a> for BranchAndCut<'a> {
     fn take_turn(
         &mut self,
         Position { root: state, .. }: &Position<'a>,

@@ -2,7 +2,7 @@
 
 use super::Position;
 use super::declared::Declared;
-use super::members::{FileOrder, Learning, Relaxing, Symmetry};
+use super::members::{BranchAndCut, ClauseLearning, FileOrder, Symmetry};
 use super::restarts::{Restarts, Style};
 use super::shares::{Share, Shares};
 use super::turn::{Brief, Member};
@@ -104,7 +104,7 @@ const URGENT_RESTARTS: Terms = Terms {
 };
 
 pub(super) const CDCL: Terms = Terms {
-    start: |_, _| Box::new(Learning::default()),
+    start: |_, _| Box::new(ClauseLearning::default()),
     method: Method::Cdcl,
     share: |shares| shares.cdcl,
     part_afterwards: 1.0,
@@ -122,7 +122,7 @@ pub(super) const SYMMETRY: Terms = Terms {
 };
 
 pub(super) const BRANCH_AND_CUT: Terms = Terms {
-    start: |_, _| Box::new(Relaxing::default()),
+    start: |_, _| Box::new(BranchAndCut::default()),
     method: Method::BranchAndBound,
     share: |shares| shares.branch_and_cut,
     passes: 128,

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use route::Route;
 
 use super::context::Context;
-use super::plan::{self, Choice, Cut, Method, Plan, Scope, Survey, are_few};
+use super::plan::{self, Choice, Cut, Method, Plan, Prospects, Scope, are_few};
 use super::questions::Question;
 use super::report::Findings;
 use super::root::{self, Root};
@@ -173,30 +173,30 @@ fn prepare(
     let Settings { engine, tuning, .. } = *context.settings;
     let problem = root.problem();
     let dense = root.dense.clone();
-    let (Plan { cut, method, .. }, survey, findings) = if quick_total.is_none() && engine == Engine::Auto {
-        let Choice { plan, survey, findings, .. } = plan::choose(context, &mut root, &Scope::default())?;
-        (plan, survey, findings)
+    let (Plan { cut, method, .. }, prospects, findings) = if quick_total.is_none() && engine == Engine::Auto {
+        let Choice { plan, prospects, findings, .. } = plan::choose(context, &mut root, &Scope::default())?;
+        (plan, prospects, findings)
     } else {
         (
             Plan::new(Method::plain(engine)),
-            Survey::default(),
+            Prospects::default(),
             quick_total.map(|total| Findings::total(total.into())),
         )
     };
     let has_solutions = findings.as_ref().is_none_or(|findings| !findings.found.is_zero());
     let is_swept = has_solutions && method == Method::Frontier;
     if is_swept {
-        root.state.adopt(survey.sweep.heuristic(Selection::InOrder));
+        root.state.adopt(prospects.sweep.heuristic(Selection::InOrder));
     }
     let gain = cut.as_ref().map_or(1.0, |cut| orbits::gain(&cut.cubes));
     let steps_for_symmetry =
-        tuning.share_for_symmetry * if is_swept { survey.steps() } else { survey.extent.steps * gain };
+        tuning.share_for_symmetry * if is_swept { prospects.steps() } else { prospects.extent.steps * gain };
     let mut route = Route {
         cursor: Cursor::new(root.state, &Map::UNREDUCED, tuning.widest_fork),
         dense,
         cubes: if has_solutions { vec![Cube::ROOT] } else { Vec::new() },
         method,
-        order: survey.sweep.order,
+        order: prospects.sweep.order,
     };
     context.progress.set(Count::ZERO, None);
     let is_swept_by_class = is_swept && cut.as_ref().is_some_and(|cut| are_few(&cut.cubes));

@@ -6,7 +6,7 @@ use crate::solver::context::Context;
 use crate::solver::model::Posing;
 use crate::solver::questions::{self, Question};
 use crate::solver::report::Findings;
-use crate::solver::watch::{Standing, Watcher};
+use crate::solver::watch::{CostStanding, Watcher};
 use crate::solver::{Report, Settings, Stop};
 
 /// A report does not say whose halt ended a search, so the halts of the watcher and of the visitor come beside it.
@@ -26,7 +26,7 @@ pub fn pose(
     mut visitor: Option<Visitor>,
 ) -> Reply {
     let (mut watcher_flow, mut visitor_flow) = (Ok(()), Ok(()));
-    let mut tell = |standing: &Standing| {
+    let mut tell = |standing: &CostStanding| {
         let Some(watcher) = &mut watcher else { return Ok(()) };
         watcher(standing).inspect_err(|&halt| watcher_flow = Err(halt))
     };

@@ -17,7 +17,7 @@ use crate::problem::OptionId;
 use crate::solver::context::Context;
 use crate::solver::questions::Question;
 use crate::solver::report::Findings;
-use crate::solver::watch::{Standing, Watcher, trivial_bound};
+use crate::solver::watch::{CostStanding, Watcher, trivial_bound};
 use crate::solver::{Effort, Settings};
 
 /// A part whose solutions have been used up is asked for this many times as many.
@@ -60,7 +60,7 @@ pub fn visit(
         Err(Halt::Enough) => return Err(Halt::Enough),
         Err(halt) => halt,
     };
-    let Standing { incumbents, bound } = ranking.standing(&screening);
+    let CostStanding { incumbents, bound } = ranking.standing(&screening);
     Ok(Findings { incumbents, bound: Some(bound), ..halt.into() })
 }
 
@@ -79,7 +79,7 @@ fn visit_only_part(
         Settings { effort: context.settings.effort, start: Some(&start), ..parts.settings(context) };
     let lifted =
         |solution: &[OptionId]| part.lifted(solution).chain(case.taken.iter().copied()).collect_vec();
-    let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
+    let mut lift = |standing: &CostStanding| watcher(&standing.lifted(base_cost, &lifted));
     let mut show = |solution: &[OptionId]| visitor(&lifted(solution));
     let reply =
         pose(context, &part.problem, Question::Solutions, &settings, Some(&mut lift), Some(&mut show));
@@ -178,7 +178,7 @@ impl<'a> Ranking<'a> {
         Ok(())
     }
 
-    fn standing(&self, Screening { cases, known, .. }: &Screening) -> Standing {
+    fn standing(&self, Screening { cases, known, .. }: &Screening) -> CostStanding {
         let next = self.waiting.peek().map(|next| &next.0);
         let bounds = cases.iter().map(|case| self.bound(known, case)).chain(next.map(|next| next.cost));
         let best = cases
@@ -186,7 +186,7 @@ impl<'a> Ranking<'a> {
             .filter_map(|case| self.incumbent(known, case))
             .chain(next.map(|next| (next.cost, self.options(known, next))))
             .min();
-        Standing {
+        CostStanding {
             incumbents: best.into_iter().map(|(_, options)| options).collect(),
             bound: self.floor.or(bounds.min()).unwrap_or(i64::MIN),
         }

@@ -13,7 +13,7 @@ use crate::solver::context::Context;
 use crate::solver::plan::Method;
 use crate::solver::questions::Question;
 use crate::solver::report::Findings;
-use crate::solver::watch::{Standing, Watcher};
+use crate::solver::watch::{CostStanding, Watcher};
 use crate::solver::{Report, Settings, sample};
 
 /// It is worth asking anew if at least one option in so many is a copy.
@@ -90,7 +90,7 @@ impl Merged {
                 places[next] += 1;
             }
         };
-        let mut lift = |standing: &Standing| watcher(&standing.lifted(base_cost, &lifted));
+        let mut lift = |standing: &CostStanding| watcher(&standing.lifted(base_cost, &lifted));
         context.work.note(Technique::Copies);
         let reply = pose(
             context,

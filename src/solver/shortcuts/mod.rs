@@ -13,7 +13,7 @@ pub use asking::{ask, visit_watched};
 use merged::Merged;
 
 use super::context::Context;
-use super::plan::{Extent, Method, Survey};
+use super::plan::{Extent, Method, Prospects};
 use super::questions::Question;
 use super::report::Findings;
 use super::root::Root;
@@ -139,7 +139,7 @@ pub fn answer(
     }
     let long = LONG_COUNT * Shortcut::steps_before_separating(root, context.settings) as f64;
     let extent = Run::new(context.signals, None).unlimited(|run| Extent::of(&mut root.state.clone(), run))?;
-    if extent.steps < long || Survey::of(&mut root.state, extent, context.settings.tuning).steps() < long {
+    if extent.steps < long || Prospects::of(&mut root.state, extent, context.settings.tuning).steps() < long {
         return Ok(None);
     }
     Shortcut::by_separator(context, root, false)?

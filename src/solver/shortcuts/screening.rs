@@ -11,7 +11,7 @@ use crate::engine::{Flow, Halt};
 use crate::presolve::Case;
 use crate::problem::{OptionId, Problem};
 use crate::solver::context::Context;
-use crate::solver::watch::Standing;
+use crate::solver::watch::CostStanding;
 use crate::solver::{Effort, Settings};
 use crate::sorting::InOrder;
 
@@ -146,7 +146,7 @@ impl<'a> Screening<'a> {
             found.push(solution.to_vec());
             if found.len() < wanted { Ok(()) } else { Err(Halt::Enough) }
         };
-        let mut hear = |standing: &Standing| {
+        let mut hear = |standing: &CostStanding| {
             self.known[part].improve(problem, &standing.incumbents, Some(standing.bound));
             watcher(self)
         };

@@ -40,7 +40,7 @@ impl Extent {
 
 /// A plain search beside the best sweep.
 #[derive(Default)]
-pub struct Survey {
+pub struct Prospects {
     pub extent: Extent,
     pub sweep: Sweep,
     pub favours_sweep: bool,
@@ -55,7 +55,7 @@ pub enum Trial {
     CacheDoesNotPay,
 }
 
-impl Survey {
+impl Prospects {
     pub fn of(state: &mut State, extent: Extent, tuning: &Tuning) -> Self {
         let sweep = Sweep::best(state);
         let is_thin = sweep.states < tuning.thin_states_per_item * state.trail.open_count() as f64;
