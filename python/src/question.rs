@@ -81,7 +81,7 @@ pub fn ask(
             Outcome { text: answer.to_text(), json: answer.to_json(), ..Outcome::default() }
         }
         Ok(answer) => {
-            // A question without a limit shows none of them.
+            // `Question::Each` shows no best so far, so then it is taken from the report.
             let best = answer
                 .report()
                 .and_then(|report| report.best_so_far().next())

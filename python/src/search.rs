@@ -159,7 +159,7 @@ impl Search {
         }
     }
 
-    /// The size of the class of the next solution that has been taken.
+    /// In a distinct search, each call gives the size of the class of one more solution, in their order.
     fn orbit(&mut self) -> Option<BigUint> {
         self.orbits.get_mut().ok()?.try_recv().ok()?
     }

@@ -37,7 +37,6 @@ mod tuning;
 mod watch;
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -52,6 +51,7 @@ use model::{Decode, Posing};
 pub use progress::Progress;
 use questions::Question;
 pub use report::{Report, Stop};
+pub use settings::Engine;
 pub(crate) use settings::{Effort, Settings};
 pub use solutions::Solutions;
 pub use trace::Trace;
@@ -63,47 +63,6 @@ use crate::count::Count;
 use crate::engine::{Flow, Halt};
 use crate::problem::{Assumptions, OptionId, Problem};
 use crate::split::threads;
-
-/// A way of searching. All engines find the same solutions, each in its own order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Whatever is fastest; counts without visiting the solutions where it can
-    #[default]
-    Auto,
-    /// Dancing Links, the reference
-    Links,
-    /// The same search over bitsets; visits every solution
-    Bits,
-    /// Plain backtracking, the baseline
-    Backtrack,
-}
-
-impl Engine {
-    /// Every engine.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Links, Self::Bits, Self::Backtrack];
-
-    /// Whether it is the sparse and the dense search, and so starts from a presolved root.
-    pub(crate) fn is_on_bitsets(self) -> bool {
-        matches!(self, Self::Auto | Self::Bits)
-    }
-
-    /// As `--engine` takes it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Links => "links",
-            Self::Bits => "bits",
-            Self::Backtrack => "backtrack",
-        }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
 
 /// Finds or counts the solutions of a [`Problem`], a [`Board`](crate::domino::Board) or a
 /// [`Packing`](crate::packing::Packing).

@@ -1,14 +1,56 @@
 //! Everything about a search but the puzzle and the question.
 
+use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, Progress, Solver, Tuning};
+use super::{Progress, Solver, Tuning};
 use crate::engine::{Budget, Signals};
 use crate::problem::{Assumptions, OptionId, Problem};
 use crate::split::threads;
+
+/// A way of searching. All engines find the same solutions, each in its own order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whatever is fastest; counts without visiting the solutions where it can
+    #[default]
+    Auto,
+    /// Dancing Links, the reference
+    Links,
+    /// The same search over bitsets; visits every solution
+    Bits,
+    /// Plain backtracking, the baseline
+    Backtrack,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Links, Self::Bits, Self::Backtrack];
+
+    /// Whether it is the sparse and the dense search, and so starts from a presolved root.
+    pub(crate) fn is_on_bitsets(self) -> bool {
+        matches!(self, Self::Auto | Self::Bits)
+    }
+
+    /// As `--engine` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Links => "links",
+            Self::Bits => "bits",
+            Self::Backtrack => "backtrack",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings<'a> {

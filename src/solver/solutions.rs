@@ -72,7 +72,9 @@ impl<'a, M: Model> Solutions<'a, M> {
         if interrupt.is_some_and(|flag| flag.load(Relaxed)) {
             relay.interrupt.store(true, Relaxed);
         }
-        progress.inspect(|progress| progress.copy(&relay.progress));
+        if let Some(progress) = progress {
+            progress.copy(&relay.progress);
+        }
     }
 
     /// Ends the search, and says what had stopped it.

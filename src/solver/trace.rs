@@ -8,7 +8,8 @@ use crate::engine::{Run, Signals, backtrack};
 use crate::problem::Problem;
 
 /// The first stretch is short, so that the first step comes at once. Each costs a walk from the root.
-const STRETCHES: [usize; 2] = [16, 4096];
+const FIRST_STRETCH: usize = 16;
+const LONGEST_STRETCH: usize = 4096;
 
 /// Every [`Step`] that an engine takes through all the solutions of a problem, whatever they cost.
 ///
@@ -46,7 +47,7 @@ impl Trace {
     /// The steps of [`Engine::Backtrack`](crate::Engine::Backtrack).
     pub fn backtrack(problem: Problem) -> Self {
         let recorder = Recorder::default();
-        Self { problem, has_links: false, recorder, longest_stretch: STRETCHES[1], is_exhausted: false }
+        Self { problem, has_links: false, recorder, longest_stretch: LONGEST_STRETCH, is_exhausted: false }
     }
 }
 
@@ -56,7 +57,7 @@ impl Iterator for Trace {
     fn next(&mut self) -> Option<Step> {
         if self.recorder.steps.is_empty() && !self.is_exhausted {
             let (recorder, signals) = (&mut self.recorder, Signals::default());
-            recorder.length = (2 * recorder.length).max(STRETCHES[0]).min(self.longest_stretch);
+            recorder.length = (2 * recorder.length).max(FIRST_STRETCH).min(self.longest_stretch);
             let run = &mut Run::new(&signals, None);
             let flow = match self.has_links {
                 true => Links::new(&self.problem).record(recorder, run),

@@ -84,8 +84,8 @@ fn chart(title: &str, x_name: &str, series: &[Series], tick: impl Fn(i32) -> Str
         group.append(rectangle(LEFT, y_of(power.into()) - 0.5, WIDE, 1.0, FAINT));
         group.append(label(tick(power), LEFT - 8.0, y_of(power.into()), 11.0, "end"));
     }
-    let steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
-    let step = { steps }.find(|&step| step as f64 * 12.0 >= last_x).unwrap_or(usize::MAX);
+    let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+    let step = steps.find(|&step| step as f64 * 12.0 >= last_x).unwrap_or(usize::MAX);
     (0..=last_x as usize)
         .step_by(step)
         .for_each(|x| group.append(label(x, x_of(x as f64), TOP + TALL + 14.0, 11.0, "middle")));

@@ -38,9 +38,10 @@ impl Output<'_> {
     }
 
     pub fn note(&mut self, note: Option<String>) {
+        let Some(note) = note else { return };
         match self {
-            Self::Direct(console) => note.iter().for_each(|note| console.note(note)),
-            Self::Held { notes, .. } => notes.extend(note),
+            Self::Direct(console) => console.note(&note),
+            Self::Held { notes, .. } => notes.push(note),
         }
     }
 

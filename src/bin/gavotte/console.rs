@@ -112,7 +112,8 @@ impl Console {
         if self.time_left() == Some(Duration::ZERO) { Err(Stop::TimeLimit) } else { Ok(()) }
     }
 
-    pub fn wait_for_saving(&self) {
+    /// From now on only a second interrupt cuts the command off.
+    pub fn begin_saving(&self) {
         self.is_saving.store(true, Relaxed);
     }
 
@@ -152,7 +153,7 @@ impl Console {
 
     /// Writes out what is left, reports a failure, and gives the exit status.
     pub fn finish(&self, outcome: Result<Status, Failure>) -> Status {
-        self.wait_for_saving();
+        self.begin_saving();
         self.bar.clear();
         let flushed = match outcome {
             Err(Failure::Unwritten(_)) => Ok(()),
@@ -161,7 +162,9 @@ impl Console {
         let status = *outcome.as_ref().unwrap_or(&Status::Done);
         let failures = outcome.err().into_iter().chain(flushed.err().map(Failure::from));
         failures.fold(status, |status, failure| {
-            failure.message().inspect(|message| self.note(message));
+            if let Some(message) = failure.message() {
+                self.note(&message);
+            }
             status.max(failure.status())
         })
     }

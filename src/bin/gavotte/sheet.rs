@@ -41,7 +41,7 @@ impl Pictures {
     pub fn print(&self, console: &Console) -> Result<(), Failure> {
         let sheet = std::mem::take(&mut *lock(&self.sheet));
         if !sheet.is_empty() {
-            console.wait_for_saving();
+            console.begin_saving();
             console.print(&sheet.into_svg())?;
         }
         Ok(())

@@ -137,7 +137,7 @@ impl<'a> Assignment<'a> {
         findings
     }
 
-    /// A shortcut has no cubes to save or to estimate from.
+    /// Whether it must soon get to cubes, to save them or to estimate from them. A shortcut has none.
     fn is_hurried(self) -> bool {
         self.save.is_some() || self.glance.is_some()
     }

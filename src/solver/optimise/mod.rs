@@ -113,7 +113,8 @@ fn by_bounds(
     }
 }
 
-/// `start` is in the options of the root. If it is stopped before its first solution, it reports no less than was `known` without it.
+/// `start` is in the options of the root. A shortcut that is stopped before its first solution still reports the incumbents
+/// and the bound that were `known` before it began.
 fn by_shortcut(
     context: &mut Context,
     root: &Root,

@@ -128,7 +128,9 @@ impl<'a> ProofSearch<'a> {
         let growth = self.steps / settings.tuning.steps_before_helpers.max(1);
         let affordable = settings.memory / (BYTES_PER_STEP * programme.whole.size() as usize);
         let wanted = (1 << growth.max(1).ilog(WAIT_FOR_MORE_SEARCHERS)).min(MOST_SEARCHERS).min(affordable);
-        self.pass.iter_mut().for_each(|pass| pass.deal(wanted, settings.memory / 2, run));
+        if let Some(pass) = &mut self.pass {
+            pass.deal(wanted, settings.memory / 2, run);
+        }
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A round: some turns that all begin from what was known before it, and are booked in a fixed order after it. Their
 //! lengths are counted in steps, so threads may take them side by side and change nothing.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
 
 use itertools::Itertools;
@@ -47,7 +48,8 @@ pub fn take(
     threads: usize,
 ) -> Flow<Vec<Receipt>> {
     let (signals, threads) = (context.signals, threads.min(turns.len()));
-    let longest_first = Mutex::new(turns.into_iter().enumerate().in_order_by(|(_, turn)| !turn.steps));
+    let longest_first =
+        Mutex::new(turns.into_iter().enumerate().in_order_by(|(_, turn)| Reverse(turn.steps)));
     let before = &*shortlist;
     let outcomes = threads::together(threads, || {
         let next = || lock(&longest_first).next();

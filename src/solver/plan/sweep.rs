@@ -11,8 +11,8 @@ use crate::split::Cube;
 
 /// The frontier is about this many times as fast as the cache, but does each cube from scratch.
 const MOST_CUBES: usize = 16;
-/// A short trial gets only this. It is for a doubtful sweep when time is short, and for a resumed count, which may
-/// have been past the frontier before, unless memory is ample.
+/// A doubtful sweep gets only a short trial when time is short. So does a resumed count, unless memory is ample, since an
+/// earlier run may have tried the frontier in vain.
 const STEPS_OF_A_SHORT_TRIAL: u64 = 1 << 24;
 const BYTES_OF_A_SHORT_TRIAL: usize = 1 << 25;
 

@@ -102,13 +102,13 @@ pub fn run(args: &Args, console: &'static Console) -> Result<Status, Failure> {
     }
     let pictures = Pictures::new("--puzzle");
     let job: batch::Job = &|puzzle, request, out| args.count(puzzle, request, out, console, &pictures);
-    // An estimate needs its time.
-    let status = match args.estimate || args.output == Style::Svg {
-        true if args.estimate && args.search.time_limit.is_some() => {
-            batch::run_sharing_time(&args.source, request, console, job)
-        }
-        true => batch::run_in_turn(&args.source, request, console, job),
-        false => batch::run(&args.source, request, console, job),
+    // Side by side, an estimate would not get its time, and a picture might be added twice.
+    let status = if args.estimate && args.search.time_limit.is_some() {
+        batch::run_sharing_time(&args.source, request, console, job)
+    } else if args.estimate || args.output == Style::Svg {
+        batch::run_in_turn(&args.source, request, console, job)
+    } else {
+        batch::run(&args.source, request, console, job)
     };
     pictures.print(console).and(status)
 }
@@ -175,7 +175,7 @@ impl Args {
                 result(&standing, &standing.answer(stop))
             });
         });
-        console.wait_for_saving();
+        console.begin_saving();
         console.clear_last_words();
         console.bar.clear();
 

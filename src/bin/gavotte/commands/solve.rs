@@ -159,14 +159,18 @@ fn print_each<'a>(
                 console.set_last_words(move |stop| best + &closing(&standing.answer(stop)));
             }
             (Finding::Solution(solution), watched) => {
-                watched.inspect(|(console, _)| console.clear_last_words());
+                if let Some((console, _)) = watched {
+                    console.clear_last_words();
+                }
                 out.print(&text(&solution))?;
             }
             _ => {}
         }
         Ok(())
     });
-    console.inspect(|console| console.clear_last_words());
+    if let Some(console) = console {
+        console.clear_last_words();
+    }
     answer
 }
 
