@@ -51,7 +51,8 @@ class Solution(Sequence[Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled solution leaves its puzzle behind, and so its drawing."""
-        return Solution, (self.options, self._labels, self.cost, None), (None, {"bound": self.bound, "orbit": self.orbit})
+        slots = {"bound": self.bound, "orbit": self.orbit}
+        return Solution, (self.options, self._labels, self.cost, None), (None, slots)
 
     def __repr__(self) -> str:
         known = {"cost": self.cost, "bound": self.bound}
