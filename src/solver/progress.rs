@@ -198,7 +198,9 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self, share: f64) {
-        let done = &mut lock(&self.figures).share;
-        *done = Some((done.unwrap_or(0.0) + share).min(1.0));
+        let mut figures = lock(&self.figures);
+        figures.share = Some((figures.share.unwrap_or(0.0) + share).min(1.0));
+        drop(figures);
+        self.tell_listener();
     }
 }

@@ -40,3 +40,16 @@ fn any_engine_gives_a_proof_when_asked() {
         assert_eq!(problem.check_proof(solver.prove(true).count().proof().unwrap()), Ok(()));
     }
 }
+
+#[test]
+fn a_listener_hears_of_classes_that_are_counted_by_listing_them() {
+    let problem = crate::testing::designs::triple_systems(9, "1");
+    // Without a look for conjugacy classes, Burnside's lemma is not used.
+    let tuning = Tuning { share_for_conjugacy: 0.0, ..Tuning::DEFAULT };
+    let (sender, counts) = std::sync::mpsc::channel();
+    let progress = Progress::with_listener(move |progress| drop(sender.send(progress.solutions())));
+    let report = solver(&problem, Engine::Auto, 1, &tuning).distinct(true).progress(&progress).count();
+    assert!(report.total() == Some(&Count::ONE) && !report.work().reached(Conjugacy));
+    let heard = counts.try_iter().collect_vec();
+    assert!(heard[..heard.len() - 1].contains(&Count::ONE), "it heard only of the total");
+}
