@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::grid::Point;
+use super::cuboid::Point;
 
 /// A square of a board. Rows and columns count from 0, but are displayed from 1, as in `r1c1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::grid::Point;
+use super::cuboid::Point;
 use super::motion::{Motion, Vector};
 
 /// The kind of cell that a packing and its pieces are made of. A cell is known by its row and column as it is drawn.
@@ -170,7 +170,7 @@ impl Frame {
 
 #[cfg(test)]
 mod tests {
-    use super::super::grid::Grid;
+    use super::super::cuboid::Cuboid;
     use super::*;
 
     fn frames() -> impl Iterator<Item = Frame> {
@@ -204,7 +204,8 @@ mod tests {
     #[test]
     fn motions_keep_the_distances_of_the_drawing_and_mirror_as_they_say() {
         for frame in frames() {
-            let points = Grid { corner: [0; 3], sides: [3, 3, 5] }.points().filter(|&point| frame.has(point));
+            let points =
+                Cuboid { corner: [0; 3], sides: [3, 3, 5] }.points().filter(|&point| frame.has(point));
             let points = points.collect_vec();
             let solid = [points[0], points[1], points[points.len().min(8) - 1], points[points.len() - 1]];
             // A translation that keeps every image after the first layer, row and column.
@@ -236,7 +237,8 @@ mod tests {
     #[test]
     fn steps_lead_to_the_nearest_cells() {
         for frame in frames() {
-            let points = Grid { corner: [0; 3], sides: [5, 5, 8] }.points().filter(|&point| frame.has(point));
+            let points =
+                Cuboid { corner: [0; 3], sides: [5, 5, 8] }.points().filter(|&point| frame.has(point));
             let layer = if frame.lattice.is_staggered() { 0 } else { 2 };
             for middle in [[layer, 2, 3], [layer, 2, 4]].into_iter().filter(|&point| frame.has(point)) {
                 let others = points.clone().filter(|&point| point != middle);

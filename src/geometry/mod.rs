@@ -1,7 +1,7 @@
 //! Cells, boxes and lattices of them, and their turns and reflections.
 
 mod cell;
-pub mod grid;
+pub mod cuboid;
 pub mod lattice;
 pub mod motion;
 

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::grid::{Grid, Point, shifted};
+use super::cuboid::{Cuboid, Point, shifted};
 
 /// A place or a step in space, which unlike a [`Point`] may be negative.
 pub type Vector = [i64; 3];
@@ -64,17 +64,17 @@ impl Motion {
     }
 
     /// Whether the image of the box is the same box.
-    pub fn keeps(self, grid: Grid) -> bool {
-        self.axes.map(|axis| grid.sides[axis]) == grid.sides
+    pub fn keeps(self, cuboid: Cuboid) -> bool {
+        self.axes.map(|axis| cuboid.sides[axis]) == cuboid.sides
     }
 
     /// Where a point of the box goes, when the box is moved and put back on its corner.
-    pub fn image(self, point: Point, grid: Grid) -> Point {
-        let offset = grid.offset(point);
+    pub fn image(self, point: Point, cuboid: Cuboid) -> Point {
+        let offset = cuboid.offset(point);
         let moved = [0, 1, 2].map(|to| match (self.axes[to], self.reversed[to]) {
-            (from, true) => grid.sides[from] - 1 - offset[from],
+            (from, true) => cuboid.sides[from] - 1 - offset[from],
             (from, false) => offset[from],
         });
-        shifted(moved, grid.corner)
+        shifted(moved, cuboid.corner)
     }
 }

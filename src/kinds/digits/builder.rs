@@ -12,7 +12,7 @@ use super::{Cell, Grid, Rule, tables, totals};
 use crate::cached::Cached;
 use crate::error::{Error, Result};
 use crate::kinds::Heading;
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 use crate::limits;
 use crate::sorting::{self, InOrder};
 use crate::text::Size;
@@ -199,8 +199,8 @@ fn shared_sums(frame: &mut Frame) -> Vec<Vec<usize>> {
     let lines = |is_line: fn(&Shape) -> bool| {
         group.iter().filter(|&&place| is_line(&frame.regions[place].shape)).count()
     };
-    let rows = lines(|shape| matches!(shape, Shape::Line(Place::Row(_))));
-    let columns = lines(|shape| matches!(shape, Shape::Line(Place::Column(_))));
+    let rows = lines(|shape| matches!(shape, Shape::Line(RegionName::Row(_))));
+    let columns = lines(|shape| matches!(shape, Shape::Line(RegionName::Column(_))));
     let parts = [(rows, frame.rows), (columns, frame.columns)].into_iter().find(|(some, all)| some == all);
     if let Some((parts, _)) = parts {
         // If it does not divide, the lines cannot all have the rounded sum either.

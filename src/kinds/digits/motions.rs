@@ -7,7 +7,7 @@ use super::encode::Extra;
 use super::grid::Frame;
 use super::model::Encoded;
 use super::{Cell, Rule};
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::motion::Motion;
 use crate::problem::OptionId;
 use crate::sorting::{self, InOrder};
@@ -21,7 +21,7 @@ enum Claim {
 
 pub fn of(Encoded { grid, encoding }: &Encoded) -> Vec<Vec<Option<OptionId>>> {
     let frame = &*grid.frame;
-    let (around, options) = (Grid::around(frame.cells().map(Cell::point)), encoding.problem.options());
+    let (around, options) = (Cuboid::around(frame.cells().map(Cell::point)), encoding.problem.options());
     let places: FxHashMap<_, _> = keys(frame, &|cell| cell).zip(0..).collect();
     let same = (0..frame.regions.len()).collect_vec();
     let claim_of = |option| Some((claim(frame, encoding.extra(option)?, &same, &|cell| cell), option));

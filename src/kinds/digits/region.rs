@@ -8,13 +8,13 @@ use itertools::Itertools;
 use super::grid::Frame;
 use super::tables::Table;
 use super::{Cell, Rule};
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 use crate::text::Size;
 
 /// Told from its cells, so that it does not matter how a file names them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
-    Line(Place),
+    Line(RegionName),
     Box(usize),
     Whole,
     Other,
@@ -42,8 +42,8 @@ pub fn box_size(digits: usize) -> Option<Size> {
 
 impl Frame {
     /// Without the holes, in reading order.
-    pub fn line(&self, place: &Place) -> Vec<Cell> {
-        place.line(self.rows, self.columns).into_iter().filter(|&cell| self.has(cell)).collect()
+    pub fn line(&self, name: &RegionName) -> Vec<Cell> {
+        name.line(self.rows, self.columns).into_iter().filter(|&cell| self.has(cell)).collect()
     }
 
     /// Those that have any cell, in reading order. There are none if the digits or the sides do not divide so.
@@ -63,13 +63,15 @@ impl Frame {
 
     /// The cells of every region that has a name of its own. Where two are the same, the later name is the better.
     pub fn shapes(&self) -> impl Iterator<Item = (Vec<Cell>, Shape)> {
-        let diagonals =
-            [Place::Antidiagonal, Place::Diagonal].into_iter().filter(|_| self.rows == self.columns);
-        let lines =
-            diagonals.chain((0..self.columns).map(Place::Column)).chain((0..self.rows).map(Place::Row));
+        let diagonals = [RegionName::Antidiagonal, RegionName::Diagonal]
+            .into_iter()
+            .filter(|_| self.rows == self.columns);
+        let lines = diagonals
+            .chain((0..self.columns).map(RegionName::Column))
+            .chain((0..self.rows).map(RegionName::Row));
         let boxes = self.boxes().into_iter().zip(0..).map(|(cells, place)| (cells, Shape::Box(place)));
         let whole = (self.cells().collect(), Shape::Whole);
-        boxes.chain([whole]).chain(lines.map(|place| (self.line(&place), Shape::Line(place))))
+        boxes.chain([whole]).chain(lines.map(|line| (self.line(&line), Shape::Line(line))))
     }
 }
 
@@ -132,8 +134,8 @@ impl Region {
     /// For the names of items, if it is at this place among the regions.
     pub fn tag(&self, place: usize) -> String {
         match self.shape {
-            Shape::Line(Place::Row(row)) => format!("row{}", row + 1),
-            Shape::Line(Place::Column(column)) => format!("col{}", column + 1),
+            Shape::Line(RegionName::Row(row)) => format!("row{}", row + 1),
+            Shape::Line(RegionName::Column(column)) => format!("col{}", column + 1),
             Shape::Line(ref diagonal) => diagonal.to_string(),
             Shape::Box(place) => format!("box{}", place + 1),
             Shape::Whole => "all".to_owned(),
@@ -148,7 +150,7 @@ impl Region {
 impl fmt::Display for Region {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.shape, &self.label, &self.cells[..]) {
-            (Shape::Line(diagonal @ (Place::Diagonal | Place::Antidiagonal)), ..) => {
+            (Shape::Line(diagonal @ (RegionName::Diagonal | RegionName::Antidiagonal)), ..) => {
                 write!(out, "the {diagonal}")
             }
             (Shape::Line(line), ..) => line.fmt(out),

@@ -11,7 +11,7 @@ use super::grid::Frame;
 use super::region::Shape;
 use super::{Cell, Rule};
 use crate::error::{Error, Result};
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 
 /// With more rows than this, or more steps to list them, sums and products do without a table.
 const MOST_ROWS: usize = 600;
@@ -51,8 +51,8 @@ pub fn add(frame: &mut Frame) -> Result<()> {
         .filter_map(|shape| if let Shape::Line(line) = shape { Some(line.clone()) } else { None })
         .collect();
     let must_differ = |one: Cell, other: Cell| {
-        (one.row() == other.row() && lines.contains(&Place::Row(one.row())))
-            || (one.column() == other.column() && lines.contains(&Place::Column(one.column())))
+        (one.row() == other.row() && lines.contains(&RegionName::Row(one.row())))
+            || (one.column() == other.column() && lines.contains(&RegionName::Column(one.column())))
     };
     let (mut known, mut effort) = (FxHashMap::default(), 0);
     for region in &mut frame.regions {

@@ -123,7 +123,7 @@ fn classes_are_under_the_motions_that_keep_the_solutions() {
     let reduced = RefCell::new(0);
     for_all(300, grids(), &[], |grid, _| {
         let (all, report) = (brute_force(&grid), Solver::new(&grid).threads(1).distinct(true).count());
-        let around = geometry::grid::Grid::around(grid.frame.cells().map(Cell::point));
+        let around = geometry::cuboid::Cuboid::around(grid.frame.cells().map(Cell::point));
         let moved = |digits: &[Placement], motion: Motion| {
             let image =
                 |own: &Placement| Placement::new(Cell::at(motion.image(own.cell.point(), around)), own.digit);

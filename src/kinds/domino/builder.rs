@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Board, Bone, Cell, Place, Placement, Region, Rule, Spot, Tiling};
+use super::{Board, Bone, Cell, Placement, Region, RegionName, Rule, Spot, Tiling};
 use crate::error::{Error, Result};
 use crate::kinds::Heading;
 use crate::limits;
@@ -118,18 +118,18 @@ impl BoardBuilder {
 
     /// Puts a rule on some cells. Regions may overlap, and messages call them A, B and so on.
     pub fn region(self, cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Self {
-        let place = Place::nth_lettered(self.board.regions.len());
-        self.region_at(place, cells, rule)
+        let name = RegionName::nth_lettered(self.board.regions.len());
+        self.named_region(name, cells, rule)
     }
 
-    pub(crate) fn region_at(
+    pub(crate) fn named_region(
         mut self,
-        place: Place,
+        name: RegionName,
         cells: impl IntoIterator<Item = Cell>,
         rule: Rule,
     ) -> Self {
         let cells = cells.into_iter().in_order().dedup().collect();
-        self.board.regions.push(Region { place, cells, rule });
+        self.board.regions.push(Region { name, cells, rule });
         self
     }
 
@@ -149,10 +149,10 @@ impl BoardBuilder {
             Bone::set(top).for_each(|bone| board.bones.push((bone, 1)));
         }
         board.uses_all_bones = board.uses_all_bones || 2 * board.bones().count() == board.cell_count();
-        for Region { place, cells, .. } in &board.regions {
+        for Region { name, cells, .. } in &board.regions {
             let fault = match cells.iter().find(|&&cell| !board.has(cell)) {
-                Some(cell) => format!("{place} includes {cell}, which is not on the board"),
-                None if cells.is_empty() => format!("{place} has no cells"),
+                Some(cell) => format!("{name} includes {cell}, which is not on the board"),
+                None if cells.is_empty() => format!("{name} has no cells"),
                 None => continue,
             };
             return Err(Error::invalid(fault, "make each region of cells of the board"));

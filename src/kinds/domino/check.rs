@@ -95,7 +95,7 @@ impl Board {
 
     fn check_regions(&self, laid: &FxHashMap<Cell, u8>) -> std::result::Result<(), String> {
         let mut shared = FxHashMap::default();
-        for Region { place, cells, rule } in &self.regions {
+        for Region { name, cells, rule } in &self.regions {
             let pips = cells.iter().map(|cell| laid[cell]).collect_vec();
             let total: i64 = pips.iter().copied().map(i64::from).sum();
             let adds_up =
@@ -108,12 +108,12 @@ impl Board {
                 Rule::Equal => has(pips.iter().all_equal()),
                 Rule::Different => has(pips.iter().all_unique()),
                 Rule::SharedSum(group) => {
-                    let (first, sum) = *shared.entry(group).or_insert((place, total));
+                    let (first, sum) = *shared.entry(group).or_insert((name, total));
                     adds_up(total == sum, format!("but {first} to {sum}"))
                 }
             };
             if let Some(fault) = fault {
-                return Err(format!("{place} ({}) {fault}", cells.iter().join(" ")));
+                return Err(format!("{name} ({}) {fault}", cells.iter().join(" ")));
             }
         }
         Ok(())

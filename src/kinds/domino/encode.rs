@@ -183,10 +183,10 @@ impl Encoder<'_> {
         }
     }
 
-    /// `repeats` counts the rules so far on each place, to keep their names apart.
+    /// `repeats` counts the rules so far on each region, to keep the names of their items apart.
     fn tracker(&mut self, place: usize, repeats: &mut FxHashMap<String, usize>) -> Result<Tracker> {
         let region = &self.board.regions[place];
-        let name = region.place.to_string().replace(' ', "");
+        let name = region.name.to_string().replace(' ', "");
         let name = match *repeats.entry(name.clone()).and_modify(|rules| *rules += 1).or_insert(1) {
             1 => name,
             rules => format!("{name}.{rules}"),

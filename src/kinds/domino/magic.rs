@@ -1,6 +1,6 @@
 //! Magic squares, as boards.
 
-use super::{Board, BoardBuilder, Cell, Place, Rule, Tiling};
+use super::{Board, BoardBuilder, Cell, RegionName, Rule, Tiling};
 use crate::error::Result;
 
 /// A square of distinct bones whose rows, columns and both diagonals share one sum.
@@ -51,10 +51,11 @@ impl MagicSquare {
         if side % 2 == 1 {
             builder = (0..side).fold(builder, |builder, row| builder.given(Cell::new(row, side), 0));
         }
-        let diagonals = [Place::Diagonal, Place::Antidiagonal].into_iter().filter(|_| self.diagonals);
-        for place in (0..side).map(Place::Row).chain((0..side).map(Place::Column)).chain(diagonals) {
-            let cells = place.line(side, side);
-            builder = builder.region_at(place, cells, self.sum.map_or(Rule::SharedSum(0), Rule::Sum));
+        let diagonals =
+            [RegionName::Diagonal, RegionName::Antidiagonal].into_iter().filter(|_| self.diagonals);
+        for name in (0..side).map(RegionName::Row).chain((0..side).map(RegionName::Column)).chain(diagonals) {
+            let cells = name.line(side, side);
+            builder = builder.named_region(name, cells, self.sum.map_or(Rule::SharedSum(0), Rule::Sum));
         }
         Ok(Board { square: Some(self), ..builder.build()? })
     }

@@ -52,4 +52,4 @@ pub use stages::staging::Staging;
 
 pub use crate::explain::Grade;
 pub use crate::geometry::Cell;
-pub(crate) use crate::kinds::rules::Place;
+pub(crate) use crate::kinds::rules::RegionName;

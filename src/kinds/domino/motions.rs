@@ -8,13 +8,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Board, Cell, Encoding, Placement, Rule, Tiling};
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::motion::Motion;
 use crate::problem::OptionId;
 use crate::sorting::InOrder;
 
 pub fn of(board: &Board, encoding: &Encoding) -> Vec<Vec<Option<OptionId>>> {
-    let (grid, options) = (Grid::around(board.cells().map(Cell::point)), encoding.problem().options());
+    let (cuboid, options) = (Cuboid::around(board.cells().map(Cell::point)), encoding.problem().options());
     let rules = Rules::of(board, |cell| cell);
     let laying: FxHashMap<_, _> =
         options.clone().filter_map(|option| Some((encoding.placement(option)?, option))).collect();
@@ -22,7 +22,7 @@ pub fn of(board: &Board, encoding: &Encoding) -> Vec<Vec<Option<OptionId>>> {
     let zeros = options.clone().filter(|&option| encoding.shared_value(option) == Some(0)).collect_vec();
 
     let images = |motion: Motion| {
-        let image = |cell: Cell| Cell::at(motion.image(cell.point(), grid));
+        let image = |cell: Cell| Cell::at(motion.image(cell.point(), cuboid));
         let moved = |bone: Placement| Placement::new(bone.cells().map(image), bone.pips());
         let is_kept = (board.tiling == Tiling::Any || motion.keeps_axes())
             && board.cells().all(|cell| board.spot(image(cell)) == board.spot(cell))
@@ -37,7 +37,7 @@ pub fn of(board: &Board, encoding: &Encoding) -> Vec<Vec<Option<OptionId>>> {
         };
         Some(options.clone().map(image).collect())
     };
-    Motion::in_plane().filter(|motion| motion.keeps(grid)).filter_map(images).collect()
+    Motion::in_plane().filter(|motion| motion.keeps(cuboid)).filter_map(images).collect()
 }
 
 struct Rules {

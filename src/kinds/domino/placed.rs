@@ -71,9 +71,9 @@ impl<'a> Table<'a> {
             self.held[region].1 += i64::from(pips);
         }
         in_regions.into_iter().try_for_each(|(region, _)| {
-            let Region { place, rule, .. } = &board.regions[region];
+            let Region { name, rule, .. } = &board.regions[region];
             self.breach(region)
-                .map_or(Ok(()), |how| Err(format!("breaks the rule of {place} ({rule}): {how}")))
+                .map_or(Ok(()), |how| Err(format!("breaks the rule of {name} ({rule}): {how}")))
         })
     }
 
@@ -123,8 +123,8 @@ impl<'a> Table<'a> {
                 .map(|(_, new)| format!("it has two {new}s")),
             (Rule::SharedSum(group), _) if free == 0 => {
                 let first = *self.full.entry(group).or_insert(region);
-                let (place, sum) = (&self.board.regions[first].place, self.held[first].1);
-                (sum != *total).then(|| format!("it adds up to {total}, but {place} to {sum}"))
+                let (name, sum) = (&self.board.regions[first].name, self.held[first].1);
+                (sum != *total).then(|| format!("it adds up to {total}, but {name} to {sum}"))
             }
             _ => None,
         }

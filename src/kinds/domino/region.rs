@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Cell, Place};
+use super::{Cell, RegionName};
 
 /// What the pips in a region must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,7 +52,7 @@ impl fmt::Display for Rule {
 /// Some cells of a [`Board`](super::Board), and the rule on their pips.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Region {
-    pub(crate) place: Place,
+    pub(crate) name: RegionName,
     pub(crate) cells: Vec<Cell>,
     pub(crate) rule: Rule,
 }
@@ -73,8 +73,8 @@ impl Region {
     }
 
     /// Whether its rule is on a line or ties it to other regions, so that no letter alone can show it.
-    pub(crate) fn is_joint(&self) -> bool {
-        !matches!(self.place, Place::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
+    pub(crate) fn needs_legend(&self) -> bool {
+        !matches!(self.name, RegionName::Lettered(_)) || matches!(self.rule, Rule::SharedSum(_))
     }
 
     /// The most that its pips can add up to, if no end has more than `highest`.

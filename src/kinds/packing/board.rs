@@ -7,7 +7,7 @@ use super::pieces::Copies;
 use super::shape::Shape;
 use super::{Cell, Lattice, PackingBuilder, Piece, Placement};
 use crate::error::{Error, Result};
-use crate::geometry::grid::{Grid, Point, shifted};
+use crate::geometry::cuboid::{Cuboid, Point, shifted};
 use crate::geometry::lattice::Frame;
 use crate::kinds::Heading;
 use crate::text::words::listed;
@@ -22,8 +22,8 @@ pub(super) const MOST_NAMED: usize = 12;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packing {
     pub(super) frame: Frame,
-    pub(super) grid: Grid,
-    /// By place in the grid.
+    pub(super) cuboid: Cuboid,
+    /// By place in the box.
     pub(super) sites: Vec<Site>,
     /// Ascending.
     pub(super) labels: Vec<(Cell, String)>,
@@ -36,7 +36,7 @@ pub struct Packing {
     pub(super) most_gaps: Option<u64>,
     /// Whether each cell that stays empty costs 1.
     pub(super) seeks_most: bool,
-    /// Piece by piece, those that are no larger than the grid. A piece without copies has none.
+    /// Piece by piece, those that are no larger than the box. A piece without copies has none.
     pub(super) orientations: Vec<Orientation>,
     pub(crate) heading: Heading,
 }
@@ -112,7 +112,7 @@ impl Packing {
                 };
                 return Err(Error::invalid(format!("no cell has the label `{wanted}`"), remedy));
             };
-            for index in cells.drain(..).filter_map(|cell| self.grid.index(cell.0)) {
+            for index in cells.drain(..).filter_map(|cell| self.cuboid.index(cell.0)) {
                 if let Role::Taken(_) = self.sites[index].role {
                     let message = format!("`{wanted}` cannot stay open, since a piece lies on it");
                     return Err(Error::invalid(message, "move the piece, or leave another cell"));
@@ -133,22 +133,22 @@ impl Packing {
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.grid.sides[1] as usize
+        self.cuboid.sides[1] as usize
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
-        self.grid.sides[2] as usize
+        self.cuboid.sides[2] as usize
     }
 
     /// The number of layers, which is 1 for a flat board.
     pub fn layers(&self) -> usize {
-        self.grid.sides[0] as usize
+        self.cuboid.sides[0] as usize
     }
 
     /// The cells that pieces may cover, in ascending order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
-        self.grid.points().map(Cell).filter(|&cell| self.has(cell))
+        self.cuboid.points().map(Cell).filter(|&cell| self.has(cell))
     }
 
     /// The pieces, in the order in which they were given.
@@ -172,7 +172,7 @@ impl Packing {
     }
 
     pub(super) fn site(&self, cell: Cell) -> Site {
-        self.grid.index(cell.0).map_or(Site { role: Role::Hole, colour: None }, |index| self.sites[index])
+        self.cuboid.index(cell.0).map_or(Site { role: Role::Hole, colour: None }, |index| self.sites[index])
     }
 
     pub(super) fn is_optional(&self, cell: Cell) -> bool {
@@ -193,7 +193,7 @@ impl Packing {
 
     /// A cell's place in a list of the whole box, unless no piece may cover it.
     pub(crate) fn index(&self, cell: Cell) -> Option<usize> {
-        self.grid.index(cell.0).filter(|&index| !matches!(self.sites[index].role, Role::Hole | Role::Left))
+        self.cuboid.index(cell.0).filter(|&index| !matches!(self.sites[index].role, Role::Hole | Role::Left))
     }
 
     pub(crate) fn has(&self, cell: Cell) -> bool {
@@ -229,9 +229,9 @@ impl Packing {
     }
 
     /// Where the corner of a shape may be, holes aside.
-    pub(super) fn corners(&self, shape: &Shape) -> Grid {
-        let sides = [0, 1, 2].map(|axis| (self.grid.sides[axis] + 1).saturating_sub(shape.sides[axis]));
-        Grid { sides, ..self.grid }
+    pub(super) fn corners(&self, shape: &Shape) -> Cuboid {
+        let sides = [0, 1, 2].map(|axis| (self.cuboid.sides[axis] + 1).saturating_sub(shape.sides[axis]));
+        Cuboid { sides, ..self.cuboid }
     }
 
     pub(super) fn positions_of(&self, orientation: usize) -> impl Iterator<Item = Position> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::board::{Orientation, Role, Site};
 use super::{Cell, Lattice, Packing, Piece, PieceSet, Placement};
 use crate::error::{Error, Result};
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lattice::Frame;
 use crate::kinds::Heading;
 use crate::limits;
@@ -146,13 +146,13 @@ impl PackingBuilder {
     /// The packing, or the first mistake in it. A packing without a solution is no mistake.
     pub fn build(self) -> Result<Packing> {
         let lattice = self.chosen_lattice();
-        let (frame, grid) = self.extent(lattice)?;
-        let sites = self.sites(frame, grid)?;
+        let (frame, cuboid) = self.extent(lattice)?;
+        let sites = self.sites(frame, cuboid)?;
         Self::check_pieces(&self.pieces, lattice)?;
         self.labels.iter().try_for_each(|(_, label)| check_name(label, "a label"))?;
         let mut packing = Packing {
             frame,
-            grid,
+            cuboid,
             sites,
             labels: self.labels.into_iter().in_order().collect(),
             pieces: self.pieces,
@@ -174,12 +174,12 @@ impl PackingBuilder {
 
     /// The cells so far, ascending.
     pub(super) fn cells(&self) -> Result<Vec<Cell>> {
-        let (frame, grid) = self.extent(self.chosen_lattice())?;
-        let sites = grid.points().zip(self.sites(frame, grid)?);
+        let (frame, cuboid) = self.extent(self.chosen_lattice())?;
+        let sites = cuboid.points().zip(self.sites(frame, cuboid)?);
         Ok(sites.filter(|(_, site)| site.role != Role::Hole).map(|(point, _)| Cell(point)).collect())
     }
 
-    fn extent(&self, lattice: Lattice) -> Result<(Frame, Grid)> {
+    fn extent(&self, lattice: Lattice) -> Result<(Frame, Cuboid)> {
         check_sides(self.sides)?;
         let ([layers, rows, columns], is_box) =
             (self.sides.map(|side| side as u32), self.outline == Outline::Box);
@@ -196,16 +196,16 @@ impl PackingBuilder {
         let is_slanted = is_box && lattice.is_staggered();
         let is_shifted = if is_box { lattice == Lattice::Triangles } else { self.is_shifted };
         let columns = if is_slanted { 2 * columns + rows - 2 + u32::from(is_shifted) } else { columns };
-        let grid = Grid { corner: [0; 3], sides: [layers, rows, columns] };
-        match grid.volume() {
+        let cuboid = Cuboid { corner: [0; 3], sides: [layers, rows, columns] };
+        match cuboid.volume() {
             cells if cells > limits::VOLUME => {
                 Err(Error::too_large(format!("a box of {cells} cells"), limits::VOLUME))
             }
-            _ => Ok((Frame { lattice, is_shifted }, grid)),
+            _ => Ok((Frame { lattice, is_shifted }, cuboid)),
         }
     }
 
-    fn sites(&self, frame: Frame, grid: Grid) -> Result<Vec<Site>> {
+    fn sites(&self, frame: Frame, cuboid: Cuboid) -> Result<Vec<Site>> {
         let [_, rows, columns] = self.sides.map(|side| side as u32);
         let is_inside = |[layer, row, column]: [u32; 3]| match self.outline {
             Outline::Box => !frame.lattice.is_staggered() || (row..row + 2 * columns).contains(&column),
@@ -213,11 +213,11 @@ impl PackingBuilder {
             Outline::Cells(_) => false,
         };
         let role = |point| if is_inside(point) && frame.has(point) { Role::Needed } else { Role::Hole };
-        let mut sites = grid.points().map(|point| Site { role: role(point), colour: None }).collect_vec();
+        let mut sites = cuboid.points().map(|point| Site { role: role(point), colour: None }).collect_vec();
         let index = |cell: &Cell, what: &str| {
             let outside =
                 || Error::invalid(format!("the {what} {cell:?} is outside the box"), "leave it out");
-            grid.index(cell.0).ok_or_else(outside)
+            cuboid.index(cell.0).ok_or_else(outside)
         };
         if let Outline::Cells(cells) = &self.outline {
             check_lattice(frame, cells, "the board")?;
@@ -311,7 +311,7 @@ fn check_piece(piece: &Piece, lattice: Lattice) -> Result<()> {
         let message = format!("the set `{}` is not made of {}", set.name(), lattice.name());
         return Err(Error::invalid(message, format!("pack it on {}", set.lattice().name())));
     }
-    check_sides(Grid::around(cells.iter().map(|cell| cell.0)).sides.map(|side| side as usize))?;
+    check_sides(Cuboid::around(cells.iter().map(|cell| cell.0)).sides.map(|side| side as usize))?;
     check_lattice(piece.frame(lattice), cells, &format!("the piece `{name}`"))?;
     if copies.most.is_some_and(|most| most < copies.least) {
         let message = format!("the range of copies of `{name}` is empty");
@@ -359,7 +359,7 @@ fn place(mut packing: Packing, placed: Vec<Placement>) -> Result<Packing> {
     }
     packing.placed = placed.into_iter().in_order().collect();
     for (number, piece) in (0..).zip(&packing.placed) {
-        for index in piece.cells.iter().filter_map(|cell| packing.grid.index(cell.0)) {
+        for index in piece.cells.iter().filter_map(|cell| packing.cuboid.index(cell.0)) {
             packing.sites[index].role = Role::Taken(number);
         }
     }

@@ -12,7 +12,7 @@ use super::board::Position;
 use super::plan::{Bounds, Plan};
 use super::{Cell, Packing, Placement};
 use crate::error::Result;
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::problem::{ItemId, OptionId, Problem, ProblemBuilder, Term};
 use crate::sorting::{self, InOrder};
 
@@ -126,7 +126,7 @@ impl Packing {
             Items { builder: Problem::builder(), meanings: Vec::new(), names: FxHashSet::default() };
         let mut positions = self.positions().collect_vec();
         let (plan, once) = (Plan::new(self, &positions), Bounds::Between(1, 1));
-        let mut cell_items = vec![None; self.grid.volume()];
+        let mut cell_items = vec![None; self.cuboid.volume()];
         for (index, cell) in
             self.cells_across().into_iter().filter_map(|cell| Some((self.index(cell)?, cell)))
         {
@@ -171,7 +171,7 @@ impl Packing {
 
     /// The cells along the shortest side first, so that a search in this order has a short frontier.
     fn cells_across(&self) -> Vec<Cell> {
-        let (mut sides, mut axes) = (Grid::around(self.cells().map(|cell| cell.0)).sides, [0, 1, 2]);
+        let (mut sides, mut axes) = (Cuboid::around(self.cells().map(|cell| cell.0)).sides, [0, 1, 2]);
         sides[2] >>= u32::from(self.lattice().is_staggered());
         sorting::sort_by(&mut axes, |&axis| Reverse(sides[axis]));
         self.cells().in_order_by(|cell| axes.map(|axis| cell.0[axis])).collect()

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::board::{Position, Role};
 use super::shape::Shape;
 use super::{Cell, Encoding, Packing};
-use crate::geometry::grid::shifted;
+use crate::geometry::cuboid::shifted;
 use crate::geometry::motion::{Motion, Vector};
 use crate::problem::OptionId;
 

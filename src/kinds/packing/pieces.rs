@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::PieceSet;
 use crate::geometry;
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::geometry::lattice::Frame;
 use crate::geometry::motion::Vector;
 use crate::sorting::InOrder;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Cell, Piece};
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::geometry::lattice::{Frame, Lattice};
 use crate::geometry::motion::{Motion, Vector};
 use crate::sorting::InOrder;

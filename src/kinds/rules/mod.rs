@@ -1,11 +1,11 @@
 //! Regions of a flat board and the rules on their numbers, for every kind of puzzle that has them.
 
-mod place;
+mod name;
 pub mod read;
 
 use std::fmt;
 
-pub use place::Place;
+pub use name::RegionName;
 
 /// What the digits in a region must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

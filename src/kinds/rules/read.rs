@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::{Either, Itertools, iproduct};
 use toml::{Spanned, Value};
 
-use super::{Place, Rule};
+use super::{RegionName, Rule};
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
 use crate::limits;
@@ -16,8 +16,8 @@ use crate::text::toml::{Reading, at};
 
 pub type Table = BTreeMap<Spanned<String>, Spanned<Value>>;
 
-/// A region that is a list of cells has no place.
-pub type Named = (Option<Place>, Vec<Cell>);
+/// A region that is a list of cells has no name.
+pub type Named = (Option<RegionName>, Vec<Cell>);
 
 /// A board that rules are stated about.
 pub trait Atlas {
@@ -132,27 +132,29 @@ fn lines(name: &str, atlas: &impl Atlas) -> std::result::Result<Vec<Named>, &'st
     };
     let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let index = Size::side(&name[kind.len()..]).map(|number| number.wrapping_sub(1));
-    let places = match (kind.trim_end(), index) {
-        ("rows", None) => (0..size.rows).map(Place::Row).collect(),
-        ("columns", None) => (0..size.columns).map(Place::Column).collect(),
-        ("row", Some(row)) => Vec::from_iter((row < size.rows).then_some(Place::Row(row))),
-        ("column", Some(column)) => Vec::from_iter((column < size.columns).then_some(Place::Column(column))),
+    let names = match (kind.trim_end(), index) {
+        ("rows", None) => (0..size.rows).map(RegionName::Row).collect(),
+        ("columns", None) => (0..size.columns).map(RegionName::Column).collect(),
+        ("row", Some(row)) => Vec::from_iter((row < size.rows).then_some(RegionName::Row(row))),
+        ("column", Some(column)) => {
+            Vec::from_iter((column < size.columns).then_some(RegionName::Column(column)))
+        }
         ("diagonal" | "antidiagonal" | "diagonals", None) if size.rows != size.columns => {
             return Err("needs a square board");
         }
-        ("diagonal", None) => vec![Place::Diagonal],
-        ("antidiagonal", None) => vec![Place::Antidiagonal],
-        ("diagonals", None) => vec![Place::Diagonal, Place::Antidiagonal],
+        ("diagonal", None) => vec![RegionName::Diagonal],
+        ("antidiagonal", None) => vec![RegionName::Antidiagonal],
+        ("diagonals", None) => vec![RegionName::Diagonal, RegionName::Antidiagonal],
         _ => return Err("is not a region"),
     };
-    let line = |place: Place| {
+    let line = |name: RegionName| {
         let by = corner.unwrap_or(Cell::new(0, 0));
         let moved = |cell: Cell| Cell::new(cell.row() + by.row(), cell.column() + by.column());
-        let cells = place.line(size.rows, size.columns).into_iter().map(moved);
+        let cells = name.line(size.rows, size.columns).into_iter().map(moved);
         let cells = cells.filter(|&cell| atlas.has(cell)).collect_vec();
-        (!cells.is_empty()).then_some((corner.is_none().then_some(place), cells))
+        (!cells.is_empty()).then_some((corner.is_none().then_some(name), cells))
     };
-    let lines = places.into_iter().filter_map(line).collect_vec();
+    let lines = names.into_iter().filter_map(line).collect_vec();
     if lines.is_empty() { Err("has no cell on the board") } else { Ok(lines) }
 }
 

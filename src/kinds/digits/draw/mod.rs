@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::grid::Frame;
 use super::region::{Region, Shape};
 use super::{Cell, Grid, Placement, Rule};
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 use crate::sorting::InOrder;
 use crate::text::words::listed;
 
@@ -33,7 +33,7 @@ enum Family {
 }
 
 /// The number of a run or a line, in the square before it.
-pub struct Heading {
+pub struct RunClue {
     pub first: Cell,
     pub is_across: bool,
     pub text: String,
@@ -48,7 +48,7 @@ pub struct Scene<'a> {
     pub cages: Vec<&'a Region>,
     /// In the first cell of a cage.
     pub clues: FxHashMap<Cell, String>,
-    pub headings: Vec<Heading>,
+    pub run_clues: Vec<RunClue>,
     /// Neighbours, the smaller first.
     pub signs: Vec<[Cell; 2]>,
     pub diagonals: Vec<&'a Region>,
@@ -92,8 +92,8 @@ fn families(frame: &Frame) -> FxHashMap<Family, Vec<&Region>> {
             {
                 Family::Runs
             }
-            Shape::Line(Place::Row(_)) => Family::Rows,
-            Shape::Line(Place::Column(_)) => Family::Columns,
+            Shape::Line(RegionName::Row(_)) => Family::Rows,
+            Shape::Line(RegionName::Column(_)) => Family::Columns,
             Shape::Line(_) => Family::Diagonals,
             Shape::Whole => Family::Other,
             _ if region.cells.len() == frame.digits.len()
@@ -158,7 +158,7 @@ impl<'a> Scene<'a> {
             boxes: family(Family::Boxes),
             cages: family(Family::Cages),
             clues: FxHashMap::default(),
-            headings: Vec::new(),
+            run_clues: Vec::new(),
             signs: family(Family::Signs)
                 .iter()
                 .flat_map(|region| region.cells.array_windows().copied())
@@ -216,7 +216,7 @@ impl<'a> Scene<'a> {
                 self.clues.insert(first, text).is_none()
             }
             (Family::Rows | Family::Columns | Family::Runs, Some(is_across)) => {
-                self.headings.push(Heading { first, is_across, text });
+                self.run_clues.push(RunClue { first, is_across, text });
                 true
             }
             _ => false,
@@ -229,10 +229,10 @@ impl<'a> Scene<'a> {
         Some((self.grid.symbol(digit), self.grid.given(cell).is_some()))
     }
 
-    /// The rows and the columns that headings need before the grid.
+    /// The rows and the columns that the clues of runs need before the grid.
     pub fn margins(&self) -> (usize, usize) {
         let has = |is_across, line: fn(Cell) -> usize| {
-            self.headings.iter().any(|own| own.is_across == is_across && line(own.first) == 0)
+            self.run_clues.iter().any(|own| own.is_across == is_across && line(own.first) == 0)
         };
         (has(false, Cell::row).into(), has(true, Cell::column).into())
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use svg::Node;
 use svg::node::element::{Group, Path};
 
-use super::{Heading, Scene};
+use super::{RunClue, Scene};
 use crate::digits::Cell;
 use crate::draw::svg::outline::outline;
 use crate::draw::svg::{FAINT, Figure, GRID, INK, PALETTE, label, rectangle, text_width};
@@ -30,8 +30,8 @@ pub fn figure(scene: &Scene, caption: &str) -> Figure {
     let middle = |cell: Cell| (corner(cell).0 + CELL / 2.0, corner(cell).1 + CELL / 2.0);
     let mut group = Group::new().add(label(caption, MARGIN, MARGIN, 13.0, "start"));
 
-    for (square, numbers) in squares_before(&scene.headings, corner) {
-        group.append(heading(square, &numbers));
+    for (square, numbers) in squares_before(&scene.run_clues, corner) {
+        group.append(split_square(square, &numbers));
     }
     for (x, y) in frame.cells().map(corner) {
         group.append(rectangle(x, y, CELL, CELL, "white").set("stroke", GRID));
@@ -78,15 +78,15 @@ pub fn figure(scene: &Scene, caption: &str) -> Figure {
 
 /// The corner of each square that has numbers, with those.
 fn squares_before(
-    headings: &[Heading],
+    run_clues: &[RunClue],
     corner: impl Fn(Cell) -> (f64, f64),
-) -> Vec<((f64, f64), Vec<&Heading>)> {
-    let square = |heading: &Heading| {
-        let (x, y) = corner(heading.first);
-        if heading.is_across { ((x - CELL) as u32, y as u32) } else { (x as u32, (y - CELL) as u32) }
+) -> Vec<((f64, f64), Vec<&RunClue>)> {
+    let square = |clue: &RunClue| {
+        let (x, y) = corner(clue.first);
+        if clue.is_across { ((x - CELL) as u32, y as u32) } else { (x as u32, (y - CELL) as u32) }
     };
-    let headings = headings.iter().in_order_by(|heading| square(heading)).collect_vec();
-    let squares = headings.chunk_by(|one, other| square(one) == square(other));
+    let run_clues = run_clues.iter().in_order_by(|clue| square(clue)).collect_vec();
+    let squares = run_clues.chunk_by(|one, other| square(one) == square(other));
     squares
         .map(|numbers| (square(numbers[0]), numbers.to_vec()))
         .map(|((x, y), numbers)| ((x.into(), y.into()), numbers))
@@ -94,7 +94,7 @@ fn squares_before(
 }
 
 /// A square that is split, with the number across above the line and the number down below it.
-fn heading((x, y): (f64, f64), numbers: &[&Heading]) -> Group {
+fn split_square((x, y): (f64, f64), numbers: &[&RunClue]) -> Group {
     let square = Group::new().add(rectangle(x, y, CELL, CELL, SHADE).set("stroke", GRID));
     numbers.iter().fold(square.add(stroke(&[(x, y), (x + CELL, y + CELL)], GRID, 1.0)), |square, number| {
         square.add(match number.is_across {

@@ -64,18 +64,18 @@ fn owners(scene: &Scene, regions: &[&Region]) -> impl Fn(Cell) -> Owner + use<> 
 pub fn draw(scene: &Scene, has_colour: bool) -> String {
     let (frame, margins) = (&*scene.grid.frame, scene.margins());
     // By the square before a run, counted with the margins: the numbers down and across.
-    let mut headings = FxHashMap::<_, [&str; 2]>::default();
-    for heading in &scene.headings {
-        let (row, column) = (heading.first.row() + margins.0, heading.first.column() + margins.1);
-        let square = if heading.is_across { (row, column - 1) } else { (row - 1, column) };
-        headings.entry(square).or_default()[usize::from(heading.is_across)] = &heading.text;
+    let mut run_clues = FxHashMap::<_, [&str; 2]>::default();
+    for clue in &scene.run_clues {
+        let (row, column) = (clue.first.row() + margins.0, clue.first.column() + margins.1);
+        let square = if clue.is_across { (row, column - 1) } else { (row - 1, column) };
+        run_clues.entry(square).or_default()[usize::from(clue.is_across)] = &clue.text;
     }
-    let headings = headings
+    let run_clues = run_clues
         .into_iter()
         .map(|(square, [down, across])| (square, format!("{down:>2}\\{across:<2}")))
         .collect_vec();
     let figures = scene.grid.symbol(*frame.digits.end()).chars().count();
-    let texts = scene.clues.values().chain(headings.iter().map(|(_, text)| text));
+    let texts = scene.clues.values().chain(run_clues.iter().map(|(_, text)| text));
     let width = texts.map(|text| text.chars().count()).fold(figures + 2, usize::max);
 
     let (boxes, cages) = (owners(scene, &scene.boxes), owners(scene, &scene.cages));
@@ -112,7 +112,7 @@ pub fn draw(scene: &Scene, has_colour: bool) -> String {
         let (line, column) = canvas.corner(cell);
         canvas.write(line, column + 1, text, colour(1));
     }
-    for ((row, column), text) in &headings {
+    for ((row, column), text) in &run_clues {
         canvas.write(2 * row + 1, (width + 1) * column + 1, text, colour(1));
     }
     for &[smaller, larger] in &scene.signs {
@@ -124,7 +124,7 @@ pub fn draw(scene: &Scene, has_colour: bool) -> String {
             }
         }
     }
-    if scene.cages.is_empty() && scene.clues.is_empty() && headings.is_empty() && scene.signs.is_empty() {
+    if scene.cages.is_empty() && scene.clues.is_empty() && run_clues.is_empty() && scene.signs.is_empty() {
         canvas.tighten();
     }
 

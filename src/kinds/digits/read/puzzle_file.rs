@@ -13,7 +13,7 @@ use crate::digits::grid::Frame;
 use crate::digits::{Cell, Grid, GridBuilder, Rule};
 use crate::error::{Error, Result};
 use crate::kinds::Heading;
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 use crate::kinds::rules::read::{self, Atlas, Named, Statement};
 use crate::sorting::InOrder;
 use crate::text::toml::{Reading, at, unparsed};
@@ -51,7 +51,7 @@ impl Patch<'_> {
     }
 
     fn named(&self) -> Named {
-        (Some(Place::Lettered(self.name())), self.cells.clone())
+        (Some(RegionName::Lettered(self.name())), self.cells.clone())
     }
 }
 
@@ -82,14 +82,14 @@ pub fn read(text: &str) -> Reading<Grid> {
 
     let mut ruled = FxHashSet::default();
     for Statement { regions, rules, bytes } in read::statements(&file.rules, &drawings)? {
-        for (place, cells) in regions {
+        for (name, cells) in regions {
             if let Some(cell) = cells.iter().duplicates().next() {
                 return Err((
                     Error::invalid(format!("{cell} is twice in one region"), "name it once"),
                     bytes,
                 ));
             }
-            let label = if let Some(Place::Lettered(name)) = place { Some(name) } else { None };
+            let label = if let Some(RegionName::Lettered(label)) = name { Some(label) } else { None };
             builder = rules
                 .iter()
                 .fold(builder, |builder, &rule| builder.labelled(label.clone(), cells.clone(), rule));
@@ -218,7 +218,8 @@ impl<'a> Drawings<'a> {
 
     /// The stretches of two cells or more from hole to hole, across and then down.
     fn runs(&self) -> Vec<Vec<Cell>> {
-        let lines = (0..self.frame.rows).map(Place::Row).chain((0..self.frame.columns).map(Place::Column));
+        let lines =
+            (0..self.frame.rows).map(RegionName::Row).chain((0..self.frame.columns).map(RegionName::Column));
         let runs = |line: Vec<Cell>| {
             line.chunk_by(|one, next| one.touches(*next))
                 .filter(|run| run.len() > 1)

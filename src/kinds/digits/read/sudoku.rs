@@ -11,7 +11,7 @@ use super::rows::{self, Content, LONGEST_SIDE, Symbol};
 use super::squares::{self, Numbered, SIDES, Square};
 use crate::digits::{Grid, Rule};
 use crate::error::{Error, Result};
-use crate::kinds::rules::Place;
+use crate::kinds::rules::RegionName;
 use crate::kinds::{Format, Found, Puzzle, Reader, Sink, Syntax};
 use crate::text::Input;
 
@@ -33,8 +33,10 @@ pub fn empty(side: usize, lowest: u8) -> Grid {
     let build = || {
         let builder = Grid::builder(side, side, lowest..=lowest + side as u8 - 1);
         let frame = builder.bare_frame()?;
-        let lines =
-            (0..side).map(Place::Row).chain((0..side).map(Place::Column)).map(|line| frame.line(&line));
+        let lines = (0..side)
+            .map(RegionName::Row)
+            .chain((0..side).map(RegionName::Column))
+            .map(|line| frame.line(&line));
         lines
             .chain(frame.boxes())
             .fold(builder, |builder, cells| builder.region(cells, Rule::Different))

@@ -1,11 +1,11 @@
 //! The public way to draw a board.
 
 mod bones;
-pub mod legend;
 mod picture;
+pub mod scene;
 pub mod terminal;
 
-use legend::Scene;
+use scene::Scene;
 
 use crate::domino::{Board, Placement};
 use crate::draw::svg;

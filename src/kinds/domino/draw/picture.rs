@@ -7,8 +7,8 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::bones::{self, CELL};
-use super::legend::{Patch, Scene};
-use crate::domino::{Board, Cell, Place, Rule};
+use super::scene::{Patch, Scene};
+use crate::domino::{Board, Cell, RegionName, Rule};
 use crate::draw::svg::outline::outline;
 use crate::draw::svg::{Figure, GRID, PALETTE, label, rectangle, text_width};
 
@@ -64,7 +64,8 @@ pub fn figure(caption: &str, scene: &Scene, has_tray: bool) -> Figure {
         patches.iter().zip(&colours).filter(|(patch, colour)| colour.is_none() && !patch.rules.is_empty());
     let untinted = untinted.map(|(patch, _)| format!("{}: {}", patch.letters, patch.rules.iter().join(", ")));
     let tray = Some(scene.tray()).filter(|tray| has_tray && !tray.is_empty());
-    for line in untinted.chain(scene.joint_rules()).chain(tray.as_ref().map(|_| scene.tray_name().to_owned()))
+    for line in
+        untinted.chain(scene.legend_rules()).chain(tray.as_ref().map(|_| scene.tray_name().to_owned()))
     {
         group.append(label(&line, MARGIN, height + LINE / 2.0 + 6.0, 11.0, "start"));
         (width, height) = (width.max(MARGIN + text_width(&line, 11.0)), height + LINE);
@@ -144,16 +145,16 @@ fn badge(patch: &Patch, colour: &str) -> Group {
 /// Those of the lines that have a rule, if all their pips are known.
 fn totals(scene: &Scene, right: f64, bottom: f64) -> Option<Group> {
     let middle = |row, column| corner(Cell::new(row, column));
-    let rows =
-        (0..scene.board.rows()).map(|row| (Place::Row(row), "", right + 20.0, middle(row, 0).1 + CELL / 2.0));
+    let rows = (0..scene.board.rows())
+        .map(|row| (RegionName::Row(row), "", right + 20.0, middle(row, 0).1 + CELL / 2.0));
     let columns = (0..scene.board.columns())
-        .map(|column| (Place::Column(column), "", middle(0, column).0 + CELL / 2.0, bottom + 15.0));
+        .map(|column| (RegionName::Column(column), "", middle(0, column).0 + CELL / 2.0, bottom + 15.0));
     let diagonals = [
-        (Place::Diagonal, "↘", right + 20.0, bottom + 15.0),
-        (Place::Antidiagonal, "↗", right + 20.0, MARGIN + CAPTION - 10.0),
+        (RegionName::Diagonal, "↘", right + 20.0, bottom + 15.0),
+        (RegionName::Antidiagonal, "↗", right + 20.0, MARGIN + CAPTION - 10.0),
     ];
-    let known = rows.chain(columns).chain(diagonals).filter_map(|(place, arrow, x, y)| {
-        Some(label(format!("{arrow}{}", scene.total(&place)?), x, y, 15.0, "middle"))
+    let known = rows.chain(columns).chain(diagonals).filter_map(|(line, arrow, x, y)| {
+        Some(label(format!("{arrow}{}", scene.total(&line)?), x, y, 15.0, "middle"))
     });
     let group = || Group::new().set("font-weight", "bold").set("fill", PALETTE[0]);
     known.fold(None, |totals: Option<Group>, total| Some(totals.unwrap_or_else(group).add(total)))

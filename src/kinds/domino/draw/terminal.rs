@@ -5,8 +5,8 @@ use std::ops::Range;
 use anstyle::Style;
 use itertools::Itertools;
 
-use super::legend::{Patch, Scene};
-use crate::domino::{Cell, Place};
+use super::scene::{Patch, Scene};
+use crate::domino::{Cell, RegionName};
 use crate::draw::outline::{Outline, Owner, colour, painted};
 use crate::text::words::{LINE, wrapped};
 
@@ -43,7 +43,7 @@ pub fn draw(scene: &Scene, has_colour: bool, has_legend: bool) -> String {
 pub fn for_play(scene: &Scene, has_colour: bool, has_legend: bool) -> String {
     let (picture, board) = (Picture::new(scene, has_colour), scene.board);
     let (gutter, width) = (format!("r{} ", board.rows()).len(), picture.width());
-    let margin = if board.regions().iter().any(|region| region.is_joint()) { MARGIN } else { 1 };
+    let margin = if board.regions().iter().any(|region| region.needs_legend()) { MARGIN } else { 1 };
     let most = ((LINE - gutter - margin) / (width + 1)).max(1);
     let across = board.columns().div_ceil(board.columns().div_ceil(most));
     let bands = (0..board.columns()).step_by(across).flat_map(|first| {
@@ -121,21 +121,21 @@ impl<'a> Picture<'a> {
     fn lines(&self, columns: Range<usize>) -> Vec<String> {
         let (rows, is_last) = (self.scene.board.rows(), columns.end == self.scene.board.columns());
         let outline = Outline { columns, width: self.width(), owner: |cell| self.owner(cell) };
-        let beside = |place: Place, arrow: &str| {
-            let total = self.scene.total(&place).filter(|_| is_last);
+        let beside = |line: RegionName, arrow: &str| {
+            let total = self.scene.total(&line).filter(|_| is_last);
             total
                 .map(|total| format!(" {arrow}{}", self.painted(total, Style::new().bold())))
                 .unwrap_or_default()
         };
         let lines = (0..=rows).flat_map(|row| {
             let corner = match row {
-                0 => beside(Place::Antidiagonal, "↗ "),
-                _ if row == rows => beside(Place::Diagonal, "↘ "),
+                0 => beside(RegionName::Antidiagonal, "↗ "),
+                _ if row == rows => beside(RegionName::Diagonal, "↘ "),
                 _ => String::new(),
             };
             [
                 outline.border(row) + &corner,
-                outline.row(row, |cell| self.content(cell)) + &beside(Place::Row(row), ""),
+                outline.row(row, |cell| self.content(cell)) + &beside(RegionName::Row(row), ""),
             ]
         });
         lines.collect()
@@ -144,7 +144,7 @@ impl<'a> Picture<'a> {
     fn content(&self, cell: Cell) -> Option<String> {
         let board = self.scene.board;
         if cell.row() == board.rows() {
-            let total = self.scene.total(&Place::Column(cell.column()))?;
+            let total = self.scene.total(&RegionName::Column(cell.column()))?;
             return Some(self.painted(format!("{total:^0$}", self.width()), Style::new().bold()));
         }
         let (pips, marks) = (self.scene.pips(cell), board.has(cell).then(|| &self.marks[board.index(cell)])?);
@@ -171,7 +171,7 @@ impl<'a> Picture<'a> {
             width @ ..=LINE => Ok((width, line.1 + "   " + &next.1)),
             _ => Err((line, next)),
         });
-        let lines = self.scene.joint_rules().into_iter().chain(filled.map(|(_, line)| line));
+        let lines = self.scene.legend_rules().into_iter().chain(filled.map(|(_, line)| line));
         lines.map(|line| wrapped(&line, "", "  ")).collect()
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::domino::reasoning::{Finding, Notes, Pair, PipSet};
-use crate::domino::{Cell, Place};
+use crate::domino::{Cell, RegionName};
 use crate::text::words::listed;
 use crate::text::words::spelled;
 
@@ -32,10 +32,10 @@ pub struct Words<'a>(pub &'a Notes<'a>);
 
 impl Words<'_> {
     pub fn region(self, region: usize) -> String {
-        match &self.0.board.regions()[region].place {
-            Place::Lettered(letters) => letters.clone(),
-            place @ (Place::Diagonal | Place::Antidiagonal) => format!("the {place}"),
-            place => place.to_string(),
+        match &self.0.board.regions()[region].name {
+            RegionName::Lettered(letters) => letters.clone(),
+            name @ (RegionName::Diagonal | RegionName::Antidiagonal) => format!("the {name}"),
+            name => name.to_string(),
         }
     }
 

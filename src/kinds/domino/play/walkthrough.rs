@@ -1,7 +1,7 @@
 //! A board solved step by step, with drawings on the way.
 
 use super::steps::{Step, tell_all, tell_choice, tell_forbidden, tell_leap, tell_wrong_premise, text_of};
-use crate::domino::draw::legend::Scene;
+use crate::domino::draw::scene::Scene;
 use crate::domino::draw::terminal;
 use crate::domino::reasoning::{Answers, Finding, Grade, Look, Next, Notes, Reasoner};
 use crate::domino::{Board, Placement};

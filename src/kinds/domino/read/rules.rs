@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::drawing::Drawing;
-use crate::domino::{BoardBuilder, Cell, Place, Rule};
+use crate::domino::{BoardBuilder, Cell, RegionName, Rule};
 use crate::error::Error;
 use crate::kinds::rules::{self, read};
 use crate::text::Size;
@@ -46,21 +46,21 @@ fn for_pips(rule: rules::Rule) -> Option<Rule> {
     })
 }
 
-fn lettered(letter: char) -> Place {
-    Place::Lettered(letter.to_string())
+fn lettered(letter: char) -> RegionName {
+    RegionName::Lettered(letter.to_string())
 }
 
 pub fn apply(table: &read::Table, drawing: &Drawing, mut builder: BoardBuilder) -> Reading<BoardBuilder> {
-    let mut spare_places = (0..)
-        .map(Place::nth_lettered)
-        .filter(|place| !drawing.regions.keys().any(|&letter| *place == lettered(letter)));
+    let mut spare_names = (0..)
+        .map(RegionName::nth_lettered)
+        .filter(|name| !drawing.regions.keys().any(|&letter| *name == lettered(letter)));
     let mut ruled = FxHashSet::default();
     for read::Statement { regions, rules, .. } in read::statements(table, drawing)? {
-        let placed = |(place, cells): read::Named| Some((place.or_else(|| spare_places.next())?, cells));
-        let regions = regions.into_iter().filter_map(placed).collect_vec();
-        ruled.extend(regions.iter().map(|(place, _)| place.to_string()));
-        for (rule, (place, cells)) in rules.into_iter().filter_map(for_pips).cartesian_product(&regions) {
-            builder = builder.region_at(place.clone(), cells.iter().copied(), rule);
+        let named = |(name, cells): read::Named| Some((name.or_else(|| spare_names.next())?, cells));
+        let regions = regions.into_iter().filter_map(named).collect_vec();
+        ruled.extend(regions.iter().map(|(name, _)| name.to_string()));
+        for (rule, (name, cells)) in rules.into_iter().filter_map(for_pips).cartesian_product(&regions) {
+            builder = builder.named_region(name.clone(), cells.iter().copied(), rule);
         }
     }
     match drawing.regions.iter().find(|&(&letter, _)| !ruled.contains(&lettered(letter).to_string())) {

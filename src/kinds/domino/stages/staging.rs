@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::count::Count;
-use crate::domino::draw::legend::Scene;
+use crate::domino::draw::scene::Scene;
 use crate::domino::draw::terminal;
 use crate::domino::stages::{Columns, Listed, Stages, Worked};
 use crate::domino::{Board, Cell, MagicSquare, Placement, Tiling};

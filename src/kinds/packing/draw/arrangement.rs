@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::draw::outline::Owner;
-use crate::geometry::grid::{Grid, Point};
+use crate::geometry::cuboid::{Cuboid, Point};
 use crate::geometry::lattice::Frame;
 use crate::packing::board::Role;
 use crate::packing::pieces::Copies;
@@ -69,7 +69,7 @@ impl<'a> Arrangement<'a> {
         let known = on_board.filter_map(|laid| Some((*places.get(laid.name())?, laid.cells())));
 
         let (labels, mut copies) = (labels(packing), vec![0; pieces.len()]);
-        let (mut owners, mut laid) = (vec![Owner::Bare; packing.grid.volume()], Vec::new());
+        let (mut owners, mut laid) = (vec![Owner::Bare; packing.cuboid.volume()], Vec::new());
         for (place, cells) in known {
             let indices = cells.iter().filter_map(|&cell| packing.index(cell));
             indices.for_each(|index| owners[index] = Owner::Laid(laid.len()));
@@ -85,8 +85,8 @@ impl<'a> Arrangement<'a> {
             .map(|(piece, label, _)| format!("{label}: {}", piece.name()))
             .collect_vec();
 
-        let drawn = packing.grid.points().filter(|&point| packing.site(Cell(point)).role != Role::Hole);
-        let sides = Grid::around(drawn.clone()).sides;
+        let drawn = packing.cuboid.points().filter(|&point| packing.site(Cell(point)).role != Role::Hole);
+        let sides = Cuboid::around(drawn.clone()).sides;
         let is_turned = packing.is_solid() && packing.lattice() == Lattice::Squares;
         let upright = (0..3).min_by_key(|&axis| sides[axis]).filter(|_| is_turned).unwrap_or(0);
         // To rotate the axes is a turn. To exchange two would show the mirror image, which cannot be built.

@@ -11,7 +11,7 @@ use terminal::Terminal;
 
 use crate::draw::outline::Owner;
 use crate::draw::svg;
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::geometry::lattice::Frame;
 use crate::packing::{Packing, Placement};
 use crate::sorting;

@@ -8,7 +8,7 @@ use super::arrangement::Arrangement;
 use super::tiles::{circle, fill, line, path, shaded};
 use crate::draw::outline::Owner;
 use crate::draw::svg::{Figure, INK, label, rounded};
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::packing::Lattice;
 use crate::sorting::InOrder;
 

@@ -9,7 +9,7 @@ use super::perspective;
 use super::tiles::{BARE, Tiles, fill};
 use crate::draw::outline::Owner;
 use crate::draw::svg::{FAINT, Figure, GRID, label, rectangle, text_width};
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::packing::shape::joined_parts;
 use crate::packing::{Cell, Lattice};
 use crate::sorting::InOrder;

@@ -4,7 +4,7 @@ use textwrap::core::display_width;
 
 use super::arrangement::{Arrangement, Spare};
 use crate::draw::outline::{Outline, Owner, colour, painted};
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::geometry::lattice::Frame;
 use crate::packing::Lattice;
 use crate::text::words::LINE;

@@ -5,7 +5,7 @@ use svg::node::element::{Group, Path};
 
 use crate::draw::outline::Owner;
 use crate::draw::svg::{Figure, INK, PALETTE, rounded};
-use crate::geometry::grid::Point;
+use crate::geometry::cuboid::Point;
 use crate::geometry::lattice::Frame;
 use crate::packing::{Cell, Lattice};
 

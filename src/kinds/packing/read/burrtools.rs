@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::kinds::format::Syntax;
 use crate::kinds::reader::Sink;
 use crate::kinds::{Found, Heading, Puzzle, Reader};
@@ -200,7 +200,7 @@ fn voxels(shape: &Element) -> Reading<Vec<Voxel>> {
     if place < volume || !rest.is_empty() {
         return Err(shape.mistake(format!("this shape is not {volume} voxels, each `#`, `+` or `_`")));
     }
-    let extent = Grid::around(voxels.iter().map(|voxel| voxel.cell.0));
+    let extent = Cuboid::around(voxels.iter().map(|voxel| voxel.cell.0));
     voxels.iter_mut().for_each(|voxel| voxel.cell = Cell(extent.offset(voxel.cell.0)));
     Ok(voxels)
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::ruler::Ruler;
 use crate::error::Error;
-use crate::geometry::grid::Grid;
+use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lattice::Frame;
 use crate::limits;
 use crate::packing::{Cell, Lattice};
@@ -161,10 +161,10 @@ fn marks<'a>(row: &'a str, is_name: &dyn Fn(&str) -> bool) -> Vec<(&'a str, usiz
 /// People draw a pyramid from either end, and may centre its layers. So if there are three layers or more, each a full
 /// rectangle with one ball more or less each way than the last, each is moved onto the middle of the last.
 fn centre_layers(marks: &mut [Mark]) -> bool {
-    let extent = |layer: &[Mark]| Grid::around(layer.iter().map(|mark| mark.cell.0));
+    let extent = |layer: &[Mark]| Cuboid::around(layer.iter().map(|mark| mark.cell.0));
     let is_same_layer = |one: &Mark, other: &Mark| one.cell.layer() == other.cell.layer();
     let extents = marks.chunk_by(is_same_layer).map(extent).collect_vec();
-    let is_step = |[below, above]: [Grid; 2]| {
+    let is_step = |[below, above]: [Cuboid; 2]| {
         let growth = [1, 2].map(|axis| i64::from(above.sides[axis]) - i64::from(below.sides[axis]));
         above.corner[0] == below.corner[0] + 1 && [[1, 1], [-1, -1]].contains(&growth)
     };
@@ -173,7 +173,7 @@ fn centre_layers(marks: &mut [Mark]) -> bool {
         return false;
     }
     // A layer that is larger than the one below starts a row and a column earlier.
-    let grows = |pair: &[Grid]| u32::from(pair[1].sides[1] > pair[0].sides[1]);
+    let grows = |pair: &[Cuboid]| u32::from(pair[1].sides[1] > pair[0].sides[1]);
     for (place, layer) in marks.chunk_by_mut(is_same_layer).enumerate() {
         let start: u32 = extents[place..].windows(2).map(grows).sum();
         for mark in layer {

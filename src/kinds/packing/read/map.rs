@@ -33,7 +33,7 @@ fn labels<'a>(packing: &Packing, lines: impl Iterator<Item = Line<'a>>) -> Resul
     let is_comment = |line: &Line| ["# ", "//"].iter().any(|mark| line.text.trim_start().starts_with(mark));
     let lines = lines.filter(|line| row::words(line.text).next().is_some() && !is_comment(line));
     let is_drawn = |cell: &Cell| packing.site(*cell).role != Role::Hole;
-    let places = packing.grid.points().map(Cell).collect_vec();
+    let places = packing.cuboid.points().map(Cell).collect_vec();
     let is_square = packing.lattice() == Lattice::Squares;
     let rows =
         places.chunks(packing.columns()).filter(|row| is_square || row.iter().any(is_drawn)).collect_vec();

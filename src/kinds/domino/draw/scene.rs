@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 
-use crate::domino::{Board, Bone, Cell, Place, Placement, Rule};
+use crate::domino::{Board, Bone, Cell, Placement, RegionName, Rule};
 use crate::sorting::InOrder;
 
 /// A board with some or all of its bones laid.
@@ -13,14 +13,14 @@ pub struct Scene<'a> {
     pub bones: Vec<Placement>,
     /// By cell: the place in `bones` of the one that covers it.
     covers: Vec<Option<usize>>,
-    cells: FxHashMap<&'a Place, &'a [Cell]>,
+    cells: FxHashMap<&'a RegionName, &'a [Cell]>,
 }
 
 /// A region with a letter, and the rules on it.
 pub struct Patch<'a> {
     pub letters: &'a str,
     pub cells: &'a [Cell],
-    /// Those that are no joint rules.
+    /// Those that its letter can show. The others are in [`Scene::legend_rules`].
     pub rules: Vec<Rule>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Scene<'a> {
         for (place, bone) in bones.iter().enumerate() {
             bone.cells().iter().for_each(|&cell| covers[board.index(cell)] = Some(place));
         }
-        let cells = board.regions().iter().rev().map(|region| (&region.place, &region.cells[..])).collect();
+        let cells = board.regions().iter().rev().map(|region| (&region.name, &region.cells[..])).collect();
         Self { board, bones, covers, cells }
     }
 
@@ -53,8 +53,8 @@ impl<'a> Scene<'a> {
     }
 
     /// The pips in a region that has a rule, once all are known.
-    pub fn total(&self, place: &Place) -> Option<u32> {
-        self.cells.get(place)?.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
+    pub fn total(&self, name: &RegionName) -> Option<u32> {
+        self.cells.get(name)?.iter().map(|&cell| self.pips(cell).map(u32::from)).sum()
     }
 
     pub fn is_full(&self) -> bool {
@@ -78,8 +78,8 @@ impl<'a> Scene<'a> {
     }
 
     pub fn patches(&self) -> Vec<Patch<'a>> {
-        let lettered = self.board.regions().iter().filter_map(|region| match &region.place {
-            Place::Lettered(letters) => Some((letters.as_str(), region)),
+        let lettered = self.board.regions().iter().filter_map(|region| match &region.name {
+            RegionName::Lettered(letters) => Some((letters.as_str(), region)),
             _ => None,
         });
         let by_letters =
@@ -88,26 +88,30 @@ impl<'a> Scene<'a> {
             .map(|(letters, regions)| Patch {
                 letters,
                 cells: &regions[0].cells,
-                rules: regions.iter().filter(|region| !region.is_joint()).map(|region| region.rule).collect(),
+                rules: regions
+                    .iter()
+                    .filter(|region| !region.needs_legend())
+                    .map(|region| region.rule)
+                    .collect(),
             })
             .collect()
     }
 
     /// The rules that no single letter can show, one a line: those on lines, shared sums and those on all bones.
-    pub fn joint_rules(&self) -> Vec<String> {
-        let joint = self.board.regions().iter().filter(|region| region.is_joint());
-        let by_rule = joint.clone().map(|region| (region.rule, &region.place)).into_group_map();
+    pub fn legend_rules(&self) -> Vec<String> {
+        let in_legend = self.board.regions().iter().filter(|region| region.needs_legend());
+        let by_rule = in_legend.clone().map(|region| (region.rule, &region.name)).into_group_map();
         let describe = |rule: Rule| {
-            let places = &by_rule[&rule];
-            let kinds = places.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
-            let value = self.total(places[0]).filter(|_| matches!(rule, Rule::SharedSum(_)));
+            let names = &by_rule[&rule];
+            let kinds = names.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
+            let value = self.total(names[0]).filter(|_| matches!(rule, Rule::SharedSum(_)));
             format!(
                 "{}: {rule}{}",
                 kinds.map(run_of).join(", "),
                 value.map(|value| format!(", {value}")).unwrap_or_default()
             )
         };
-        joint
+        in_legend
             .map(|region| region.rule)
             .unique()
             .map(describe)
@@ -117,24 +121,26 @@ impl<'a> Scene<'a> {
 }
 
 /// Regions of one kind: "rows 1-6" if they follow each other, else each by name.
-fn run_of(places: &[&Place]) -> String {
-    let follow = |first: usize, line: fn(usize) -> Place| {
-        places.iter().zip(first..).all(|(place, n)| **place == line(n))
+fn run_of(names: &[&RegionName]) -> String {
+    let follow = |first: usize, line: fn(usize) -> RegionName| {
+        names.iter().zip(first..).all(|(name, n)| **name == line(n))
     };
-    match places {
-        [Place::Row(first), _, .., Place::Row(last)] if follow(*first, Place::Row) => {
+    match names {
+        [RegionName::Row(first), _, .., RegionName::Row(last)] if follow(*first, RegionName::Row) => {
             format!("rows {}-{}", first + 1, last + 1)
         }
-        [Place::Column(first), _, .., Place::Column(last)] if follow(*first, Place::Column) => {
+        [RegionName::Column(first), _, .., RegionName::Column(last)]
+            if follow(*first, RegionName::Column) =>
+        {
             format!("columns {}-{}", first + 1, last + 1)
         }
-        _ => places
-            .iter()
-            .map(
-                |place| {
-                    if let Place::Lettered(letters) = place { letters.clone() } else { place.to_string() }
-                },
-            )
-            .join(", "),
+        _ => {
+            names
+                .iter()
+                .map(|name| {
+                    if let RegionName::Lettered(letters) = name { letters.clone() } else { name.to_string() }
+                })
+                .join(", ")
+        }
     }
 }

@@ -6,15 +6,16 @@ use crate::geometry::Cell;
 
 /// What a region is called. Pictures show the totals of lines in the margin.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum RegionName {
     Row(usize),
     Column(usize),
     Diagonal,
     Antidiagonal,
+    /// On a board for bones, its letters. In a grid of digits, its label after "region" or "cage".
     Lettered(String),
 }
 
-impl Place {
+impl RegionName {
     /// The cells of this line across a rectangle; none if it is no line.
     pub fn line(&self, rows: usize, columns: usize) -> Vec<Cell> {
         let diagonal = 0..rows.min(columns);
@@ -35,7 +36,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for RegionName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Row(row) => write!(out, "row {}", row + 1),

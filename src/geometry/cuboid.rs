@@ -7,12 +7,12 @@ pub type Point = [u32; 3];
 
 /// A box, by its first corner and the lengths of its sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grid {
+pub struct Cuboid {
     pub corner: Point,
     pub sides: [u32; 3],
 }
 
-impl Grid {
+impl Cuboid {
     /// The smallest box that holds these points.
     pub fn around(points: impl Iterator<Item = Point> + Clone) -> Self {
         let along = |axis: usize| points.clone().map(move |point| point[axis]);
