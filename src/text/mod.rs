@@ -1,5 +1,6 @@
 //! What every kind of puzzle needs to read text and to write it. Readers take any bytes, and never panic.
 
+pub mod dlx;
 pub mod drawn;
 mod input;
 pub mod json;

@@ -29,6 +29,7 @@ mod sets;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod validate;
 mod words;
 
 pub use board::Packing;

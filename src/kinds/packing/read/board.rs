@@ -7,7 +7,7 @@ use super::drawing::Drawing;
 use super::keys::{self, File, Value, mistake};
 use super::{labelled, pieces};
 use crate::error::{Error, Result};
-use crate::packing::builder::check_name;
+use crate::packing::validate::check_name;
 use crate::packing::{Cell, Packing, PackingBuilder, Piece};
 use crate::sorting;
 use crate::text::Size;

@@ -11,7 +11,7 @@ use crate::kinds::format::Syntax;
 use crate::kinds::reader::Sink;
 use crate::kinds::{Found, Heading, Puzzle, Reader};
 use crate::limits;
-use crate::packing::builder::check_name;
+use crate::packing::validate::check_name;
 use crate::packing::{Cell, Packing, Piece};
 use crate::text::Input;
 use crate::text::line::locate_in;

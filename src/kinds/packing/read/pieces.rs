@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::packing::board::MOST_NAMED;
 use crate::packing::pieces::Copies;
-use crate::packing::{Cell, Lattice, PackingBuilder, Piece, PieceSet};
+use crate::packing::validate::check_pieces;
+use crate::packing::{Cell, Lattice, Piece, PieceSet};
 use crate::sorting::InOrder;
 use crate::text::toml::{Reading, at};
 use crate::text::words::{listed, named};
@@ -47,7 +48,7 @@ pub fn read(file: &File, table: &DeTable, listed: &Value, usual: Copies) -> Read
         listed.get_ref().as_table().into_iter().flatten().in_order_by(|(name, _)| name.span().start)
     {
         let piece = drawn(file, name.get_ref(), value, handling)?;
-        PackingBuilder::check_pieces(std::slice::from_ref(&piece), file.lattice).map_err(at(name))?;
+        check_pieces(std::slice::from_ref(&piece), file.lattice).map_err(at(name))?;
         pieces.push(piece);
     }
     let of_set = named_set(listed)?.into_iter().flat_map(PieceSet::pieces);
@@ -55,7 +56,7 @@ pub fn read(file: &File, table: &DeTable, listed: &Value, usual: Copies) -> Read
     if let Some(only) = table.get("only") {
         pieces = chosen(&pieces, only)?;
     }
-    PackingBuilder::check_pieces(&pieces, file.lattice).map_err(at(listed))?;
+    check_pieces(&pieces, file.lattice).map_err(at(listed))?;
     Ok(pieces)
 }
 
