@@ -12,6 +12,7 @@ mod kind;
 pub mod matrix;
 pub mod packing;
 mod puzzle_file;
+mod random;
 mod reader;
 #[cfg(test)]
 mod reader_tests;

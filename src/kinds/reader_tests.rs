@@ -4,8 +4,9 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::domino::read::pips;
+use super::random::random;
 use super::*;
-use crate::domino::generate::{pips_board, random};
+use crate::domino::generate::pips_board;
 use crate::engine::Signals;
 use crate::error::Result;
 use crate::testing::{Drawn, problems, seeded};

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use toml::Spanned;
 
 use super::Size;
+use super::row::characters;
 use super::toml::{Reading, at};
 use crate::error::Error;
 use crate::geometry::Cell;
@@ -33,7 +34,7 @@ pub fn read<'a>(
     let is_run_together =
         lines.iter().all(|line| words(line).count() == 1 && !(has_long_numbers && has_number(line)));
     let entries = |line| match is_run_together {
-        true => words(line).flat_map(|word| word.split_inclusive(|_| true)).collect_vec(),
+        true => words(line).flat_map(characters).collect_vec(),
         false => words(line).collect_vec(),
     };
     let size = Size { rows: lines.len(), columns: lines.first().map_or(0, |line| entries(line).len()) };

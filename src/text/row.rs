@@ -19,6 +19,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
+/// Each character as a slice of the word, so that an error can point at it.
+pub fn characters(word: &str) -> impl Iterator<Item = &str> + Clone {
+    word.split_inclusive(|_| true)
+}
+
 /// The line without a comment, and without code such as `grid = np.array(` or `dtype=int8` around its rows.
 pub fn content(text: &str) -> &str {
     // `#N/A` and the like are a spreadsheet's errors, not comments.
@@ -131,7 +136,7 @@ pub fn split_rows(table: &str) -> impl Iterator<Item = &str> {
 pub fn entries(row: &str) -> impl Iterator<Item = &str> {
     let is_run_together = words(row).nth(1).is_none() && words(row).all(|word| truth(word).is_none());
     match is_run_together {
-        true => itertools::Either::Left(words(row).flat_map(|word| word.split_inclusive(|_| true))),
+        true => itertools::Either::Left(words(row).flat_map(characters)),
         false => itertools::Either::Right(words(row)),
     }
 }

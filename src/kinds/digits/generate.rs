@@ -8,15 +8,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use itertools::Itertools;
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 
 use super::read::sudoku;
 use super::{Grade, Grid};
 use crate::engine::{Flow, Halt, Run, Signals};
 use crate::error::Result;
-use crate::scramble::noise;
+use crate::kinds::random::{Random, random, seed_for_grade};
 use crate::solver::{Engine, Settings, Stop};
 
 const SIDE: usize = 9;
@@ -70,9 +69,8 @@ impl<'a> Generator<'a> {
 
     /// The grid at this place in the series, from 0. It fails only if it is stopped.
     pub fn grid(&self, index: usize) -> Result<Grid> {
-        let seed = self.grade.map_or(self.seed, |grade| noise(!self.seed, grade as usize));
-        let (random, signals) =
-            (&mut Xoshiro256PlusPlus::seed_from_u64(noise(seed, index)), &self.settings.signals());
+        let random = &mut random(seed_for_grade(self.seed, self.grade), index);
+        let signals = &self.settings.signals();
         loop {
             let grid = sparse_grid(random, signals).map_err(Stop::from)?;
             let grade =
@@ -84,7 +82,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-fn sparse_grid(random: &mut Xoshiro256PlusPlus, signals: &Signals) -> Flow<Grid> {
+fn sparse_grid(random: &mut Random, signals: &Signals) -> Flow<Grid> {
     let (mut grid, settings) = (sudoku::empty(SIDE, 1), Settings::within(signals, Engine::Auto));
     let full = settings.solver(&grid).seed(random.random()).first().map_err(Halt::from)?;
     grid.givens = grid.filled(&full.unwrap_or_default());

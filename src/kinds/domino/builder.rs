@@ -32,7 +32,7 @@ pub struct BoardBuilder {
 
 impl BoardBuilder {
     pub(super) fn new(rows: usize, columns: usize) -> Self {
-        match Self::check_size(rows, columns) {
+        match (Size { rows, columns }).check() {
             Ok(()) => Self::from_spots(columns, vec![Spot::Blank; rows * columns]),
             Err(error) => Self { mistake: Some(error), ..Self::new(1, 1) },
         }
@@ -54,11 +54,7 @@ impl BoardBuilder {
             square: None,
             heading: Heading::default(),
         };
-        Self { board, mistake: Self::check_size(rows, columns).err() }
-    }
-
-    pub(crate) fn check_size(rows: usize, columns: usize) -> Result<()> {
-        Size { rows, columns }.check()
+        Self { board, mistake: Size { rows, columns }.check().err() }
     }
 
     /// Takes a cell out of the board.

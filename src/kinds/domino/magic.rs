@@ -1,7 +1,8 @@
 //! Magic squares, as boards.
 
-use super::{Board, BoardBuilder, Cell, RegionName, Rule, Tiling};
+use super::{Board, Cell, RegionName, Rule, Tiling};
 use crate::error::Result;
+use crate::text::Size;
 
 /// A square of distinct bones whose rows, columns and both diagonals share one sum.
 ///
@@ -45,7 +46,7 @@ impl MagicSquare {
     /// The board of this square.
     pub fn board(self) -> Result<Board> {
         let side = self.side;
-        BoardBuilder::check_size(side, side)?;
+        Size { rows: side, columns: side }.check()?;
         let mut builder =
             Board::builder(side, side + side % 2).set(self.set).allow_spare_bones().tiling(self.tiling);
         if side % 2 == 1 {

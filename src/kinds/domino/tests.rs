@@ -5,11 +5,12 @@ use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::generate::{layout, random};
+use super::generate::layout;
 use super::*;
 use crate::engine::Signals;
 use crate::explain::{Conclusion, explain};
 use crate::kinds::Kind;
+use crate::kinds::random::random;
 use crate::kinds::tests::{classes, solutions};
 use crate::testing::seeded;
 use crate::{Count, Engine, Solver};

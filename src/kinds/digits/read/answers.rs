@@ -33,7 +33,7 @@ pub fn map<'a>(grid: &Grid, lines: impl Iterator<Item = Line<'a>>) -> Result<Opt
     for line in lines.filter(|line| !rows::is_ruler(line.text)) {
         let words = rows::words(row::content(line.text));
         let words = match is_one_figure {
-            true => words.flat_map(rows::characters).collect_vec(),
+            true => words.flat_map(row::characters).collect_vec(),
             false => words.collect_vec(),
         };
         let is_entry = |word: &&str| rows::is_blank(word) || grid.digit_of(word).is_some();

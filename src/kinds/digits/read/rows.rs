@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::digits::region::box_size;
 use crate::error::Error;
-use crate::text::{Size, row};
+use crate::text::Size;
+use crate::text::row::{self, characters};
 
 pub const LONGEST_SIDE: usize = 25;
 /// A run of so many cells is a whole puzzle, since no row is that long.
@@ -76,10 +77,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     row::words(text)
         .flat_map(|word| word.split(|c| is_line_drawing(c) || c == '!'))
         .filter(|word| !word.is_empty())
-}
-
-pub fn characters(word: &str) -> impl Iterator<Item = &str> + Clone {
-    word.split_inclusive(|_| true)
 }
 
 pub fn is_blank(word: &str) -> bool {

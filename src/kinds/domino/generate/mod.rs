@@ -12,24 +12,16 @@ use std::time::Duration;
 
 pub use layouts::layout;
 pub use pips::pips_board;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 
 use super::{Board, Bone, Grade, Placement, read};
 use crate::engine::{Flow, Signals};
 use crate::error::{Error, Result};
-use crate::scramble::noise;
+use crate::kinds::random::{Random, random, seed_for_grade};
 use crate::solver::{Engine, Settings, Stop};
 
 const SETS: RangeInclusive<u8> = 2..=40;
 const TRAYS: RangeInclusive<usize> = 4..=20;
-
-pub type Random = Xoshiro256PlusPlus;
-
-/// Draws of its own for each puzzle, so that threads cannot change the output.
-pub fn random(seed: u64, puzzle: usize) -> Random {
-    Random::seed_from_u64(noise(seed, puzzle))
-}
 
 /// Makes boards with exactly one solution, as `gavotte generate` does. They are the same on every machine, but may
 /// change between releases.
@@ -117,9 +109,7 @@ impl<'a> Generator<'a> {
 
     /// The sizes must be in range.
     fn make(&self, index: usize, signals: &Signals) -> Flow<Option<Board>> {
-        // Otherwise the puzzles of one seed would share their answer.
-        let seed = self.grade.map_or(self.seed, |grade| noise(!self.seed, grade as usize));
-        let random = &mut random(seed, index);
+        let random = &mut random(seed_for_grade(self.seed, self.grade), index);
         match self.tray {
             Some(bones) => pips_board(self.top, bones, self.grade, random, signals),
             None => layout(self.top, self.grade, random, signals),

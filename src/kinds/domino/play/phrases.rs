@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use crate::domino::reasoning::{Finding, Notes, Pair, PipSet};
 use crate::domino::{Cell, RegionName};
-use crate::text::words::listed;
-use crate::text::words::spelled;
+use crate::text::words::{listed, spelled};
 
 /// "one 5", "three 5s", "no 5s".
 pub fn halves(number: i64, pips: u8) -> String {

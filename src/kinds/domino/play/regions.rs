@@ -6,8 +6,7 @@ use super::phrases::{Words, halves, range};
 use crate::domino::reasoning::{Finding, Pair};
 use crate::domino::{Cell, Region, Rule};
 use crate::sorting::InOrder;
-use crate::text::words::listed;
-use crate::text::words::spelled;
+use crate::text::words::{listed, spelled};
 
 impl Words<'_> {
     pub fn by_rule(self, region: usize, findings: &[Finding]) -> String {

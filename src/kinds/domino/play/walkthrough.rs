@@ -9,9 +9,7 @@ use crate::engine::{Budgeted, Flow, Run};
 use crate::problem::Proof;
 use crate::solver::{Effort, Settings};
 use crate::text::proof::{self, Telling};
-use crate::text::words::indented;
-use crate::text::words::spelled;
-use crate::text::words::{counted, listed, wrapped};
+use crate::text::words::{counted, indented, listed, spelled, wrapped};
 
 /// The board is drawn again where a bone takes more than a glance, but no more often than this.
 const MOST_DRAWINGS: usize = 16;

@@ -6,14 +6,12 @@ use std::ops::{ControlFlow, Range};
 use itertools::Itertools;
 
 use super::caption::Captions;
-use crate::domino::{Board, BoardBuilder, Spot};
+use crate::domino::{Board, Spot};
 use crate::error::{Error, Result};
-use crate::kinds::Syntax;
-use crate::kinds::{Found, Puzzle, Reader, Sink};
+use crate::kinds::{Found, Puzzle, Reader, Sink, Syntax};
 use crate::limits;
-use crate::text::Size;
 use crate::text::line::Line;
-use crate::text::{Input, row};
+use crate::text::{Input, Size, row};
 
 pub fn pips(word: &str) -> Result<u8> {
     match row::whole(word) {
@@ -56,7 +54,7 @@ impl Entry {
 
 struct Grids<'a, 'i> {
     input: &'a mut Input<'i>,
-    hints: &'a Reader,
+    reader: &'a Reader,
     /// The latest line with its number, and the bytes of it whose rows are not yet in `ahead`.
     line: (usize, String),
     unread: Range<usize>,
@@ -103,9 +101,9 @@ fn read_in_doubt(input: &mut Input, reader: &Reader, sink: Sink) -> Result<()> {
     Ok(())
 }
 
-fn read_layouts(input: &mut Input, hints: &Reader, sink: Sink) -> Result<()> {
+fn read_layouts(input: &mut Input, reader: &Reader, sink: Sink) -> Result<()> {
     let (line, ahead, captions) = Default::default();
-    let mut grids = Grids { input, hints, line, unread: 0..0, ahead, captions, tall_width: None };
+    let mut grids = Grids { input, reader, line, unread: 0..0, ahead, captions, tall_width: None };
     while grids.has(0)? {
         if hand_over(Some(grids.layout()?), &mut grids.captions, sink)?.is_break() {
             return Ok(());
@@ -185,9 +183,9 @@ impl Grids<'_, '_> {
 
     /// Takes the next layout, and gives the number of its last line. There must be an entry.
     fn layout(&mut self) -> Result<(Board, usize)> {
-        let (mut size, mut start) = (self.hints.size, 0);
+        let (mut size, mut start) = (self.reader.size, 0);
         if let Content::Size(own) = self.ahead[0].content {
-            BoardBuilder::check_size(own.rows, own.columns).map_err(|error| self.ahead[0].locate(error))?;
+            own.check().map_err(|error| self.ahead[0].locate(error))?;
             (size, start) = (Some(own), 1);
         }
         let first_row = self.row(start, None, || "a size is not followed by a layout".to_owned())?.len();
@@ -198,8 +196,8 @@ impl Grids<'_, '_> {
                 self.ahead[start].locate(Error::invalid(message, "give the size as rows, then columns"))
             );
         }
-        BoardBuilder::check_size(1, columns).map_err(|error| self.ahead[start].locate(error))?;
-        let cells = self.hints.set.map(|top| (usize::from(top) + 1) * (usize::from(top) + 2));
+        Size { rows: 1, columns }.check().map_err(|error| self.ahead[start].locate(error))?;
+        let cells = self.reader.set.map(|top| (usize::from(top) + 1) * (usize::from(top) + 2));
         let rows = match size {
             Some(size) => Some(size.rows),
             None if cells.is_some() => None,
@@ -217,7 +215,7 @@ impl Grids<'_, '_> {
             spots.extend_from_slice(self.row(start + taken, Some(start), cut_short)?);
             taken += 1;
         }
-        let board = match (self.hints.set, cells) {
+        let board = match (self.reader.set, cells) {
             _ if size.is_none() && cells.is_none() && spots.contains(&Spot::Hole) => Err(Error::invalid(
                 "a layout with holes needs a size",
                 "put a line such as `7 8` above it, or give --size or --set",

@@ -7,13 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::domino::{Board, BoardBuilder, Bone, Cell, Rule, Spot};
 use crate::error::{Error, Result};
-use crate::kinds::{Found, Heading, Puzzle, Sink};
-use crate::kinds::{Reader, Syntax};
+use crate::kinds::{Found, Heading, Puzzle, Reader, Sink, Syntax};
 use crate::limits;
-use crate::text::Input;
-use crate::text::json;
 use crate::text::line::locate_in;
 use crate::text::words::named;
+use crate::text::{Input, Size, json};
 
 /// One of the puzzles in a day of Pips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -144,7 +142,7 @@ fn board(level: &Document, heading: Heading) -> Result<Board> {
     let indices = regions.iter().flat_map(Region::cells);
     let [rows, columns] =
         [0, 1].map(|axis| indices.clone().map(|index| index[axis].saturating_add(1)).max().unwrap_or(0));
-    BoardBuilder::check_size(rows, columns)?;
+    Size { rows, columns }.check()?;
     let mut spots = vec![Spot::Hole; rows * columns];
     indices.for_each(|[row, column]| spots[row * columns + column] = Spot::Blank);
 
@@ -204,5 +202,5 @@ pub fn write(board: &Board) -> String {
         regions: Some(ruled.chain(free).collect()),
         ..Document::default()
     };
-    serde_json::to_string(&level).unwrap_or_default() + "\n"
+    json::line(&level)
 }

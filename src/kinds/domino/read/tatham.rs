@@ -7,8 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::grid;
 use crate::domino::{Board, Spot};
 use crate::error::{Error, Result};
-use crate::kinds::{Found, Puzzle, Sink};
-use crate::kinds::{Reader, Syntax};
+use crate::kinds::{Found, Puzzle, Reader, Sink, Syntax};
 use crate::text::line::Line;
 use crate::text::{Input, row};
 

@@ -8,10 +8,11 @@ use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::what_if::holds_in;
 use super::*;
-use crate::domino::generate::{Random, layout, pips_board, random};
+use crate::domino::generate::{layout, pips_board};
 use crate::domino::{Board, Bone, Cell, Placement, Rule};
 use crate::engine::{Run, Signals};
 use crate::explain::Difficulty;
+use crate::kinds::random::{Random, random};
 use crate::kinds::tests::solutions;
 use crate::solver::Settings;
 use crate::{Engine, Explanation, Hint, Solver, Stop};

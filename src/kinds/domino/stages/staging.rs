@@ -13,6 +13,7 @@ use crate::domino::{Board, Cell, MagicSquare, Placement, Tiling};
 use crate::engine::{Budget, Flow};
 use crate::error::{Error, Result};
 use crate::solver::{Solver, Stop};
+use crate::text::row::characters;
 use crate::text::words::counted;
 
 /// An upright magic square, solved in stages as `gavotte stages` shows it. The look of the text may change between releases.
@@ -104,7 +105,7 @@ fn columns(text: &str, height: usize) -> Result<Columns> {
     let column = |word: &str| {
         let weights = match height == 1 || word.contains(',') {
             true => word.split(',').collect_vec(),
-            false => word.split_inclusive(|_| true).collect_vec(),
+            false => characters(word).collect_vec(),
         };
         let refusal = |_| {
             Error::invalid(

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use super::{Linear, Row, Variable};
 use crate::jagged::Jagged;
+use crate::kinds::matrix::without_primary_item;
 use crate::limits;
 use crate::problem::{ColourId, Decimal, Entry, ItemId, Problem, SumId};
 
@@ -49,10 +50,8 @@ impl Linear {
         let adding = Jagged::grouped(problem.sums().len(), amounts);
         layout.sums.extend((linear.rows.len()..).take(problem.sums().len()));
         linear.rows.extend(problem.sums().map(|sum| sum_row(problem, sum, &adding[sum.index()])));
-        let ignored = problem
-            .options()
-            .filter(|&option| !problem.items_of(option).any(|item| problem.is_primary(item)));
-        let ignored = ignored.map(|option| (option.index(), Decimal::ONE)).collect_vec();
+        let ignored =
+            without_primary_item(problem).map(|option| (option.index(), Decimal::ONE)).collect_vec();
         if !ignored.is_empty() {
             linear.rows.push(row("left_out".to_owned(), ignored, Some(0), Some(0)));
         }

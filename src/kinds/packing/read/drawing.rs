@@ -13,6 +13,7 @@ use crate::geometry::cuboid::Cuboid;
 use crate::geometry::lattice::Frame;
 use crate::limits;
 use crate::packing::{Cell, Lattice};
+use crate::text::row::characters;
 use crate::text::toml::{Mistake, Reading};
 
 pub struct Drawing<'a> {
@@ -148,7 +149,7 @@ fn marks<'a>(row: &'a str, is_name: &dyn Fn(&str) -> bool) -> Vec<(&'a str, usiz
         if word.contains(|mark| !"#.?".contains(mark)) && is_name(word) {
             marks.push((word, before));
         } else {
-            marks.extend(word.split_inclusive(|_| true).zip(before..).take(limits::SIDE + 1));
+            marks.extend(characters(word).zip(before..).take(limits::SIDE + 1));
         }
         before += length + 1;
         if marks.len() > limits::SIDE {

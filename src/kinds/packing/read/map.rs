@@ -42,7 +42,7 @@ fn labels<'a>(packing: &Packing, lines: impl Iterator<Item = Line<'a>>) -> Resul
         let drawn = row.iter().copied().filter(is_drawn).collect_vec();
         let mut entries = row::words(line.text).take(row.len() + 1).collect_vec();
         if let ([word], 2..) = (&entries[..], if is_square { row.len() } else { drawn.len() }) {
-            entries = word.split_inclusive(|_| true).take(row.len() + 1).collect();
+            entries = row::characters(word).take(row.len() + 1).collect();
         }
         let on_lattice = row.iter().copied().filter(|cell| packing.frame.has(cell.0)).collect_vec();
         let is_inner = |cell: &Cell| (drawn.first()..=drawn.last()).contains(&Some(cell));
