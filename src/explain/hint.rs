@@ -13,8 +13,9 @@ use crate::solver::Settings;
 use crate::text::vocabulary::Vocabulary;
 use crate::text::words::capitalised;
 
-/// More steps than this are no hint. So many more may be taken first, in the hope that most are not needed.
+/// More steps than this are no hint.
 const MOST_TOLD: usize = 40;
+/// So many may be taken, in the hope that most turn out not to be needed.
 const MOST_TAKEN: usize = 400;
 
 pub enum Hint {

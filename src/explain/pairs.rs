@@ -54,7 +54,9 @@ pub fn step(trail: &Trail, items: [ItemId; 2], others: [ItemId; 2]) -> Option<St
         trail.need(item) > 0
             && trail.options(item).all(|option| covered(option) == 1 && fills_either(trail, option, others))
     };
-    (items[0] != items[1] && items.iter().all(is_confined)).then_some(())?;
+    if items[0] == items[1] || !items.iter().all(is_confined) {
+        return None;
+    }
     let rivals =
         others.into_iter().flat_map(|other| trail.options(other)).filter(|&option| covered(option) == 0);
     let removed = rivals.sorted_unstable().dedup().collect_vec();

@@ -177,7 +177,8 @@ fn regions(frame: &Frame, rules: Vec<(Option<String>, Vec<Cell>, Rule)>) -> Resu
     Ok(regions)
 }
 
-/// A magic square's sum follows from its digits. Finding that out would take a search of its own for each wrong sum.
+/// The regions of each shared sum whose value is unknown. A magic square's sum follows from its digits, so its regions get
+/// an implied sum instead: otherwise each wrong value would take a search of its own.
 fn shared_sums(frame: &mut Frame) -> Vec<Vec<usize>> {
     let members = frame.regions.iter().enumerate().flat_map(|(place, region)| {
         region.rules.iter().filter_map(move |rule| {
@@ -204,10 +205,9 @@ fn shared_sums(frame: &mut Frame) -> Vec<Vec<usize>> {
     let parts = [(rows, frame.rows), (columns, frame.columns)].into_iter().find(|(some, all)| some == all);
     if let Some((parts, _)) = parts {
         // If it does not divide, the lines cannot all have the rounded sum either.
-        groups
-            .remove(0)
-            .into_iter()
-            .for_each(|place| frame.regions[place].implied_sum = Some(total / parts as i64));
+        for place in groups.remove(0) {
+            frame.regions[place].implied_sum = Some(total / parts as i64);
+        }
     }
     groups
 }

@@ -8,7 +8,8 @@ use crate::problem::fields::MOST_BITS;
 use crate::problem::{Assumptions, OptionId, Problem, ProblemBuilder};
 use crate::solver::model::{Backtracker, Decode, InFields, Matrix, Model};
 
-const TERMS_FOR_A_LOOK: usize = 1 << 20;
+/// A grid with more terms than this is not cheap to encode.
+const MOST_CHEAP_TERMS: usize = 1 << 20;
 
 /// A grid with its matrix.
 #[derive(Debug)]
@@ -44,7 +45,9 @@ impl Model for Grid {
     /// Assumptions are about this grid's own matrix, whose options have other numbers.
     fn in_fields(&self, assumptions: &Assumptions) -> Option<InFields<'_, Placement>> {
         let frame = &*self.frame;
-        (assumptions.is_empty() && frame.terms <= MOST_BITS).then_some(())?;
+        if !assumptions.is_empty() || frame.terms > MOST_BITS {
+            return None;
+        }
         let empty = frame
             .empty
             .get_or(|| Encoding::new(frame, &vec![None; self.givens.len()], ProblemBuilder::nameless()));
@@ -58,7 +61,7 @@ impl Model for Grid {
     }
 
     fn is_cheap_to_encode(&self) -> bool {
-        self.frame.terms <= TERMS_FOR_A_LOOK
+        self.frame.terms <= MOST_CHEAP_TERMS
     }
 }
 

@@ -37,13 +37,14 @@ pub fn of(Encoded { grid, encoding }: &Encoded) -> Vec<Vec<Option<OptionId>>> {
 
     let images = |motion: Motion| {
         let image = |cell: Cell| Cell::at(motion.image(cell.point(), around));
-        frame
-            .cells()
-            .all(|cell| frame.has(image(cell)) && grid.given(image(cell)) == grid.given(cell))
-            .then_some(())?;
+        if !frame.cells().all(|cell| frame.has(image(cell)) && grid.given(image(cell)) == grid.given(cell)) {
+            return None;
+        }
         let regions: Vec<usize> =
             keys(frame, &image).map(|key| places.get(&key).copied()).collect::<Option<_>>()?;
-        (groups(&regions) == groups(&same)).then_some(())?;
+        if groups(&regions) != groups(&same) {
+            return None;
+        }
         let moved = |option| match encoding.placement(option) {
             Some(own) => encoding.option_at(frame.position(image(own.cell)), own.digit),
             None => claiming.get(&claim(frame, encoding.extra(option)?, &regions, &image)).copied(),

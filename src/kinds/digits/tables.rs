@@ -16,7 +16,7 @@ use crate::kinds::rules::RegionName;
 /// With more rows than this, or more steps to list them, sums and products do without a table.
 const MOST_ROWS: usize = 600;
 const MOST_STEPS: usize = 20_000;
-/// Differences and quotients have no other way, and get so many times more.
+/// Differences and quotients cannot be encoded without a table, so their limits are this many times higher.
 const ALLOWANCE: usize = 50;
 /// Steps count against the limit on a grid's terms, so that no grid takes more than about a second to read.
 const STEPS_PER_TERM: usize = 4;
@@ -98,7 +98,7 @@ fn clashes(cells: &[Cell], must_differ: impl Fn(Cell, Cell) -> bool) -> Vec<[usi
 /// All that a table depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct Cage {
-    /// But for those that make its totals.
+    /// Its products, differences and quotients. Rules on its sum are in `totals`.
     rules: Vec<Rule>,
     cells: usize,
     is_of_sets: bool,

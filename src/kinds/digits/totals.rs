@@ -24,11 +24,11 @@ pub fn imbalance(frame: &Frame) -> Option<String> {
     let totals = tilings.into_iter().filter_map(|(name, belongs)| {
         let (mut is_covered, mut sum) = (frame.is_hole.clone(), 0_i128);
         for &(region, total) in known.iter().filter(|(region, _)| belongs(region)) {
-            region
-                .cells
-                .iter()
-                .all(|&cell| !std::mem::replace(&mut is_covered[frame.position(cell)], true))
-                .then_some(())?;
+            for &cell in &region.cells {
+                if std::mem::replace(&mut is_covered[frame.position(cell)], true) {
+                    return None;
+                }
+            }
             sum += i128::from(total);
         }
         (!is_covered.contains(&false)).then_some((name, sum))

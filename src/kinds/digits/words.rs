@@ -119,7 +119,9 @@ impl Vocabulary for Encoded<'_> {
 
     fn any_of(&self, options: &[OptionId]) -> Option<String> {
         let placements = options.iter().filter_map(|&option| self.encoding.placement(option)).collect_vec();
-        (!placements.is_empty() && placements.len() <= MOST_NAMED).then_some(())?;
+        if placements.is_empty() || placements.len() > MOST_NAMED {
+            return None;
+        }
         // Cells that lose the same digits share a phrase.
         let mut groups: Vec<(Vec<u8>, Vec<Cell>)> = Vec::new();
         for own in placements.chunk_by(|one, other| one.cell == other.cell) {

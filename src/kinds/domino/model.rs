@@ -9,7 +9,8 @@ use crate::solver::model::{Backtracker, Decode, Matrix, Model, OwnCount};
 
 /// Up to this size a layout is cut by backtracking before its matrix could even be built.
 const CELLS_FOR_BACKTRACKING: usize = 56;
-const PLACEMENTS_FOR_A_LOOK: usize = 1 << 20;
+/// A board with more placements than this is not cheap to encode.
+const MOST_CHEAP_PLACEMENTS: usize = 1 << 20;
 
 impl Model for Board {
     type Part = Placement;
@@ -31,7 +32,7 @@ impl Model for Board {
     }
 
     fn is_cheap_to_encode(&self) -> bool {
-        super::builder::encoded_size(self) <= PLACEMENTS_FOR_A_LOOK
+        super::builder::encoded_size(self) <= MOST_CHEAP_PLACEMENTS
     }
 
     fn own_count(&self) -> Option<&dyn OwnCount> {

@@ -68,7 +68,7 @@ impl Plan {
             match most {
                 _ if most == 0 || most == room => None,
                 1 => Some(Bounds::Secondary),
-                2..=MOST_TESTED if are_pierced(packing, own(place), most) => None,
+                2..=MOST_TESTED if has_hitting_set(packing, own(place), most) => None,
                 _ => Some(Bounds::Between(0, most)),
             }
         };
@@ -85,8 +85,8 @@ impl Plan {
 }
 
 /// Whether so many cells can be found that each position covers one of them. Then no more copies fit, and the limit needs
-/// no item. The cells are a greedy hitting set.
-fn are_pierced(packing: &Packing, positions: &[Position], cells: u64) -> bool {
+/// no item. The cells are chosen greedily.
+fn has_hitting_set(packing: &Packing, positions: &[Position], cells: u64) -> bool {
     let mut missed = positions.to_vec();
     for _ in 0..cells {
         let mut counts = FxHashMap::<Cell, usize>::default();

@@ -90,9 +90,9 @@ pub fn read(text: &str) -> Reading<Grid> {
                 ));
             }
             let label = if let Some(RegionName::Lettered(label)) = name { Some(label) } else { None };
-            builder = rules
-                .iter()
-                .fold(builder, |builder, &rule| builder.labelled(label.clone(), cells.clone(), rule));
+            for &rule in &rules {
+                builder = builder.labelled(label.clone(), cells.clone(), rule);
+            }
             ruled.extend(label);
         }
     }
@@ -104,10 +104,9 @@ pub fn read(text: &str) -> Reading<Grid> {
                 patch.bytes.clone(),
             ));
         }
-        builder = patch
-            .rules
-            .iter()
-            .fold(builder, |builder, &rule| builder.labelled(Some(patch.name()), patch.cells.clone(), rule));
+        for &rule in &patch.rules {
+            builder = builder.labelled(Some(patch.name()), patch.cells.clone(), rule);
+        }
     }
     Ok(Grid { heading: Heading::titled(&file.title), ..builder.build().map_err(at(outline))? })
 }

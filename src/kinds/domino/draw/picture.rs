@@ -47,7 +47,9 @@ pub fn figure(caption: &str, scene: &Scene, has_tray: bool) -> Figure {
         group.append(bones::bone(corner(laid.cells()[0]), laid.pips(), laid.is_upright(), has_numerals));
     }
     for cell in board.cells().filter(|&cell| scene.cover(cell).is_none()) {
-        board.given(cell).inspect(|&pips| group.append(bones::numeral(corner(cell), pips)));
+        if let Some(pips) = board.given(cell) {
+            group.append(bones::numeral(corner(cell), pips));
+        }
     }
     if has_tray {
         group.append(numbers(board));
@@ -58,7 +60,11 @@ pub fn figure(caption: &str, scene: &Scene, has_tray: bool) -> Figure {
     }
 
     let (right, bottom) = corner(Cell::new(board.rows(), board.columns()));
-    let margin = totals(scene, right, bottom).map_or(0.0, |totals| (group.append(totals), 28.0).1);
+    let mut margin = 0.0;
+    if let Some(totals) = totals(scene, right, bottom) {
+        group.append(totals);
+        margin = 28.0;
+    }
     let (mut width, mut height) = ((right + margin).max(MARGIN + text_width(caption, 13.0)), bottom + margin);
     let untinted =
         patches.iter().zip(&colours).filter(|(patch, colour)| colour.is_none() && !patch.rules.is_empty());
@@ -79,13 +85,15 @@ pub fn figure(caption: &str, scene: &Scene, has_tray: bool) -> Figure {
     Figure { group, width: width + MARGIN, height: height + MARGIN }
 }
 
-/// A colour for each patch, if it can unlike its neighbours', and for each cell. Tints on top of each other would be
-/// mud, so a patch that overlaps an earlier one gets none.
+/// The colour of each patch, and of each cell. Neighbouring patches differ, as far as there are colours. Tints on top of each
+/// other would be mud, so a patch that overlaps an earlier one gets none.
 fn tints(scene: &Scene, patches: &[Patch]) -> (Vec<Option<usize>>, Vec<Option<usize>>) {
     let board = scene.board;
     let mut by_cell = vec![None; board.rows() * board.columns()];
     let by_patch = patches.iter().enumerate().map(|(place, patch)| {
-        patch.cells.iter().all(|&cell| by_cell[board.index(cell)].is_none()).then_some(())?;
+        if patch.cells.iter().any(|&cell| by_cell[board.index(cell)].is_some()) {
+            return None;
+        }
         let around = patch.cells.iter().flat_map(|cell| cell.neighbours()).filter(|&cell| board.has(cell));
         let taken = around.filter_map(|cell| by_cell[board.index(cell)]).unique().collect_vec();
         let mut colours = (place..place + TINTS.len()).map(|colour| colour % TINTS.len());

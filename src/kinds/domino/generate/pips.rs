@@ -194,7 +194,9 @@ impl Draft {
             builder = builder.hole(hole);
         }
         for (cells, rule) in self.regions.iter().in_order_by(|(cells, _)| cells.iter().min()) {
-            builder = rule.iter().fold(builder, |builder, &rule| builder.region(cells.iter().copied(), rule));
+            if let Some(rule) = *rule {
+                builder = builder.region(cells.iter().copied(), rule);
+            }
         }
         builder.build().expect("a draft is a valid board")
     }

@@ -238,7 +238,9 @@ impl<'a> Notes<'a> {
         let before = std::mem::replace(&mut self.pips[self.board.index(cell)], pips);
         for (set, sign) in [(before, -1), (pips, 1)] {
             let (least, most) = set.bounds();
-            set.single().inspect(|&pips| self.free_halves[usize::from(pips)] -= sign);
+            if let Some(pips) = set.single() {
+                self.free_halves[usize::from(pips)] -= sign;
+            }
             for &region in &self.regions_by_cell[self.board.index(cell)] {
                 self.reaches[region].0 += sign * least;
                 self.reaches[region].1 += sign * most;

@@ -190,8 +190,11 @@ impl<'a> Reasoner<'a> {
         run: &mut Run,
     ) -> Budgeted<Vec<Look>> {
         let notes = &mut self.notes;
-        let mark_and_take = |look| (notes.mark(), notes.replay([look], |_| false)).0;
-        let marks = Vec::from_iter(looks.iter().map(mark_and_take));
+        let mut marks = Vec::with_capacity(looks.len());
+        for look in looks {
+            marks.push(notes.mark());
+            notes.replay([look], |_| false);
+        }
         for (look, mark) in looks.iter().zip(marks).rev() {
             notes.undo(mark);
             if !suffices(notes, &kept) {

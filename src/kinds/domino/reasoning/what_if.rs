@@ -10,11 +10,12 @@ use crate::domino::{Cell, Placement};
 use crate::engine::{Budgeted, Run};
 use crate::sorting::InOrder;
 
-/// The steps of work for the what-ifs that lead to one bone; on a large board, for those of all its bones.
-const PATIENCE: u64 = 60_000_000;
-const PATIENCE_IN_ALL: u64 = 20 * PATIENCE;
-/// The steps for finding shorter ones, once there is one.
-const CHOOSINESS: u64 = 3_000_000;
+/// The budget for the what-ifs that lead to one bone.
+const STEPS_PER_BONE: u64 = 60_000_000;
+/// The bones of a large board share this budget instead.
+const STEPS_PER_BOARD: u64 = 20 * STEPS_PER_BONE;
+/// Once there is a what-if, the budget for finding shorter ones.
+const STEPS_FOR_SHORTER: u64 = 3_000_000;
 /// A bone is supposed to lie somewhere only if it, or a cell of it, has this few ways left.
 const MOST_WAYS: usize = 4;
 
@@ -43,14 +44,16 @@ impl WhatIf {
 }
 
 impl Reasoner<'_> {
-    /// Goes on from a stalled sweep with what-ifs, the shortest first. `solutions` are sorted, and known to be ones.
+    /// Goes on from a stalled sweep with what-ifs, the shortest first. Nothing is supposed that one of the sorted
+    /// `solutions` has.
     pub(super) fn suppose(
         &mut self,
         sweep: &mut Sweep,
         solutions: &[Vec<Placement>],
         run: &mut Run,
     ) -> Budgeted<End> {
-        let limit = run.steps() + PATIENCE.min(2 * PATIENCE_IN_ALL / self.notes.board.cell_count() as u64);
+        let limit =
+            run.steps() + STEPS_PER_BONE.min(2 * STEPS_PER_BOARD / self.notes.board.cell_count() as u64);
         loop {
             let what_ifs = self.what_ifs(solutions, limit, run)?;
             if what_ifs.is_empty() {
@@ -74,7 +77,7 @@ impl Reasoner<'_> {
     fn what_ifs(&mut self, solutions: &[Vec<Placement>], limit: u64, run: &mut Run) -> Budgeted<Vec<Look>> {
         let (mut found, start) = (Vec::new(), run.steps());
         for supposed in suppositions(&self.notes) {
-            if run.steps() > if found.is_empty() { limit } else { limit.min(start + CHOOSINESS) } {
+            if run.steps() > if found.is_empty() { limit } else { limit.min(start + STEPS_FOR_SHORTER) } {
                 break;
             }
             if !solutions.iter().any(|solution| holds_in(solution, supposed)) {

@@ -15,9 +15,9 @@ use crate::solver::model::OwnCount;
 use crate::split::{Cube, CubeCounter, Divisible, Shape, Shard};
 
 const STEPS_PER_CHOICE: u64 = 128;
-/// Cubes get their shares by their numbers of classes, if those can be had for this much, and so much more
-/// for the whole count, where a guess would do most harm.
+/// The budget for counting the classes in a cube's children, which gives them their shares. Without that they are equal.
 const STEPS_FOR_SHARES: f64 = (1 << 21) as f64;
+/// A cube also gets its own share of this budget, since a wrong guess does most harm in a large cube.
 const STEPS_FOR_ALL_SHARES: f64 = (1 << 27) as f64;
 
 /// A square of flat bones is an upright one turned on its side. Stored files rely on just these squares

@@ -1,8 +1,8 @@
 //! The upright magic square, solved in stages as a person would.
 //!
-//! Bones stand in *bands* of two rows. A bone's *weight* is its two ends added. The stages choose the
-//! weights, group them into columns, order each column so that the bands balance, pick and flip bones so
-//! that the rows do, and rearrange everything until the diagonals do too.
+//! Bones stand in *bands* of two rows. A bone's *weight* is its two ends added. The stages (a) choose the
+//! weights, (b) group them into columns, (c) order each column so that the bands balance, (d) pick and flip
+//! bones so that the rows do, and (e) rearrange everything until the diagonals do too.
 
 pub(super) mod census;
 mod diagonals;

@@ -122,7 +122,9 @@ impl<'a> Path<'a> {
         let (band, before) = last_line(placed, side);
         let mut weights = self.grouping().chunks(side / 2).nth(band.len()).unwrap_or_default().to_vec();
         for used in placed.iter().skip(band.len()).step_by(side) {
-            weights.iter().position(|weight| weight == used).map(|place| weights.remove(place));
+            if let Some(place) = weights.iter().position(|weight| weight == used) {
+                weights.remove(place);
+            }
         }
         let wanted = 2 * self.sum() - band.iter().sum::<i64>();
         let allowed = least_after(band, before).max(if band.len() + 1 == side { wanted } else { 0 })..=wanted;
@@ -153,7 +155,7 @@ fn last_line(placed: &[i64], length: usize) -> (&[i64], &[i64]) {
     (last, &whole[whole.len().saturating_sub(length)..])
 }
 
-/// The least that can come next in a line, if it is not to come before the one before it.
+/// The least that can come next in a line, if the lines are to ascend as words do.
 fn least_after(line: &[i64], before: &[i64]) -> i64 {
     before.strip_prefix(line).and_then(<[_]>::first).copied().unwrap_or(0)
 }

@@ -124,7 +124,9 @@ fn packing(problem: &Element, shapes: &[Shape]) -> Reading<Option<Packing>> {
     let mut builder = Packing::of_cells(voxels.iter().map(|voxel| voxel.cell)).pieces(pieces);
     for &Voxel { cell, is_variable, colour } in voxels {
         builder = builder.optional(is_variable.then_some(cell));
-        builder = colour.into_iter().fold(builder, |builder, colour| builder.coloured(colour, [cell]));
+        if let Some(colour) = colour {
+            builder = builder.coloured(colour, [cell]);
+        }
     }
     // These count colours from 0, and shapes count them from 1.
     let pair = |pair: &Element| {
