@@ -111,10 +111,6 @@ export function Action({ children, onPress, isPrimary }: ActionProps) {
   );
 }
 
-export function range(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, place) => first + place);
-}
-
 /** The names of those that hold, for a `class`. */
 export function classes(names: Record<string, unknown>): string {
   return Object.keys(names)

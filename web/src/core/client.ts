@@ -7,8 +7,6 @@ import type { Methods, Reply, Request } from "./worker";
 // Its code is part of the page's, so that a new worker needs no connection.
 import CoreWorker from "./worker?worker&inline";
 
-export { Refusal };
-
 export class Stopped extends Error {}
 
 interface Waiting {

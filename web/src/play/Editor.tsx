@@ -1,8 +1,10 @@
 // Enters a Pips board: its regions on a grid, and its bones in a tray.
 
 import type { Game } from "../../generated/core";
-import { Action, Choice, classes, range } from "../controls";
+import { Action, Choice, classes } from "../controls";
+import { range } from "../range";
 import { load } from "../stored";
+import { change as changeWork, useUndoable, type Work } from "../undo";
 import { End, Ends } from "./Bone";
 import { rectangle } from "./cells";
 import {
@@ -27,7 +29,6 @@ import { carried } from "./moves";
 import { spoken } from "./rules";
 import { Screenful } from "./Screenful";
 import { laidOn } from "./Table";
-import { change as changeWork, useUndoable, type Work } from "./undo";
 
 const RULE_KEYS = ["=", "≠", "<", ">"];
 /** Keys of a keyboard that stand for another. */

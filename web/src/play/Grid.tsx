@@ -4,7 +4,9 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 
 import type { Cell } from "../../generated/core";
-import { classes, range } from "../controls";
+import { classes } from "../controls";
+import { regionHue } from "../hues";
+import { range } from "../range";
 import { between, has, inReadingOrder, isSame, nameOf } from "./cells";
 import type { Patch } from "./draft";
 import { useDrag } from "./drag";
@@ -75,7 +77,7 @@ export function Grid(props: Props) {
   latest.current = props;
   const entry = focused && has(cells, focused) ? focused : cells[0];
   const regions = patches.filter(({ label }) => label !== "");
-  const hue = (region: Patch): number => 300 + 137.5 * regions.indexOf(region);
+  const hue = (region: Patch): number => regionHue(regions.indexOf(region));
 
   const onPointerDown = (event: PointerEvent, start: Cell): void => {
     if (props.onGrab?.(start, event) || !props.onDrag) return;

@@ -1,8 +1,9 @@
 // Orders a new puzzle from the generator.
 
 import type { Game, Grade, Order } from "../../generated/core";
-import { Action, Choice, FaultNotice, range } from "../controls";
+import { Action, Choice, FaultNotice } from "../controls";
 import { useTask } from "../core/useTask";
+import { range } from "../range";
 import { useStored } from "../stored";
 
 const KINDS = [

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 
 import type { Game } from "../../generated/core";
 import { Action, FaultNotice } from "../controls";
-import { Refusal } from "../core/client";
+import { Refusal } from "../core/refusal";
 import { loadPlace, storePlace } from "../stored";
 import { dominoes } from "./advice";
 import { Editor } from "./Editor";

@@ -5,6 +5,7 @@ import { useRef, useState } from "preact/hooks";
 
 import type { Cell, Game, Laid } from "../../generated/core";
 import { Action, classes } from "../controls";
+import { useUndoable, type Work } from "../undo";
 import { CarriedBone, End, LaidBone } from "./Bone";
 import { useCarry } from "./carry";
 import { has, isSame, nameOf, touch } from "./cells";
@@ -28,7 +29,6 @@ import {
 import { Screenful } from "./Screenful";
 import { Spoiler } from "./Spoiler";
 import { Checklist, type Held, Tray } from "./Tray";
-import { useUndoable, type Work } from "./undo";
 import { useAdvice } from "./useAdvice";
 
 export function laidOn(game: Game): Work<Laid[]> {

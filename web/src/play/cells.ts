@@ -1,5 +1,5 @@
 import type { Cell } from "../../generated/core";
-import { range } from "../controls";
+import { range } from "../range";
 
 export function isSame(one: Cell, other: Cell | undefined): boolean {
   return one[0] === other?.[0] && one[1] === other[1];

@@ -1,8 +1,8 @@
 // A puzzle as the part of a link after `#play?`. People keep links, so version 1 must always open: see docs/playing.md.
 
 import type { Cell, Game, Region } from "../../generated/core";
-import { range } from "../controls";
-import { Refusal } from "../core/client";
+import { Refusal } from "../core/refusal";
+import { range } from "../range";
 import { has, isSame, rectangle } from "./cells";
 import { labelOf, ruleOf } from "./rules";
 

@@ -1,6 +1,7 @@
 // The board after a step, or for a plain problem the options taken.
 
 import type { Frame, Row, Scene, Square } from "../../generated/core";
+import { pieceHue } from "../hues";
 import { Badges, Borders, described, SIDE, Tints } from "./Regions";
 
 const MOST_LINES = 8;
@@ -60,7 +61,7 @@ export function Picture({ scene, frame }: { scene: Scene; frame: Frame }) {
         <path
           key={depth}
           class={regions.length > 0 ? "laid ivory" : "laid"}
-          style={{ "--hue": 250 + 137.5 * row.piece }}
+          style={{ "--hue": pieceHue(row.piece) }}
           d={shape(squaresOf(row), inset)}
         />
       ))}

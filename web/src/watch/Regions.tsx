@@ -1,12 +1,13 @@
 // The regions of a Pips board, under its bones, and their rules, over them.
 
 import type { Patch } from "../../generated/core";
+import { regionHue } from "../hues";
 
 export const SIDE = 24;
 const BADGE = { height: 9.5, character: 5.6, padding: 4 };
 
 function hueOf(place: number): Record<string, number> {
-  return { "--hue": 300 + 137.5 * place };
+  return { "--hue": regionHue(place) };
 }
 
 /** For a screen reader, after other words. */

@@ -2,7 +2,7 @@
 
 import { useRef } from "preact/hooks";
 
-import { range } from "../../controls";
+import { range } from "../../range";
 import { type Drawing, drawn, widthOf } from "./packing";
 import { nameOf, useArrows } from "./useArrows";
 

@@ -2,9 +2,10 @@
 
 import { useMemo } from "preact/hooks";
 
-import { Action, Choice, Panel, range, Tick } from "../../controls";
-import { useUndoable } from "../../play/undo";
+import { Action, Choice, Panel, Tick } from "../../controls";
+import { range } from "../../range";
 import { sourceOf } from "../../source/desk";
+import { useUndoable } from "../../undo";
 import { Questions } from "../Questions";
 import { DrawingField } from "./DrawingField";
 import {

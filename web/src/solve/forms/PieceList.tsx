@@ -1,6 +1,8 @@
 // The pieces of a packing, each with how many of it are used.
 
-import { Action, Choice, range } from "../../controls";
+import { Action, Choice } from "../../controls";
+import { pieceHue } from "../../hues";
+import { range } from "../../range";
 import {
   cellsOf,
   type Copies,
@@ -58,7 +60,7 @@ export function PieceList({ draft, onChange }: { draft: Draft; onChange: (draft:
           <li
             key={piece.name}
             class={copiesOf(draft, piece) === "0" ? "unused" : ""}
-            style={{ "--hue": 250 + 137.5 * place }}
+            style={{ "--hue": pieceHue(place) }}
           >
             <Shape piece={piece} />
             <Choice

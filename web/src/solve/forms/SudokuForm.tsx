@@ -2,9 +2,10 @@
 
 import { useMemo, useState } from "preact/hooks";
 
-import { Action, Choice, classes, range } from "../../controls";
-import { useUndoable } from "../../play/undo";
+import { Action, Choice, classes } from "../../controls";
+import { range } from "../../range";
 import { sourceOf } from "../../source/desk";
+import { useUndoable } from "../../undo";
 import { Questions } from "../Questions";
 import { BOXES, cellOf, clashes, EMPTY, pasted, sideOf } from "./sudoku";
 import { nameOf, useArrows } from "./useArrows";

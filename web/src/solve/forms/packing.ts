@@ -2,8 +2,8 @@
 
 import sets from "virtual:pieces";
 
-import { range } from "../../controls";
 import { Refusal } from "../../core/refusal";
+import { range } from "../../range";
 import { counted } from "../../words";
 
 /** Rows of one length, as in a puzzle file: `#` is a cell and `.` is none. */

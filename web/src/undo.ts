@@ -1,6 +1,6 @@
 // A way back through the changes that this tab has made to stored work. It never takes back those of another tab.
 
-import { load, store, useStored, useWatched } from "../stored";
+import { load, store, useStored, useWatched } from "./stored";
 
 const MOST_UNDONE = 100;
 
