@@ -93,6 +93,18 @@ test("a Pips board shows its regions and rules, and a run ends on a solution @ph
   await expect(page.getByRole("img", { name: "The puzzle, unsolved" })).toBeVisible();
 });
 
+test("a press right after choosing a puzzle is not spent on the one before @phone", async ({
+  page,
+  press,
+}) => {
+  await page.goto("/#watch");
+  await expect(page.getByText("Dancing Links: 17 options")).toBeVisible();
+  await page.getByRole("combobox", { name: "Puzzle" }).selectOption("Four queens, in DLX");
+  await press("Solution");
+  await expect(page.getByText("Dancing Links: 16 options")).toBeVisible();
+  await expect(lane(page, "Dancing Links")).toHaveText("Every item is covered: solution 1.");
+});
+
 test("a run without a solution ends on the furthest that it got", async ({ page, press }) => {
   await watch(page, "A B C\nA B\nB C\nA C");
   await expect(page.getByText("Dancing Links: 3 options")).toBeVisible();

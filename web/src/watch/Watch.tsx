@@ -5,7 +5,7 @@ import { useEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import type { Engine } from "../../generated/core";
 import { Action, Choice, FaultNotice, Figure, Panel, Warnings } from "../controls";
 import { useTask } from "../core/useTask";
-import { useDesk } from "../source/desk";
+import { type Source, useDesk } from "../source/desk";
 import { PuzzleChoice, SourceField } from "../source/SourceField";
 import { loadPlace, storePlace, useStored } from "../stored";
 import { counted } from "../words";
@@ -32,7 +32,7 @@ export function Watch({ isShown }: { isShown: boolean }) {
   const { source, opened, shelf } = desk;
   const [speed, setSpeed] = useStored("watch.speed", 4);
   const resumed = useRef(useMemo(() => loadPlace("watch.steps", START), []));
-  const [latest, setPlayback] = useState<Playback>();
+  const [latest, setLatest] = useState<{ playback: Playback; source: Source }>();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [attempt, tryAgain] = useReducer((count: number) => count + 1, 0);
   const { start, fault } = useTask();
@@ -52,7 +52,7 @@ export function Watch({ isShown }: { isShown: boolean }) {
           redraw(undefined);
         };
         playback.onChange();
-        setPlayback(playback);
+        setLatest({ playback, source });
         await playback.failure;
       });
     const timer = setTimeout(open, PAUSE_IN_TYPING);
@@ -60,11 +60,11 @@ export function Watch({ isShown }: { isShown: boolean }) {
   }, [source, start, attempt]);
 
   useEffect(() => {
-    if (!isShown) latest?.pause();
+    if (!isShown) latest?.playback.pause();
   }, [isShown, latest]);
 
   const isBlank = !opened && shelf.typed.text.trim() === "";
-  const playback = fault ? undefined : latest;
+  const playback = fault ? undefined : latest?.playback;
   if (playback) playback.speed = speed;
   return (
     <div class="stack watch">
@@ -82,31 +82,39 @@ export function Watch({ isShown }: { isShown: boolean }) {
         </div>
       )}
       {!latest && !fault && <p class="quiet">Loading…</p>}
-      {playback && <Stage playback={playback} steps={playback.steps} />}
+      {playback && <Stage playback={playback} steps={playback.steps} isStale={latest?.source !== source} />}
     </div>
   );
 }
 
-function Stage({ playback, steps }: { playback: Playback; steps: Playback["steps"] }) {
+interface StageProps {
+  playback: Playback;
+  steps: Playback["steps"];
+  /** The puzzle before stays while the next is loaded, so that nothing jumps. A press would be lost with it. */
+  isStale: boolean;
+}
+
+function Stage({ playback, steps, isStale }: StageProps) {
   const { scene, frames, isRunning, isOver } = playback;
-  const hasBegun = steps.links + steps.backtrack > 0;
+  const canGoOn = !isStale && !isOver;
+  const canGoBack = !isStale && steps.links + steps.backtrack > 0;
   // The lanes show all there is to a layout, or to a board with regions.
   const isWhole = scene.regions.length > 0 || scene.squares.every(({ given }) => given !== undefined);
   return (
     <>
       <Warnings warnings={scene.warnings.slice(0, MOST_WARNINGS)} />
       <div class="row transport">
-        <Action isPrimary onPress={!isOver && playback.step}>
+        <Action isPrimary onPress={canGoOn && playback.step}>
           Step
         </Action>
-        <Action onPress={isRunning ? playback.pause : !isOver && playback.run}>
+        <Action onPress={isRunning ? playback.pause : canGoOn && playback.run}>
           {isRunning ? "Pause" : "Run"}
         </Action>
-        <Action onPress={!isOver && playback.toSolution}>Solution</Action>
-        <Action onPress={hasBegun && playback.back}>Back</Action>
-        <Action onPress={hasBegun && playback.restart}>Reset</Action>
+        <Action onPress={canGoOn && playback.toSolution}>Solution</Action>
+        <Action onPress={canGoBack && playback.back}>Back</Action>
+        <Action onPress={canGoBack && playback.restart}>Reset</Action>
       </div>
-      <div class="lanes">
+      <div class="lanes" aria-busy={isStale}>
         {ENGINES.map(([engine, name]) => (
           <section key={engine} class="card lane" aria-label={name}>
             <header>
@@ -146,7 +154,7 @@ function Stage({ playback, steps }: { playback: Playback; steps: Playback["steps
         ))}
       </div>
       <p class="quiet">
-        Each column is an <em>item</em>: a thing to cover, such as a cell or a bone. It is shaded once it is
+        Each column is an <em>item</em>: a thing to cover, such as a cell or a domino. It is shaded once it is
         covered. Each row is an <em>option</em>, which covers some items. A <em>node</em> is an option tried.
       </p>
     </>
