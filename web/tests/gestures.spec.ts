@@ -156,3 +156,10 @@ test("half a domino and a region in pieces are refused @phone", async ({ page, p
   await expect(page.locator(".lit")).toHaveCount(3);
   await expect(play).toBeDisabled();
 });
+
+test("the editor's keys for single ends are not drawn as whole dominoes", async ({ page, press }) => {
+  await page.goto("/#enter");
+  for (const end of ["End with 1", "End with 2"]) await press(end);
+  await expect(page.getByRole("button", { name: "Remove 1-2" })).toHaveCSS("background-image", /gradient/);
+  await expect(page.getByRole("button", { name: "End with 1" })).toHaveCSS("background-image", "none");
+});

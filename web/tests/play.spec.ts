@@ -94,7 +94,7 @@ test("wrong bones are taken back, and hints lead to the end @phone", async ({ pa
   await press(cell("r1c3"));
   await press("Check");
   await expect(page.getByText("Take back 1 domino: 6-6 on r1c2 r1c3.")).toBeVisible();
-  await expect(page.getByText("breaks the rule of region A (sum 3)")).toBeVisible();
+  await expect(page.getByText("It breaks the rule of region A (sum 3)")).toBeVisible();
   await press("Take back");
 
   await press("Hint");
@@ -146,7 +146,7 @@ test("a generated puzzle has one solution, its grade, and a link of its own", as
 
 test("a damaged link, a newer one and a board without a solution are told apart", async ({ page, press }) => {
   for (const [link, words] of [
-    [EASY.slice(0, -3), "its bones do not cover its board"],
+    [EASY.slice(0, -3), "its dominoes do not cover its board"],
     [EASY.replace("eq", "<b>"), "its rule `<b>` is unknown"],
     [SMALL_LAYOUT.slice(0, -1), "differ in length"],
     [EASY.replace("v=1", "v=2"), "format version 2"],

@@ -60,7 +60,11 @@ export function stepsOf({ asked, advice }: Told): Step[] {
         takeBack.length > MOST_LISTED ? ", marked in red" : `: ${takeBack.map(describe).join(", ")}`;
       const verdict = `This cannot be finished. Take back ${dominoes(takeBack.length)}${which}.`;
       const cells = takeBack.flatMap((bone) => bone.cells);
-      return brokenRule ? [{ verdict, text: plain(brokenRule), cells }] : [{ verdict, cells }, ...reasons];
+      if (!brokenRule) return [{ verdict, cells }, ...reasons];
+      // The verdict has just named it, and a phone has four lines for both.
+      const [first, second] = takeBack;
+      const text = first && !second ? brokenRule.replace(RegExp(`^${describe(first)}\\b`), "It") : brokenRule;
+      return [{ verdict, text: plain(text), cells }];
     }
     case "move":
       return asked === "hint" ? reasons : [{ verdict: "So far, so good: this can be finished.", cells: [] }];

@@ -85,7 +85,7 @@ function pipsBoard(all: Cell[], marks: string, fields: URLSearchParams): Content
   if (Array.from(marks).some((mark) => !known.includes(mark))) throw broken("a region has no rule");
   const [cells, bones] = [all.filter((_, at) => marks[at] !== "0"), list("bones")];
   if (bones.length === 0 || 2 * bones.length !== cells.length || bones.some((bone) => !/^\d\d$/.test(bone))) {
-    throw broken("its bones do not cover its board");
+    throw broken("its dominoes do not cover its board");
   }
   return { cells, pips: [], regions, bones: bones.map((bone) => [Number(bone[0]), Number(bone[1])]) };
 }
