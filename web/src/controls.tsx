@@ -8,8 +8,15 @@ import type { Fault } from "../generated/core";
 /** A message may quote a word of any length. */
 const LONGEST_MESSAGE = 400;
 
+interface FaultProps {
+  fault: Fault | undefined;
+  file?: string;
+  /** Buttons that help to mend it. */
+  children?: ComponentChildren;
+}
+
 /** An error of the command's, with its place in words. */
-export function FaultNotice({ fault, file }: { fault: Fault | undefined; file?: string }) {
+export function FaultNotice({ fault, file, children }: FaultProps) {
   if (!fault) return null;
   const [line, column] = fault.position ?? [];
   const place = [file, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(", ");
@@ -28,6 +35,7 @@ export function FaultNotice({ fault, file }: { fault: Fault | undefined; file?: 
         </pre>
       )}
       {fault.remedy && <p>Help: {fault.remedy}</p>}
+      {children}
     </div>
   );
 }

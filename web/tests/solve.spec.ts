@@ -147,6 +147,29 @@ test("errors are the command's, with a line and a column, and what came before t
   await expect(page.getByText("3 solutions.")).toBeVisible();
 });
 
+test("an error that names a flag leads to its field @phone", async ({ page, press }) => {
+  for (const view of ["Solve", "Watch"]) {
+    await page.getByRole("link", { name: view }).click();
+    if (view === "Watch") await page.getByText("Paste or open your own").click();
+    await paste(page, "hello, world\nthis is 3 not a puzzle");
+    await (view === "Solve" ? press("Solve") : page.getByText("Paste or open your own").click());
+    await press("Set --input");
+    const format = page.getByRole("combobox", { name: "Format" });
+    await expect(format).toBeFocused();
+    await expect(format).toBeInViewport();
+  }
+});
+
+test("where there are more solutions, a button shows them @phone", async ({ page, press }) => {
+  await paste(page, queens(7));
+  await press("Solve");
+  await press("Show up to 10 solutions");
+  await expect(page.locator("figure")).toHaveCount(10);
+  await press("Show up to 100 solutions");
+  await expect(page.getByText("That is all: 40 solutions.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Show up to" })).toHaveCount(0);
+});
+
 test("a file is read by its name, its encoding and the flags", async ({ page, press }) => {
   await open(
     page,
@@ -233,7 +256,9 @@ test("a count that is stopped keeps what it has counted @phone @firefox", async 
   await expect(page.locator(".conclusion")).toHaveCount(0);
   await page.getByRole("checkbox", { name: "Up to symmetry" }).check();
   await press("Count");
-  await expect(page.getByText(/^At least .*, not yet sorted into classes/)).toBeVisible();
+  await expect(
+    page.getByText(/^At least [\d,]+ solutions?\. The number of classes is not known yet\.$/),
+  ).toBeVisible();
 });
 
 test("a format is for one text or file, and the next is read without it @phone @firefox", async ({

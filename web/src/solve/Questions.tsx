@@ -6,7 +6,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Question } from "../../generated/core";
 import { Action, Choice, classes, FaultNotice, Tick, Warnings } from "../controls";
 import { useTask } from "../core/useTask";
-import type { Source } from "../source/desk";
+import type { Desk, Source } from "../source/desk";
+import { FlagShortcuts } from "../source/FlagFields";
 import { useStored } from "../stored";
 import { counted } from "../words";
 import { ResultCard } from "./ResultCard";
@@ -15,8 +16,14 @@ import { Results } from "./results";
 const PUZZLES_AT_ONCE = 50;
 const LIMITS = [1, 10, 100].map((limit) => [limit, limit === 1 ? "one" : `up to ${limit}`] as const);
 
-/** The children are where the puzzle is entered. */
-export function Questions({ source, children }: { source: Source; children: ComponentChildren }) {
+interface Props {
+  source: Source;
+  flagFields?: Desk["flagFields"];
+  /** Where the puzzle is entered. */
+  children: ComponentChildren;
+}
+
+export function Questions({ source, flagFields, children }: Props) {
   const [{ limit, distinct }, setWishes] = useStored("solve.wishes", { limit: 1, distinct: false });
   const [results, setResults] = useState<Results>();
   const [shown, setShown] = useState(PUZZLES_AT_ONCE);
@@ -38,6 +45,8 @@ export function Questions({ source, children }: { source: Source; children: Comp
       fresh.isComplete = true;
     });
   };
+
+  const more = results?.source === source ? questionForMore(results) : undefined;
 
   return (
     <div class="solve">
@@ -76,11 +85,14 @@ export function Questions({ source, children }: { source: Source; children: Comp
         {results && results.source !== source && (
           <p class="notice">The puzzle has changed since these results.</p>
         )}
-        <FaultNotice fault={task.fault} file={results?.source.name} />
+        <FaultNotice fault={task.fault} file={results?.source.name}>
+          {flagFields && <FlagShortcuts fault={task.fault} fields={flagFields} />}
+        </FaultNotice>
         <Warnings warnings={results?.warnings.slice(0, shown) ?? []} />
         {results?.puzzles.slice(0, shown).map((result, place) => (
           <ResultCard key={place} result={result} number={place + 1} question={results.question} />
         ))}
+        {more && <Action onPress={ask(more)}>{`Show up to ${more.limit} solutions`}</Action>}
         {results && results.puzzles.length > shown && (
           <Action
             onPress={() => setShown(4 * shown)}
@@ -89,6 +101,18 @@ export function Questions({ source, children }: { source: Source; children: Comp
       </section>
     </div>
   );
+}
+
+/** The same question with the next limit, if that would show more. */
+function questionForMore({
+  question,
+  puzzles,
+  isComplete,
+}: Results): (Question & { kind: "solve" }) | undefined {
+  if (question.kind !== "solve" || !isComplete || !puzzles.some(({ outcome }) => outcome?.hasMore))
+    return undefined;
+  const [limit] = LIMITS.find(([own]) => own > question.limit) ?? [];
+  return limit === undefined ? undefined : { ...question, limit };
 }
 
 function standing({ puzzles, isComplete }: Results, isBusy: boolean): string {

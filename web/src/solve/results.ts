@@ -56,7 +56,8 @@ export class Results {
 export function partialCount(result: Result, isDistinct: boolean): string {
   if (result.counted === 0n) return "No solution has been counted so far. There may be some.";
   const least = `At least ${counted(String(result.counted), "solution")}`;
-  return isDistinct ? `${least}, not yet sorted into classes.` : `${least}.`;
+  // The solver may have counted classes or solutions. Either is a bound on the solutions, but not on the classes.
+  return isDistinct ? `${least}. The number of classes is not known yet.` : `${least}.`;
 }
 
 export function conclusion({ outcome, solutions }: Result, question: Question): string | undefined {

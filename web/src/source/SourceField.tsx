@@ -24,7 +24,7 @@ export function PuzzleChoice({ desk: { shelf, opened, setOpened } }: { desk: Des
   return <Choice label="Puzzle" value={isListed ? shelf.shown : NEW} choices={choices} onChange={choose} />;
 }
 
-export function SourceField({ desk: { shelf, opened, setOpened } }: { desk: Desk }) {
+export function SourceField({ desk: { shelf, opened, setOpened, flagFields } }: { desk: Desk }) {
   const { typed, setTyped, remove, isLost } = shelf;
   const current = opened ?? typed;
   /** The flags of the text or file before, which are on offer for as long as the new one, `by`, has none. */
@@ -97,7 +97,7 @@ export function SourceField({ desk: { shelf, opened, setOpened } }: { desk: Desk
         {opened && <Action onPress={() => setOpened(undefined)}>Back to the text</Action>}
         {!opened && remove && <Action onPress={remove}>Delete this text</Action>}
       </div>
-      <FlagFields flags={current} onChange={setFlags} />
+      <FlagFields flags={current} onChange={setFlags} fields={flagFields} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 // What is to be read: typed text or an opened file, each with flags of its own.
 
-import { useMemo, useState } from "preact/hooks";
+import type { RefObject } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 
 import type { Reading } from "../../generated/core";
 import { checkSize, contentOf } from "./files";
@@ -24,6 +25,8 @@ export interface Desk {
   shelf: Shelf;
   opened: Opened | undefined;
   setOpened: (opened: Opened | undefined) => void;
+  /** Where the fields of the flags are on the page. */
+  flagFields: RefObject<HTMLDivElement | null>;
 }
 
 /** For a text that the page has written. If `write` throws a refusal, that is told when the puzzle is asked about. */
@@ -35,6 +38,7 @@ export function useDesk(view: string, example: string): Desk {
   const shelf = useShelf(view, example);
   const { typed } = shelf;
   const [opened, setOpened] = useState<Opened>();
+  const flagFields = useRef<HTMLDivElement>(null);
   const source = useMemo<Source>(() => {
     const name = opened?.file.name;
     const load: Source["load"] = async () => {
@@ -44,5 +48,5 @@ export function useDesk(view: string, example: string): Desk {
     };
     return { name, load };
   }, [typed, opened]);
-  return { source, shelf, opened, setOpened };
+  return { source, shelf, opened, setOpened, flagFields };
 }

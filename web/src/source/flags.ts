@@ -22,6 +22,12 @@ export const NO_FLAGS: Flags = {
   leave: undefined,
 };
 
+const NAMES = Object.keys(NO_FLAGS) as (keyof Flags)[];
+
+export function flagsNamedIn(text: string): (keyof Flags)[] {
+  return NAMES.filter((name) => RegExp(`--${name}\\b`).test(text));
+}
+
 /** Without the text or the file that they go with. */
 export function flagsOf({ input, size, set, secondary, cover, leave }: Flags): Flags {
   return { input, size, set, secondary, cover, leave };
@@ -29,7 +35,7 @@ export function flagsOf({ input, size, set, secondary, cover, leave }: Flags): F
 
 /** As on a command line. It is empty if none is set. */
 export function spelled(flags: Flags): string {
-  const names = (Object.keys(NO_FLAGS) as (keyof Flags)[]).filter((name) => flags[name]);
+  const names = NAMES.filter((name) => flags[name]);
   return names.map((name) => `--${name} ${flags[name] ?? ""}`).join(" ");
 }
 

@@ -6,6 +6,7 @@ import type { Engine } from "../../generated/core";
 import { Action, Choice, FaultNotice, Figure, Panel, Warnings } from "../controls";
 import { useTask } from "../core/useTask";
 import { type Source, useDesk } from "../source/desk";
+import { FlagShortcuts } from "../source/FlagFields";
 import { PuzzleChoice, SourceField } from "../source/SourceField";
 import { loadPlace, storePlace, useStored } from "../stored";
 import { counted } from "../words";
@@ -75,7 +76,9 @@ export function Watch({ isShown }: { isShown: boolean }) {
       <Panel title="Paste or open your own" isNeeded={isBlank}>
         <SourceField desk={desk} />
       </Panel>
-      <FaultNotice fault={isBlank ? undefined : fault} file={source.name} />
+      <FaultNotice fault={isBlank ? undefined : fault} file={source.name}>
+        <FlagShortcuts fault={fault} fields={desk.flagFields} />
+      </FaultNotice>
       {fault?.remedy?.includes("try again") && (
         <div class="row">
           <Action onPress={() => tryAgain(undefined)}>Try again</Action>

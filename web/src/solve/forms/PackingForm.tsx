@@ -45,7 +45,7 @@ export function PackingForm() {
   return (
     <Questions source={source}>
       <p class="quiet">
-        Fit pieces into a board. Tap a square to take it out of the board, or to put it back.
+        Fit the pieces below into this board. Tap a square to take it out, or to put it back.
       </p>
       <DrawingField
         label="Board to fill"

@@ -7,7 +7,7 @@ import { Questions } from "../Questions";
 export function TextForm() {
   const desk = useDesk("solve", "A double-six layout");
   return (
-    <Questions source={desk.source}>
+    <Questions source={desk.source} flagFields={desk.flagFields}>
       <p>
         Choose an example, or paste or open a puzzle in any of{" "}
         <a href="manual/docs/formats.html" target="_blank">
