@@ -2,6 +2,9 @@
 
 /** The easy level of examples/day.json. Its one answer has 1-3 on r2c2 r1c2. */
 export const EASY = "v=1&board=0AB-CDB-CD1&rules=3.10.eq.7&bones=13.55.56.66";
+/** The hard level of the same. */
+export const HARD =
+  "v=1&board=A0000-A0BBC-ADEFC-AGEF0-HG000-0GI00&rules=eq.3.eq.0.4.eq.12.6.gt4&bones=01.03.11.16.23.26.36.44.45";
 /** As tall and as wide as any board that a newspaper prints, with as many dominoes. */
 export const LARGEST =
   "v=1&board=AABBCCDD-E000000F-E000000F-G000000H-G000000H-I000000J-I000000J-K0000001-K0000001-LLMMNNOO" +

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
-import { DOMINOSA, EASY, EXPERT, LARGEST, SEVERAL_ANSWERS } from "./boards";
+import { DOMINOSA, EASY, EXPERT, HARD, LARGEST, SEVERAL_ANSWERS } from "./boards";
 import { SMALL_PHONE } from "./gestures";
 import { cell, example, expect, gavotte, test } from "./harness";
 
@@ -204,4 +204,10 @@ test("the keyboard's focus stays on the way on, through Next, Lay it and Take ba
   await button(page, "Take back").focus();
   await enterOn("Take back");
   await expect(button(page, "Hint")).toBeFocused();
+});
+
+test("a hint speaks of dots, as the prompt does", async ({ page, press }) => {
+  await page.goto(`/#play?${HARD}`);
+  for (const button of ["Hint", "Lay it", "Hint", "Lay it", "Hint"]) await press(button);
+  await expect(advice(page)).toContainText("The dominoes have 52 dots in all");
 });

@@ -6,23 +6,20 @@ import { gzipSync } from "node:zlib";
 
 import { AxeBuilder } from "@axe-core/playwright";
 
+import { HARD } from "./boards";
 import { expect, test } from "./harness";
 import { DIST } from "./site";
 
-/** The hard level of examples/day.json. */
-const HARD =
-  "play?v=1&board=A0000-A0BBC-ADEFC-AGEF0-HG000-0GI00&rules=eq.3.eq.0.4.eq.12.6.gt4&bones=01.03.11.16.23.26.36.44.45";
-
 /** A name, an address, the buttons to press, words that then appear, and perhaps an example to choose first. */
 const VIEWS: [string, string, string[], string, string?][] = [
-  ["pips", HARD, ["Hint", "Lay it", "Hint", "Lay it", "Hint"], "Lay it"],
+  ["pips", `play?${HARD}`, ["Hint", "Lay it", "Hint", "Lay it", "Hint"], "Lay it"],
   [
     "dominosa",
     "play?v=1&layout=61543550-62611360-60152452-12104540-35520330-44614641-63302232",
     ["Hint", "Lay it", "Hint", "Lay it", "Hint"],
     "Lay it",
   ],
-  ["enter", HARD, ["Edit this board"], "The dominoes match"],
+  ["enter", `play?${HARD}`, ["Edit this board"], "The dominoes match"],
   ["watch", "watch", ["Step", "Step", "Step", "Step"], "Take 11"],
   ["regions", "watch", ["Solution"], "Every item is covered", "A day of Pips"],
   ["sudoku", "solve", ["Solve"], "There are more solutions"],

@@ -165,6 +165,7 @@ test("where there are more solutions, a button shows them @phone", async ({ page
   await press("Solve");
   await press("Show up to 10 solutions");
   await expect(page.locator("figure")).toHaveCount(10);
+  await expect(page.getByRole("region", { name: "Results" })).toBeFocused();
   await press("Show up to 100 solutions");
   await expect(page.getByText("That is all: 40 solutions.")).toBeVisible();
   await expect(page.getByRole("button", { name: "Show up to" })).toHaveCount(0);

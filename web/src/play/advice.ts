@@ -31,9 +31,11 @@ function describe(bone: Laid): string {
   return `${pips.join("-")} on ${cells.map(nameOf).join(" ")}`;
 }
 
-/** The library says "bone", as players of dominoes do. The page has one word for it, which everybody knows. */
+/** The library says "bone" and "pips", as players of dominoes do. Play has the words that everybody knows. */
 function plain(text: string): string {
-  return text.replaceAll(/\bbone(s?)\b/g, (_, plural) => (plural ? "dominoes" : "domino"));
+  return text
+    .replaceAll(/\bbone(s?)\b/g, (_, plural) => (plural ? "dominoes" : "domino"))
+    .replaceAll(/\bpip(?=s?\b)/g, "dot");
 }
 
 export function dominoes(count: number): string {

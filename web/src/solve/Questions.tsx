@@ -46,6 +46,11 @@ export function Questions({ source, flagFields, children }: Props) {
     });
   };
 
+  const askForMore = (question: Question) => (): void => {
+    // The button goes away, and would drop the keyboard's focus.
+    section.current?.focus({ preventScroll: true });
+    ask(question)();
+  };
   const more = results?.source === source ? questionForMore(results) : undefined;
 
   return (
@@ -74,7 +79,7 @@ export function Questions({ source, flagFields, children }: Props) {
           <Action onPress={task.isBusy && task.stop}>Stop</Action>
         </div>
       </section>
-      <section class={classes({ stack: true, results })} aria-label="Results" ref={section}>
+      <section class={classes({ stack: true, results })} aria-label="Results" tabIndex={-1} ref={section}>
         <p class="quiet">
           <span role="status">{results && !task.fault && standing(results, task.isBusy)}</span>
           {results &&
@@ -92,7 +97,7 @@ export function Questions({ source, flagFields, children }: Props) {
         {results?.puzzles.slice(0, shown).map((result, place) => (
           <ResultCard key={place} result={result} number={place + 1} question={results.question} />
         ))}
-        {more && <Action onPress={ask(more)}>{`Show up to ${more.limit} solutions`}</Action>}
+        {more && <Action onPress={askForMore(more)}>{`Show up to ${more.limit} solutions`}</Action>}
         {results && results.puzzles.length > shown && (
           <Action
             onPress={() => setShown(4 * shown)}
