@@ -46,7 +46,10 @@ impl Merge {
     pub fn check_assuming(&self, puzzle: &impl Model, assumptions: &Assumptions) -> Result<()> {
         let hash = |(split, is_distinct)| {
             let stored = Stored::of(puzzle, assumptions, split);
-            ((split, is_distinct), if is_distinct { stored.hash_of_classes(puzzle) } else { stored.hash() })
+            (
+                (split, is_distinct),
+                if is_distinct { stored.hash_of_classes(puzzle, assumptions) } else { stored.hash() },
+            )
         };
         let sorts = self.records.iter().map(|(_, record)| (record.job.split(), record.job.distinct));
         let hashes: HashMap<_, _> = sorts.unique().map(hash).collect();

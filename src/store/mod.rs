@@ -131,7 +131,7 @@ impl LongCount {
             self.split.or(checkpoint.as_ref().map(|checkpoint| checkpoint.job.split())).unwrap_or_default();
         let stored = Stored::of(puzzle, settings.assumptions, split);
         let job = match settings.is_distinct {
-            true => Job::of_classes(stored.hash_of_classes(puzzle), self.shard),
+            true => Job::of_classes(stored.hash_of_classes(puzzle, settings.assumptions), self.shard),
             false => Job::new(stored.hash(), split, self.shard),
         };
         let start = match &checkpoint {
@@ -178,9 +178,12 @@ impl<'a> Stored<'a> {
         }
     }
 
-    /// A puzzle and its matrix may have different symmetries, and so different classes.
-    fn hash_of_classes(&self, puzzle: &impl Model) -> String {
-        hash::of_classes(&self.hash(), puzzle.matrix().motions().as_deref())
+    /// It must tell apart whatever has other symmetries: a puzzle and its matrix, and two matrices that differ only in an
+    /// option that is assumed out.
+    fn hash_of_classes(&self, puzzle: &impl Model, assumptions: &Assumptions) -> String {
+        let matrix = puzzle.matrix();
+        let given = if assumptions.is_empty() { String::new() } else { hash::of_problem(matrix.problem()) };
+        hash::of_classes(&(self.hash() + &given), matrix.motions().as_deref())
     }
 }
 

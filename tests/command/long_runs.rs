@@ -252,7 +252,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
         (whole.clone(), "--split 1", 8, "of split 3, not 1"),
         (whole.clone(), "--threads 1", 7, "another problem"),
         (whole.replace("\"92\"", "\"93\""), "--threads 1", 8, "damaged"),
-        (whole.replace("\"version\":3", "\"version\":4"), "--threads 1", 8, "newer"),
+        (whole.replace("\"version\":4", "\"version\":5"), "--threads 1", 8, "newer"),
         (whole[..whole.len() / 2].to_owned(), "--threads 1", 8, "state:1"),
         (String::new(), "--threads 1", 8, "empty"),
     ];

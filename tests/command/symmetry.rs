@@ -129,4 +129,9 @@ fn files_of_classes_are_never_taken_for_others() {
     // The matrix of a packing may have other symmetries than the packing.
     let matrix = folder.run("encode soma.toml", "").ok();
     folder.run("count --distinct --checkpoint saved", &matrix).says(2, "another problem");
+    // An option that is assumed out still decides which renamings are symmetries.
+    let (words, options) =
+        ("count --distinct --without 4 --checkpoint other", "0:1|a 0:1|b 0:1|c\na\nb\nc\na b");
+    assert_eq!(folder.run(words, options).ok(), "6\n");
+    folder.run(words, &format!("{options} c")).says(2, "another problem");
 }
