@@ -56,6 +56,7 @@ mod geometry;
 mod jagged;
 mod kinds;
 mod limits;
+mod paths;
 mod presolve;
 mod problem;
 mod scramble;

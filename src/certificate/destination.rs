@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::log::OPENING;
 use crate::error::{Error, Result};
+use crate::paths::behind_links;
 
 pub struct Destination {
     /// As the user gave it.
@@ -42,7 +43,7 @@ impl Destination {
         }
         self.check_replaceable()?;
         // A link stays, and its target is replaced.
-        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let target = behind_links(&self.path);
         let (file, own) = new_file_beside(&target).map_err(|error| self.failure(&error))?;
         Ok(Draft { destination: self, file, paths: Some((own, target)) })
     }

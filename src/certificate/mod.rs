@@ -28,7 +28,7 @@ use crate::engine::sparse::{Index, State, Status};
 use crate::engine::{Break, Run};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, Proof};
-use crate::solver::{Engine, Report, Settings, Stop};
+use crate::solver::{Method, Report, Settings, Stop};
 
 /// Takes the report of a search that has found no solution under the settings' assumptions. What won there is favoured here.
 pub fn write(
@@ -38,13 +38,11 @@ pub fn write(
     destination: &Destination,
 ) -> Result<()> {
     let mut approach = Approach::DEFAULT;
-    match report.method() {
-        "weights" | "bounds" => approach.share_for_weights *= 4.0,
+    match report.winner() {
+        Method::Weights | Method::BranchAndBound => approach.share_for_weights *= 4.0,
         // A tree that can log knows nothing of sums.
-        method => {
-            approach.favours_tree =
-                !problem.has_sums() && Engine::ALL.iter().any(|engine| engine.name() == method)
-        }
+        Method::Search(_) => approach.favours_tree = !problem.has_sums(),
+        _ => approach.favours_tree = false,
     }
     write_by(approach, problem, report.proof(), settings, destination)
 }

@@ -48,6 +48,7 @@ pub use estimate::Estimate;
 pub(crate) use estimate::Magnitude;
 pub use model::Model;
 use model::{Decode, Posing};
+pub(crate) use plan::Method;
 pub use progress::Progress;
 use questions::Question;
 pub use report::{Report, Stop};

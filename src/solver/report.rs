@@ -221,6 +221,10 @@ impl Report {
         &self.plan
     }
 
+    pub(crate) fn winner(&self) -> Method {
+        self.plan.method
+    }
+
     /// Whether the plan has more to it than its method.
     pub(crate) fn has_long_plan(&self) -> bool {
         self.plan != Plan::new(self.plan.method)

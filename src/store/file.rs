@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-/// More symbolic links than this are a loop, which opening the file then reports.
-const MOST_LINKS: usize = 40;
+use crate::paths::behind_links;
 /// The codes for "not supported" that `std` gives no kind: Windows's 1 and 50, and Apple's `ENOTTY` and `ENOTSUP`.
 const UNSUPPORTED: &[i32] = match () {
     () if cfg!(windows) => &[1, 50],
@@ -31,9 +30,7 @@ pub struct HeldFile {
 impl HeldFile {
     /// Fails with [`ErrorKind::WouldBlock`] if another process holds the file.
     pub fn hold(path: &Path) -> io::Result<Self> {
-        let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-        let links = std::iter::successors(Some(path.to_owned()), target);
-        let path = links.take(MOST_LINKS).last().unwrap_or_default();
+        let path = behind_links(path);
         let name = path.file_name().ok_or(ErrorKind::InvalidFilename)?;
         let [draft, lock_path] = [".gavotte-draft", ".gavotte-lock"].map(|ending| {
             let mut name = name.to_owned();

@@ -150,6 +150,9 @@ fn a_link_stays_a_pipe_gets_the_proof_and_a_failed_write_is_an_error() {
     std::os::unix::fs::symlink("target", folder.path("link")).unwrap();
     folder.run("solve odd.dlx --certificate link", "").says(1, "the certificate is in");
     assert!(folder.path("link").is_symlink() && folder.read("target").ends_with(ENDING));
+    std::os::unix::fs::symlink("not-yet", folder.path("dangling")).unwrap();
+    folder.run("solve odd.dlx --certificate dangling", "").says(1, "the certificate is in");
+    assert!(folder.path("dangling").is_symlink() && folder.read("not-yet").ends_with(ENDING));
 
     let in_shell = |script: &str| {
         let mut shell = Command::new("sh");
@@ -164,5 +167,5 @@ fn a_link_stays_a_pipe_gets_the_proof_and_a_failed_write_is_an_error() {
     // A limit on the size of files fails a write as a full disk does.
     assert_eq!(in_shell(r#"trap "" XFSZ; ulimit -f 0; "$0" solve odd.dlx --certificate target"#), Some(2));
     assert_eq!(folder.read("piped"), folder.read("target"));
-    assert_eq!(names_in(&folder), ["link", "odd.dlx", "pipe", "piped", "target"]);
+    assert_eq!(names_in(&folder), ["dangling", "link", "not-yet", "odd.dlx", "pipe", "piped", "target"]);
 }
