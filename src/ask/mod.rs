@@ -10,6 +10,7 @@ mod encoded;
 mod json;
 mod listing;
 mod long;
+mod numbers;
 mod request;
 mod solution;
 mod unsolvable;

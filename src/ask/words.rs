@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::numbers::{duration, long_duration, percent};
 use crate::count::Count;
 use crate::error::printable;
 use crate::kinds::Puzzle;
 use crate::problem::Decimal;
 use crate::solver::{Estimate, Magnitude, Progress, Report, Stop};
-use crate::text::numbers::{duration, long_duration, percent};
 use crate::text::words::{counted, counted_as};
 
 impl Puzzle {
@@ -153,10 +153,13 @@ pub fn remark(number: usize, puzzle: &Puzzle, report: &Report) -> Option<String>
         Some(stop) => {
             let share = report.share_done().map(|share| format!(", about {} done", percent(share)));
             let found = found(report.found(), report.symmetries().is_some());
-            Some(format!(
-                "puzzle {number}: {stop}{}; the partial count is {found}",
-                share.unwrap_or_default()
-            ))
+            // A count of classes adds up fractions of them, and has met none in particular.
+            let words = if report.symmetries().is_some() {
+                "the partial count is at least"
+            } else {
+                "the partial count is"
+            };
+            Some(format!("puzzle {number}: {stop}{}; {words} {found}", share.unwrap_or_default()))
         }
         None => {
             let reason = report.why_unsolvable(puzzle)?;

@@ -6,7 +6,6 @@ mod input;
 pub mod json;
 pub mod line;
 pub mod named_proof;
-pub mod numbers;
 pub mod proof;
 pub mod row;
 mod size;

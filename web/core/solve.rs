@@ -39,7 +39,7 @@ pub enum Finding {
     Bound {
         cost: String,
     },
-    /// While a count goes on: there are at least so many solutions. They are not classes, whatever is being counted.
+    /// While a count goes on: there are at least so many solutions. A count up to symmetry may have counted only classes.
     Counted {
         solutions: String,
     },

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Contest, is_finished};
+use crate::ask::numbers::{duration, three_digits};
 use crate::count::Count;
 use crate::solver::Engine;
-use crate::text::numbers::{duration, three_digits};
 
 #[derive(Default)]
 struct Score {
