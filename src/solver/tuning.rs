@@ -55,8 +55,7 @@ pub struct Tuning {
     pub steps_before_classifying: u64,
     /// What cutting it by a listed group may take for each share.
     pub steps_for_cutting_classes: f64,
-    /// Cutting it by a large group may take so many times as long as a plain search of what is left. Every solution
-    /// there costs a canonical form too.
+    /// Merging its cubes under a large group may take this share of the work that is left.
     pub share_for_rejection: f64,
     /// A count of classes looks for conjugacy classes for so many times as long as that.
     pub share_for_conjugacy: f64,
@@ -148,8 +147,8 @@ impl Tuning {
         listed_symmetries: 256,
         steps_before_classifying: 1 << 24,
         steps_for_cutting_classes: f64::MAX,
-        share_for_rejection: 32.0,
-        share_for_conjugacy: 4.0,
+        share_for_rejection: 1.0,
+        share_for_conjugacy: 2.0,
         rejection_before_sums: 1e12,
         restart_nodes: 64,
         restart_nodes_per_option: 1,

@@ -162,7 +162,7 @@ fn cut(problem: &Problem, shards: usize, threads: usize, run: &mut Run) -> Budge
         let merged = levels::improve(
             problem,
             &cubes,
-            Allowance { steps, most: MOST_STEPS_FOR_MERGING, threads },
+            Allowance { steps, looks: 0.0, most: MOST_STEPS_FOR_MERGING, threads },
             run,
         )?;
         cubes = merged.unwrap_or(cubes);

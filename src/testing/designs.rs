@@ -37,11 +37,12 @@ pub fn latin_squares(side: usize) -> Problem {
     shuffled("1", iproduct!(0..side, 0..side, 0..side).map(option))
 }
 
-/// Blocks of three points, with every pair in so many.
-pub fn triple_systems(points: usize, times: &str) -> Problem {
+/// Blocks of three points, with every pair in so many. A block may be repeated, so it is listed as often.
+pub fn triple_systems(points: usize, times: usize) -> Problem {
+    let blocks = (0..points).combinations(3).flat_map(|block| vec![block; times]);
     shuffled(
-        times,
-        (0..points).combinations(3).map(|block| block.into_iter().array_combinations().map(pair).collect()),
+        &times.to_string(),
+        blocks.map(|block| block.into_iter().array_combinations().map(pair).collect()),
     )
 }
 

@@ -261,7 +261,7 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             listed_symmetries: symmetry.1,
             steps_before_classifying: symmetry.3,
             steps_for_cutting_classes: symmetry.2,
-            share_for_rejection: symmetry.2 / 20.0,
+            share_for_rejection: symmetry.2 / 2e4,
             share_for_conjugacy: symmetry.4,
             rejection_before_sums: symmetry.3 as f64 * 1e9,
             restart_nodes: restarts.0,

@@ -1,5 +1,5 @@
-//! Canonical forms (McKay, "Practical graph isomorphism", 1981): a hash that two marked graphs share just if they are
-//! isomorphic.
+//! Canonical forms (McKay, "Practical graph isomorphism", 1981): a hash of 128 bits that isomorphic marked graphs share,
+//! and others only by a collision.
 //!
 //! It is the hash of the graph at the least leaf of the search tree. The group is found first, so that only one vertex of
 //! each orbit is tried.
@@ -14,25 +14,28 @@ use crate::scramble::{WideHash, scramble};
 pub struct Stabiliser<'a> {
     pub group: Group,
     colouring: Colouring<'a>,
-    /// `None` if the colours alone show that there are none.
+    twins: Vec<Vec<Vertex>>,
+    /// `None` if the colours alone show that only twins can be moved.
     pub partition: Option<Partition<'a>>,
 }
 
 impl<'a> Stabiliser<'a> {
     pub fn of(mut colouring: Colouring<'a>, run: &mut Run) -> Budgeted<Self> {
-        if colouring.refine(run)? {
-            return Ok(Self { group: Group::trivial(colouring.colours.len()), colouring, partition: None });
-        }
-        let mut partition = Partition::of(&colouring, run)?;
-        Ok(Self { group: automorphisms(&mut partition, run)?, colouring, partition: Some(partition) })
+        let twins = colouring.number_twins();
+        let mut partition = if colouring.refine(run)? { None } else { Some(Partition::of(&colouring, run)?) };
+        let group = match &mut partition {
+            Some(partition) => automorphisms(partition, run)?,
+            None => Group::trivial(colouring.colours.len()),
+        };
+        Ok(Self { group: group.with_twins(&twins), colouring, twins, partition })
     }
 
-    /// Those that fix a vertex too.
-    pub fn fixing(mut self, vertex: Vertex, run: &mut Run) -> Budgeted<Group> {
+    /// Those that fix the vertex of an item too.
+    pub fn fixing(mut self, item: Vertex, run: &mut Run) -> Budgeted<Group> {
         match &mut self.partition {
-            Some(partition) if self.group.orbits.size(vertex) > 1 => {
-                partition.individualise([vertex], run)?;
-                automorphisms(partition, run)
+            Some(partition) if self.group.orbits.size(item) > 1 => {
+                partition.individualise([item], run)?;
+                Ok(automorphisms(partition, run)?.with_twins(&self.twins))
             }
             _ => Ok(self.group),
         }
@@ -40,7 +43,7 @@ impl<'a> Stabiliser<'a> {
 
     /// The group, and the canonical form.
     pub fn with_form(self, run: &mut Run) -> Budgeted<(Group, u128)> {
-        let Self { group, colouring, partition } = self;
+        let Self { group, colouring, partition, .. } = self;
         let form = match partition {
             Some(mut partition) => least_leaf(&mut partition, &colouring, &group, &group.base, run)?,
             None => colouring.invariant(run)?,
@@ -86,7 +89,8 @@ fn least_leaf(
     Ok(least.min(leaf_hash(partition, colouring)))
 }
 
-/// Off the path of a group's base, where so many of its generators were left one level up.
+/// For a partition that has left the path of the group's base. If the level above had any `generators`, the symmetries that
+/// are left must be found anew.
 fn least_leaf_afresh(
     partition: &mut Partition,
     colouring: &Colouring,

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{Graph, Vertex};
 use crate::engine::{Budgeted, Run};
 use crate::scramble::{WideHash, scramble};
+use crate::sorting::InOrder;
 
 /// A long, thin graph would need a sweep for each vertex. It is left to a partition.
 const MOST_SWEEPS: usize = 8;
@@ -40,10 +41,27 @@ impl<'a> Colouring<'a> {
         Self { graph, colours }
     }
 
-    /// Sets a vertex apart from those that have other marks.
+    /// Sets a vertex apart from those that have other marks. A mark must be below 2⁶³.
     pub fn mark(&mut self, vertex: Vertex, mark: u64) {
         let colour = &mut self.colours[vertex as usize];
         *colour = scramble(*colour ^ scramble(mark));
+    }
+
+    /// Finds the *twins*: equal options of one colour. They can change places freely, so it is as good to number them in any
+    /// order, and that spares the search a level for each.
+    pub(super) fn number_twins(&mut self) -> Vec<Vec<Vertex>> {
+        let mut all = Vec::new();
+        for equal in self.graph.equal_options() {
+            let colour = |&vertex: &Vertex| self.colours[vertex as usize];
+            let by_colour = equal.iter().copied().in_order_by(colour).collect_vec();
+            let twins = by_colour.chunk_by(|one, other| colour(one) == colour(other));
+            all.extend(twins.filter(|twins| twins.len() > 1).map(<[Vertex]>::to_vec));
+        }
+        for (number, &twin) in all.iter().flat_map(|twins| (0..).zip(twins)) {
+            // Counting down keeps these marks apart from a caller's.
+            self.mark(twin, u64::MAX - number);
+        }
+        all
     }
 
     /// Returns whether every option has got a colour of its own, so that there is no symmetry.
@@ -53,7 +71,10 @@ impl<'a> Colouring<'a> {
         }
         // Designs are so regular that all their blocks look alike until one is marked.
         let mut lanes = self.probes(run)?;
-        for sweeps in SWEEPS_OF_PROBING.into_iter().take(if lanes.is_empty() { 0 } else { usize::MAX }) {
+        if lanes.is_empty() {
+            return Ok(false);
+        }
+        for sweeps in SWEEPS_OF_PROBING {
             for lanes in &mut lanes {
                 run.pace(sweeps as u64 * self.graph.size())?;
                 (0..sweeps).for_each(|_| sweep_lanes(self.graph, lanes));
@@ -70,7 +91,7 @@ impl<'a> Colouring<'a> {
     }
 
     /// Equal for graphs that are alike. If every option has its own colour, the colours name the vertices, so this is then
-    /// a hash of the whole graph, and equal for no others.
+    /// a hash of the whole graph.
     pub(super) fn invariant(mut self, run: &mut Run) -> Budgeted<u128> {
         self.sweep(run)?;
         Ok(self.colours.into_iter().map(WideHash::of).sum::<WideHash>().0)

@@ -44,12 +44,10 @@ pub struct Conjugacy<'a> {
 impl<'a> Conjugacy<'a> {
     pub fn new(group: &'a WholeGroup) -> Self {
         let graph = group.partition.graph;
-        let options = graph.option_vertices();
-        let are_told_by_columns = graph.neighbours.rows().take(options.len()).all_unique();
         Self {
             graph,
             order: group.order(),
-            first_telling: if are_told_by_columns { options.end } else { 0 },
+            first_telling: if graph.equal_options().is_empty() { graph.option_vertices().end } else { 0 },
             classes: Vec::new(),
             sizes: Count::ZERO,
             forms: FxHashSet::default(),

@@ -4,11 +4,13 @@
 //! An option is joined to a column, or to its value there. Equal columns share one vertex, so only the
 //! identity fixes every option, and the order of a group is that of its permutations of the options.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::cached::Cached;
 use crate::jagged::Jagged;
 use crate::problem::{Assumptions, ItemId, OptionId, Problem};
 use crate::scramble::scramble;
@@ -74,6 +76,7 @@ pub struct Graph {
     items: Vec<ItemId>,
     /// By column: its vertex, unless no option has it.
     columns: Vec<Option<Vertex>>,
+    equal_options: Cached<Vec<Vec<Vertex>>>,
 }
 
 impl Graph {
@@ -138,7 +141,7 @@ impl Graph {
         let items =
             distinct.iter().map(|&(number, _)| number).filter(|&number| number < problem.items().len());
         let (neighbours, items) = (Jagged::grouped(labels.len(), arcs), items.map(ItemId::new).collect());
-        Self { labels, neighbours, options, items, columns: vertices }
+        Self { labels, neighbours, options, items, columns: vertices, equal_options: Cached::default() }
     }
 
     /// The same with an arc to its image from each vertex that a symmetry moves, from `first` on. The automorphisms are
@@ -159,7 +162,15 @@ impl Graph {
             .enumerate()
             .flat_map(|(vertex, row)| row.iter().map(move |&to| (vertex, to)));
         let neighbours = Jagged::grouped(labels.len(), own.chain(arcs));
-        Self { labels, neighbours, options: self.options.clone(), items: Vec::new(), columns: Vec::new() }
+        let options = self.options.clone();
+        Self {
+            labels,
+            neighbours,
+            options,
+            items: Vec::new(),
+            columns: Vec::new(),
+            equal_options: Cached::default(),
+        }
     }
 
     /// What a symmetry does to the options of the graph's problem, given the images of at least their vertices.
@@ -202,6 +213,20 @@ impl Graph {
     /// One of each set of equal items, with its vertex.
     pub fn items(&self) -> impl Iterator<Item = (Vertex, ItemId)> {
         (self.options.len() as Vertex..).zip(self.items.iter().copied())
+    }
+
+    /// The sets of two or more options that have the same neighbours, each ascending.
+    pub(super) fn equal_options(&self) -> &[Vec<Vertex>] {
+        self.equal_options.get_or(|| {
+            let (mut firsts, mut sets) = (FxHashMap::default(), BTreeMap::new());
+            for (vertex, neighbours) in self.option_vertices().zip(self.neighbours.rows()) {
+                let first = *firsts.entry(neighbours).or_insert(vertex);
+                if first != vertex {
+                    sets.entry(first).or_insert_with(|| vec![first]).push(vertex);
+                }
+            }
+            sets.into_values().collect()
+        })
     }
 
     /// Whether a permutation keeps every label and edge. `marks` is scratch, all false before and after.

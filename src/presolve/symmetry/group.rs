@@ -70,6 +70,19 @@ impl Group {
         self.generators.push(moves);
     }
 
+    /// Adds every permutation of each set of twins, which must all be fixed so far or be moved as wholes. The base is not
+    /// extended.
+    pub(super) fn with_twins(mut self, all: &[Vec<Vertex>]) -> Self {
+        for twins in all {
+            for (count, (&one, &other)) in (2..).zip(twins.iter().tuple_windows()) {
+                self.order *= &Count::from(count);
+                self.orbits.join(one, other);
+                self.generators.push(vec![(one, other), (other, one)]);
+            }
+        }
+        self
+    }
+
     pub fn image(&self, generator: usize, vertex: Vertex) -> Vertex {
         let moves = &self.generators[generator];
         moves.binary_search_by_key(&vertex, |own| own.0).map_or(vertex, |place| moves[place].1)

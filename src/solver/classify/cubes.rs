@@ -19,6 +19,8 @@ use crate::split::{Cube, Cursor, orbits};
 
 /// About a minute.
 const MOST_STEPS_FOR_LEVELS: u64 = 1 << 36;
+/// The share of the nodes that are taken to be solutions. A solution's canonical form costs as much as a look at a cube.
+const LOOKS_PER_NODE: f64 = 1.0 / 4.0;
 /// So many cubes are searched at once.
 const CUBES_AT_ONCE: usize = 32;
 
@@ -36,8 +38,10 @@ pub fn levels<'a>(
         if state.propagate(run)? != Status::Open {
             return Ok(None);
         }
-        let steps = Extent::of(&mut state, run)?.steps * tuning.share_for_rejection;
-        let allowance = Allowance { steps: steps.min(f64::MAX), most: MOST_STEPS_FOR_LEVELS, threads };
+        let Extent { nodes, steps } = Extent::of(&mut state, run)?;
+        let [steps, looks] =
+            [steps, nodes * LOOKS_PER_NODE].map(|work| work.min(f64::MAX) * tuning.share_for_rejection);
+        let allowance = Allowance { steps, looks, most: MOST_STEPS_FOR_LEVELS, threads };
         Ok(Levels::new(index, Likeness::Image(group.partition.graph), allowance, run)?)
     })
 }

@@ -23,9 +23,9 @@ use crate::split::threads::map_in_order;
 
 /// Telling classes apart may take this long in a look for a second one, and for a best so far when time is up.
 const STEPS_FOR_A_GLANCE: u64 = 1 << 26;
-/// Under a large group, threads find the classes of up to so many solutions at once. A batch is also no more than one in so
-/// many of all until then, so that no solution waits for long.
+/// Under a large group, threads find the classes of up to so many solutions at once.
 const LARGEST_BATCH: usize = 1024;
+/// A batch grows by one for every so many solutions that have been met, so that rare ones are not kept waiting.
 const SOLUTIONS_PER_WAITING: usize = 16;
 /// The plain count that checks a listing gets this long, and this share of the listing's time.
 const SHORTEST_CHECK: Duration = Duration::from_millis(20);
@@ -86,6 +86,7 @@ struct Lister<'a> {
     steps: u64,
     /// The forms that were shown before the problem was cut.
     shown_early: FxHashSet<u128>,
+    is_cut: bool,
     classes: u64,
     orbits: Count,
     /// Why it has halted the search, if that was its doing or its visitor's.
@@ -104,6 +105,7 @@ impl<'a> Lister<'a> {
             solutions: 0,
             steps: 0,
             shown_early: FxHashSet::default(),
+            is_cut: false,
             classes: 0,
             orbits: Count::ZERO,
             stop: None,
@@ -121,7 +123,7 @@ impl<'a> Lister<'a> {
         let mut findings = Findings { found: self.classes.into(), ..flow.unwrap_or_else(Findings::from) };
         findings.stop = self.stop.or(findings.stop);
         // Without a cut, the ledger has met every solution and so made this check itself.
-        if findings.stop.is_none() && context.plan.cut.is_some() {
+        if findings.stop.is_none() && self.is_cut {
             let time = SHORTEST_CHECK + start.elapsed().mul_f64(SHARE_FOR_CHECK);
             findings.stop = plain_count(context, puzzle, time)
                 .filter(|total| *total != self.orbits)
@@ -187,7 +189,7 @@ impl<'a> Lister<'a> {
     }
 
     fn list_cubes(&mut self, context: &mut Context, cubes: &[Cube]) -> Flow<Findings> {
-        self.ledger = Ledger::new(self.settings.memory);
+        (self.ledger, self.is_cut) = (Ledger::new(self.settings.memory), true);
         loop {
             context.progress.begin_pass();
             cubes::visit(context, self.classed, cubes, &mut |solution, weight| {

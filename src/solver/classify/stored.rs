@@ -43,6 +43,18 @@ pub struct StoredClasses<'a>(Box<dyn Posed + 'a>);
 /// A stored term that is not one of this puzzle's.
 pub struct Misfit;
 
+/// Why the terms were not all counted.
+enum Unfinished {
+    Stopped(Stop),
+    Misfit,
+}
+
+impl<Cause: Into<Stop>> From<Cause> for Unfinished {
+    fn from(cause: Cause) -> Self {
+        Self::Stopped(cause.into())
+    }
+}
+
 impl<'a> StoredClasses<'a> {
     pub fn new(puzzle: &'a impl Model) -> Self {
         Self(Box::new(Posing::new(puzzle, None)))
@@ -58,16 +70,19 @@ impl<'a> StoredClasses<'a> {
         save: &(dyn Fn() -> Flow + Sync),
         settings: &Settings,
     ) -> Result<Report, Misfit> {
-        let mut fits = true;
+        let mut fit = Ok(());
         let report = Context::report(settings, &mut |context| {
             let mut findings = Findings::default();
             if begin.is_some() || !backlog.snapshot().is_complete() {
                 findings = with_symmetries(context, &*self.0, Question::Count, &mut |context, classed| {
                     let terms = Terms { puzzle: &*self.0, classed, shard, backlog, save };
                     let begun = begin.map_or(Ok(()), |begin| begin(terms.deal(context)?));
-                    let outcome = begun.map_err(Stop::from).and_then(|()| terms.count(context));
-                    fits = outcome != Ok(false);
-                    Findings { stop: outcome.err(), ..Findings::default() }
+                    match begun.map_err(Unfinished::from).and_then(|()| terms.count(context)) {
+                        Ok(()) => {}
+                        Err(Unfinished::Stopped(stop)) => return Findings::stopped(stop),
+                        Err(Unfinished::Misfit) => fit = Err(Misfit),
+                    }
+                    Findings::default()
                 });
             }
             let Snapshot { count, symmetries, .. } = backlog.snapshot();
@@ -82,7 +97,7 @@ impl<'a> StoredClasses<'a> {
             // One shard of several may well have a fraction of a class.
             Findings { stop: if shard == Shard::WHOLE { whole.stop } else { findings.stop }, ..whole }
         });
-        if fits { Ok(report) } else { Err(Misfit) }
+        fit.map(|()| report)
     }
 }
 
@@ -143,25 +158,25 @@ impl Terms<'_> {
         })
     }
 
-    /// Counts the backlog's terms from the last to the first. False if one does not fit the puzzle.
-    fn count(&self, context: &mut Context) -> Result<bool, Stop> {
+    /// Counts the backlog's terms from the last to the first.
+    fn count(&self, context: &mut Context) -> Result<(), Unfinished> {
         let Snapshot { terms, symmetries, .. } = self.backlog.snapshot();
         if symmetries.as_ref() != Some(&self.classed.whole_order) {
-            return Ok(false);
+            return Err(Unfinished::Misfit);
         }
         for term in terms.into_iter().rev() {
             context.signals.check()?;
-            if !term.left.is_complete() && !self.count_term(context, &term)? {
-                return Ok(false);
+            if !term.left.is_complete() {
+                self.count_term(context, &term)?;
             }
             self.backlog.edit(|whole| drop(whole.terms.pop()));
             context.progress.follow(self.backlog);
             (self.save)()?;
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn count_term(&self, context: &mut Context, term: &Term) -> Result<bool, Stop> {
+    fn count_term(&self, context: &mut Context, term: &Term) -> Result<(), Unfinished> {
         let Classed { problem, symmetries, .. } = self.classed;
         let fits = |problem: &Problem| term.left.all_cubes().all(|cube| cube.fits(problem));
         match (&term.summand, symmetries, self.own_count(context)) {
@@ -176,7 +191,7 @@ impl Terms<'_> {
                     Some(fixed) if fits(&fixed) => {
                         self.go_on(context, term, Shard::WHOLE, Subject::Matrix(&fixed))?
                     }
-                    Some(_) => return Ok(false),
+                    Some(_) => return Err(Unfinished::Misfit),
                     None => {}
                 }
             }
@@ -185,7 +200,7 @@ impl Terms<'_> {
                 let mut state = State::new(&index);
                 if context.run(|_, run| state.propagate(run))? != Status::Conflict {
                     let cursor = Cursor::new(state, &Map::UNREDUCED, tuning.widest_fork);
-                    let Some(graph) = symmetries.graph() else { return Ok(false) };
+                    let Some(graph) = symmetries.graph() else { return Err(Unfinished::Misfit) };
                     let stabilisers = Stabilisers {
                         graph,
                         cursor,
@@ -195,9 +210,9 @@ impl Terms<'_> {
                     self.go_on(context, term, self.shard, Subject::Cubes(&stabilisers))?;
                 }
             }
-            _ => return Ok(false),
+            _ => return Err(Unfinished::Misfit),
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Counts the last term, and keeps the backlog up to date with it.

@@ -38,7 +38,7 @@ impl Symmetries<'_> {
 
 /// The matrix under the assumptions, and its symmetries.
 pub struct Classed<'a> {
-    /// Of equal options it has only the first. That leaves the classes as they are, and a far smaller group.
+    /// Of equal options that rule each other out it has only the first. That leaves the classes as they are, and a far smaller group.
     pub problem: &'a Problem,
     /// `None` if there are no equal options.
     pub copies: Option<&'a Copies>,
@@ -50,7 +50,7 @@ pub struct Classed<'a> {
 
 /// A class of the problem without equal options.
 pub struct Class {
-    /// Its solutions share this, and no others have it.
+    /// A hash that its solutions share.
     pub form: u128,
     pub size: Count,
 }

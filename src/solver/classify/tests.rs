@@ -82,7 +82,7 @@ fn canonical_forms_give_the_classes_that_a_list_of_the_group_does() {
     );
 }
 
-/// The numbers are those of the On-Line Encyclopedia of Integer Sequences.
+/// Each has the number of its sequence in the On-Line Encyclopedia of Integer Sequences.
 #[test]
 fn published_tables_are_met_by_listing_and_by_burnsides_lemma() {
     let by_listing = Tuning { share_for_conjugacy: 0.0, steps_before_classifying: 0, ..Tuning::DEFAULT };
@@ -91,7 +91,7 @@ fn published_tables_are_met_by_listing_and_by_burnsides_lemma() {
         ("A000088, graphs", graphs(7, "0:6"), 1044, 1 << 21),
         ("A005638, cubic graphs", graphs(10, "3"), 21, 11_180_820),
         ("A003090, Latin squares", latin_squares(6), 12, 812_851_200),
-        ("A030129, Steiner systems", triple_systems(13, "1"), 2, 1_197_504_000),
+        ("A030129, Steiner systems", triple_systems(13, 1), 2, 1_197_504_000),
         ("A000474, one-factorisations", factorisations(8), 6, 6240),
         ("A000041, partitions", partitions(7), 15, 877),
     ] {
@@ -111,10 +111,19 @@ fn published_tables_are_met_by_listing_and_by_burnsides_lemma() {
     }
 }
 
+/// Equal options that do not rule each other out are twins in every graph.
+#[test]
+fn designs_with_repeated_blocks_are_classified() {
+    for (points, times, classes) in [(7, 2, 4), (7, 3, 10), (6, 4, 4)] {
+        let report = distinct(&triple_systems(points, times), &Tuning::DEFAULT, 2).count();
+        assert_eq!(report.total(), Some(&classes.into()), "2-({points},3,{times})");
+    }
+}
+
 #[test]
 fn a_listing_in_little_memory_shows_the_same_classes() {
     let problem = graphs(6, "0:5");
-    let tuning = Tuning { steps_before_classifying: 0, share_for_rejection: 0.01, ..Tuning::DEFAULT };
+    let tuning = Tuning { steps_before_classifying: 0, share_for_rejection: 0.0, ..Tuning::DEFAULT };
     let solver = distinct(&problem, &tuning, 1);
     let [(mut roomy, _), (mut cramped, report)] =
         [1 << 20, 2000].map(|bytes| listed(&solver.clone().memory(bytes), usize::MAX));

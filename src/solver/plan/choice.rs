@@ -273,7 +273,7 @@ impl Choice {
         let steps = self.prospects.extent.steps * orbits::gain(cubes) * tuning.share_for_symmetry;
         let in_time =
             time_limit.map_or(u64::MAX, |limit| (limit.as_secs_f64() * MERGING_STEPS_PER_SECOND) as u64);
-        let allowance = Allowance { steps, most: MOST_STEPS_FOR_MERGING.min(in_time), threads };
+        let allowance = Allowance { steps, looks: 0.0, most: MOST_STEPS_FOR_MERGING.min(in_time), threads };
         let problem = root.presolved.unreduced().0;
         if let Some(merged) = context.run(|_, run| Ok(levels::improve(problem, cubes, allowance, run)?))? {
             self.prospects.shorten(orbits::gain(&merged) / orbits::gain(cubes));

@@ -43,7 +43,7 @@ fn any_engine_gives_a_proof_when_asked() {
 
 #[test]
 fn a_listener_hears_of_classes_that_are_counted_by_listing_them() {
-    let problem = crate::testing::designs::triple_systems(9, "1");
+    let problem = crate::testing::designs::triple_systems(9, 1);
     // Without a look for conjugacy classes, Burnside's lemma is not used.
     let tuning = Tuning { share_for_conjugacy: 0.0, ..Tuning::DEFAULT };
     let (sender, counts) = std::sync::mpsc::channel();

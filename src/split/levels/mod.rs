@@ -31,7 +31,7 @@ use crate::sorting::InOrder;
 
 /// With this many, no cube is divided further.
 const MOST_CUBES: usize = 1 << 17;
-/// Finishing may make so many cubes in all, and so many of each.
+/// Finishing shares the first number of cubes among the nodes, and allows each at least the second.
 const MOST_FINISHED: usize = 1 << 16;
 const FEWEST_FINISHED: usize = 8;
 /// So many nodes are expanded at once, whatever the threads.
@@ -47,6 +47,8 @@ const LEAST_IMPROVEMENT: f64 = 1.5;
 pub struct Allowance {
     /// For the whole problem without any symmetry. It shrinks with the work that is left.
     pub steps: f64,
+    /// If each solution that is left will cost a canonical form: so many looks at a cube more. They shrink likewise.
+    pub looks: f64,
     /// For merging in all, and for finishing in all.
     pub most: u64,
     pub threads: usize,
@@ -65,7 +67,7 @@ pub struct Levels<'a> {
     waiting: BTreeMap<usize, Level>,
     leaves: Vec<Node>,
     best: Vec<Node>,
-    /// The allowance that is left with the best, and what finishing them takes.
+    /// What is left of the allowance with the best cubes, plus the cost of finishing them.
     best_steps: f64,
     spent: u64,
     spent_at_rating: u64,
@@ -100,7 +102,8 @@ impl<'a> Levels<'a> {
         run: &mut Run,
     ) -> Flow<Option<Self>> {
         let Some(mut root) = Expander::new(index, likeness, run)? else { return Ok(None) };
-        let (first_step, budget) = (run.steps(), Budget::Steps(allowance.most.min(allowance.steps as u64)));
+        let best_steps = if allowance.looks > 0.0 { f64::INFINITY } else { allowance.steps };
+        let (first_step, budget) = (run.steps(), Budget::Steps(allowance.most.min(best_steps as u64)));
         let lines = run.unlimited(|run| run.within(budget, |run| root.lines(run)))?.unwrap_or_default();
         let best = vec![Node { cube: Cube::ROOT, line: None }];
         let waiting = BTreeMap::from([(usize::MAX, Level { nodes: best.clone(), ..Level::default() })]);
@@ -111,7 +114,7 @@ impl<'a> Levels<'a> {
             waiting,
             leaves: Vec::new(),
             best,
-            best_steps: allowance.steps,
+            best_steps,
             spent: run.steps() - first_step,
             spent_at_rating: 0,
             has_merged: false,
@@ -151,16 +154,18 @@ impl<'a> Levels<'a> {
     /// The best cubes, once merging no longer pays.
     pub fn finish(mut self, run: &mut Run) -> Flow<Vec<Cube>> {
         self.go_on(u64::MAX, run)?;
-        let (best, Allowance { steps, most, .. }) = (std::mem::take(&mut self.best), self.allowance);
+        let (best, Allowance { steps, looks, most, .. }) = (std::mem::take(&mut self.best), self.allowance);
         let (most_cubes, most_steps) =
             ((MOST_FINISHED / best.len().max(1)).max(FEWEST_FINISHED), most / best.len().max(1) as u64);
-        // Branches that have failed leave their shares to the others.
-        let steps = steps / best.iter().map(mass).sum::<f64>();
+        // Branches that have failed leave their shares to the others. A look is always worth its cost if a single solution
+        // would cost as much.
+        let steps = if looks > 0.0 { f64::INFINITY } else { steps / best.iter().map(mass).sum::<f64>() };
         let finished = self.on_threads(&best, run, &|expander, lines, node, run| {
             let (mut waiting, mut cubes, mut steps_per_cube) =
                 (VecDeque::from([node.clone()]), Vec::new(), 0);
             while let Some(node) = waiting.pop_front() {
-                let budget = ((steps * node.cube.share) as u64).min(most_steps.saturating_sub(run.steps()));
+                let budget = ((steps * node.cube.share.max(f64::MIN_POSITIVE)) as u64)
+                    .min(most_steps.saturating_sub(run.steps()));
                 let (first_step, mut branches) = (run.steps(), None);
                 if budget > steps_per_cube && waiting.len() + cubes.len() < most_cubes {
                     branches = run.within(Budget::Steps(budget), |run| {
@@ -227,27 +232,28 @@ impl<'a> Levels<'a> {
         Ok(())
     }
 
-    /// Keeps the present cubes if they are the best so far. A few are finished along one path each, and the weight at the
-    /// end of a path says how many solutions each that is searched stands for.
+    /// Keeps the present cubes if they are the best so far. It finishes a few of them along one random path each. The
+    /// weight at the end of such a path is the factor by which the cut shortens the search there.
     fn rate(&mut self, run: &mut Run) -> Flow {
         let (nodes, budget, seed) = (self.nodes().cloned().collect_vec(), self.budget(), self.spent);
         let starts = (0..DIVES.min(nodes.len()))
             .filter_map(|dive| drawn(&nodes, noise(seed, dive)).map(|node| (dive, node.clone())));
         let dives = self.on_threads(&starts.collect_vec(), run, &|expander, lines, (dive, start), run| {
-            let mut node = start.clone();
+            let (mut node, mut before_last_look) = (start.clone(), 0);
             run.within(budget, |run| {
                 while let Some(branches) = expander.branches(&node, Aim::Finishing, lines, run)?
                     && let Some(next) = drawn(&branches, noise(run.steps(), *dive))
                 {
-                    node = next.clone();
+                    (node, before_last_look) = (next.clone(), run.steps());
                 }
                 Ok(())
             })?;
-            Ok((node.cube.weight, run.steps()))
+            Ok((node.cube.weight, run.steps() - before_last_look, run.steps()))
         })?;
         let median = dives.iter().in_order().nth(dives.len() / 2);
-        let steps = median.map_or(0.0, |(weight, steps)| {
-            self.allowance.steps / weight.to_f64() + *steps as f64 * (nodes.len() - 1) as f64
+        let steps = median.map_or(0.0, |(weight, last_look, finishing)| {
+            let uncut = self.allowance.steps + self.allowance.looks * *last_look as f64;
+            uncut / weight.to_f64() + *finishing as f64 * (nodes.len() - 1) as f64
         });
         if steps <= self.best_steps {
             (self.best, self.best_steps) = (nodes, steps);

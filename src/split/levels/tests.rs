@@ -32,7 +32,7 @@ fn assert_cubes_add_up(problem: &Problem, most: u64, work: &mut Work) {
         })
     };
     for likeness in [Likeness::Residual, Likeness::Image(&Graph::whole(problem))] {
-        let allowance = Allowance { steps: 1e15, most, threads: 1 };
+        let allowance = Allowance { steps: 1e15, looks: 0.0, most, threads: 1 };
         let found = cubes(problem, likeness, allowance, work);
         let weights = found.iter().flat_map(|cube| {
             solutions.iter().filter(|solution| holds(cube, solution)).map(|_| cube.weight.clone())
@@ -65,7 +65,7 @@ fn merged_cubes_add_up() {
 
 #[test]
 fn the_lines_of_a_design_are_found_in_its_bare_matrix() {
-    for (problem, lines, items) in [(latin_squares(6), 36, 6), (triple_systems(9, "1"), 9, 8)] {
+    for (problem, lines, items) in [(latin_squares(6), 36, 6), (triple_systems(9, 1), 9, 8)] {
         let (index, signals) = (Index::new(&problem), Signals::default());
         let (run, trail) = (&mut Run::new(&signals, None), crate::engine::sparse::Trail::new(&index));
         let found = Expander::new(&index, Likeness::Residual, run).unwrap().unwrap().lines(run).unwrap();
