@@ -27,6 +27,8 @@ use crate::split::{Cube, Snapshot, orbits};
 const LONGEST_HURRIED_TRIAL: u64 = 1 << 25;
 /// Before it looks for the backbone, a sparse problem gets a trial of the cache as long as so many of the shortest.
 const SHORT_TRIALS: u64 = 4;
+/// A count that cannot spare this for merging cubes is not worth it: an estimate can be a hundred times too high.
+const FEWEST_STEPS_FOR_MERGING: f64 = 1e9;
 /// Merging cubes counts nothing, so it gets about a minute at most, and about a quarter of a time limit.
 const MOST_STEPS_FOR_MERGING: u64 = 1 << 36;
 const MERGING_STEPS_PER_SECOND: f64 = 2e8;
@@ -270,7 +272,11 @@ impl Choice {
         else {
             return Ok(());
         };
-        let steps = self.prospects.extent.steps * orbits::gain(cubes) * tuning.share_for_symmetry;
+        let affordable = self.prospects.extent.steps * tuning.share_for_symmetry;
+        if affordable < FEWEST_STEPS_FOR_MERGING {
+            return Ok(());
+        }
+        let steps = affordable * orbits::gain(cubes);
         let in_time =
             time_limit.map_or(u64::MAX, |limit| (limit.as_secs_f64() * MERGING_STEPS_PER_SECOND) as u64);
         let allowance = Allowance { steps, looks: 0.0, most: MOST_STEPS_FOR_MERGING.min(in_time), threads };

@@ -239,21 +239,25 @@ impl<'a> Levels<'a> {
         let starts = (0..DIVES.min(nodes.len()))
             .filter_map(|dive| drawn(&nodes, noise(seed, dive)).map(|node| (dive, node.clone())));
         let dives = self.on_threads(&starts.collect_vec(), run, &|expander, lines, (dive, start), run| {
-            let (mut node, mut before_last_look) = (start.clone(), 0);
+            // As in Knuth's estimator, each node on the path stands for its siblings.
+            let (mut node, mut width, mut finishing, mut before_last_look) = (start.clone(), 1.0, 0.0, 0);
             run.within(budget, |run| {
                 while let Some(branches) = expander.branches(&node, Aim::Finishing, lines, run)?
                     && let Some(next) = drawn(&branches, noise(run.steps(), *dive))
                 {
+                    finishing += width * (run.steps() - before_last_look) as f64;
+                    width *= branches.len() as f64;
                     (node, before_last_look) = (next.clone(), run.steps());
                 }
                 Ok(())
             })?;
-            Ok((node.cube.weight, run.steps() - before_last_look, run.steps()))
+            let last_look = run.steps() - before_last_look;
+            Ok((node.cube.weight, last_look, (finishing + width * last_look as f64) as u64))
         })?;
         let median = dives.iter().in_order().nth(dives.len() / 2);
         let steps = median.map_or(0.0, |(weight, last_look, finishing)| {
             let uncut = self.allowance.steps + self.allowance.looks * *last_look as f64;
-            uncut / weight.to_f64() + *finishing as f64 * (nodes.len() - 1) as f64
+            uncut / weight.to_f64() + *finishing as f64 * nodes.len() as f64
         });
         if steps <= self.best_steps {
             (self.best, self.best_steps) = (nodes, steps);

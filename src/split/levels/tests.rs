@@ -78,7 +78,7 @@ fn the_lines_of_a_design_are_found_in_its_bare_matrix() {
 
 #[test]
 fn a_long_count_with_a_large_group_merges_its_cubes() {
-    let tuning = Tuning { share_for_symmetry: 1e6, shortest_trial: 0, longest_trial: 0, ..Tuning::DEFAULT };
+    let tuning = Tuning { share_for_symmetry: 1e9, shortest_trial: 0, longest_trial: 0, ..Tuning::DEFAULT };
     let problem = latin_squares(6);
     let report = Settings { tuning: &tuning, ..Settings::on_threads(2) }.solver(&problem).count();
     assert_eq!(report.total(), Some(&812_851_200.into()));
