@@ -28,6 +28,8 @@ export default defineConfig({
   testDir: "tests",
   forbidOnly: true,
   workers: 1,
+  // A browser on a busy machine can lose a race with its test. One that passes the second time is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",

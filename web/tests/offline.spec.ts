@@ -11,7 +11,12 @@ import { queens } from "./problems";
 import { DIST, sendWhole, test } from "./site";
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
-const view = (page: Page, name: string) => page.getByRole("link", { name, exact: true }).click();
+/** The view changes a moment after the click, and until then an alert is still the old view's. */
+const view = async (page: Page, name: string) => {
+  const link = page.getByRole("link", { name, exact: true });
+  await link.click();
+  await expect(link).toHaveAttribute("aria-current", "page");
+};
 const isKept = (page: Page) => page.evaluate(() => navigator.serviceWorker.controller !== null);
 
 /** Each view starts workers of its own, and a stop needs yet another. */
@@ -115,7 +120,8 @@ test("each view links to its part of the manual, wherever the page is served @ph
 }) => {
   for (const name of ["play", "watch", "solve"]) {
     await page.goto(`${site.url}#${name}`);
-    const [manual] = await Promise.all([context.waitForEvent("page"), view(page, "Manual")]);
+    const link = page.getByRole("link", { name: "Manual", exact: true });
+    const [manual] = await Promise.all([context.waitForEvent("page"), link.click()]);
     await expect(manual.locator(":target")).toHaveText(new RegExp(name === "play" ? "page" : name, "i"));
     await expect(manual.locator(":target")).toBeInViewport();
     expect(manual.url()).toContain(site.url);
@@ -124,7 +130,7 @@ test("each view links to its part of the manual, wherever the page is served @ph
       expect(await manual.evaluate(() => document.documentElement.scrollWidth)).toBe(
         page.viewportSize()?.width,
       );
-      await view(manual, "Play, watch and solve");
+      await manual.getByRole("link", { name: "Play, watch and solve", exact: true }).click();
       await expect(manual.getByRole("heading", { name: "Gavotte", exact: true })).toBeVisible();
     }
     await manual.close();

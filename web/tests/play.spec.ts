@@ -255,6 +255,8 @@ test("a mended board keeps every bone that still fits, and leaves a half-entered
 test("bones move with an entered board that grows at its top", async ({ page, press, hasTouch }) => {
   await page.goto("/#enter");
   const addRow = async (row: number, ends: string): Promise<void> => {
+    // The view changes a moment after the click on a link, and Play has a board too.
+    await expect(page.getByRole("button", { name: "Play this board" })).toBeVisible();
     await drag(page, hasTouch, [`r${row}c2`, `r${row}c3`]);
     await press("No rule");
     for (const pips of ends) await press(`End with ${pips}`);
