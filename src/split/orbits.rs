@@ -68,7 +68,7 @@ pub fn cut_by(problem: &Problem, partition: Partition, steps: f64, run: &mut Run
 }
 
 /// Sums are left out, since their filter need not treat symmetric options alike.
-fn open_root<'a>(index: &'a Index, run: &Run) -> Flow<Option<State<'a>>> {
+pub(super) fn open_root<'a>(index: &'a Index, run: &Run) -> Flow<Option<State<'a>>> {
     let mut state = State::new(index);
     state.sums = None;
     Ok(propagates_as_open(&mut state, run)?.then_some(state))

@@ -12,6 +12,7 @@ use crate::engine::{Break, Budgeted, Flow, Run};
 use crate::presolve::Map;
 use crate::presolve::symmetry::{Colouring, Graph, Stabiliser};
 use crate::problem::{ItemId, OptionId};
+use crate::split::orbits::open_root;
 use crate::split::ways::{MOST_WAYS, best_item, representatives, settled, steps_to_compare, ways};
 use crate::split::{Cube, Cursor};
 
@@ -59,13 +60,10 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// `None` unless the root is open. The filter of the sums is left out, since it need not treat symmetric options alike.
+    /// `None` unless the root is open.
     pub fn new(index: &'a Index, likeness: Likeness<'a>, run: &Run) -> Flow<Option<Self>> {
-        let mut state = State::new(index);
-        state.sums = None;
-        let status = Run::new(run.signals(), None).unlimited(|run| state.propagate_without_blame(run))?;
-        Ok((status == Status::Open)
-            .then(|| Self { cursor: Cursor::new(state, &Map::UNREDUCED, usize::MAX), likeness }))
+        let root = open_root(index, run)?;
+        Ok(root.map(|state| Self { cursor: Cursor::new(state, &Map::UNREDUCED, usize::MAX), likeness }))
     }
 
     pub fn lines(&mut self, run: &mut Run) -> Budgeted<Lines> {
